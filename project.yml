@@ -1,0 +1,136 @@
+title: "spacy-edu"
+description: >
+  Trains and evaluates the discourse segmenter. To change a variable, give the directory too:
+  `spacy project run train . --vars.model paper`. docs/training.md explains each workflow.
+
+vars:
+  gum: "https://github.com/amir-zeldes/gum" # a git URL, or a local folder in GUM's layout
+  gum_tag: "V11.1.0"
+  model: "default" # a config in configs/: default, paper or accurate
+  encoder: "compact" # configs/encoder_*.cfg: compact or base
+  split: "dev" # choose on dev, and score test once
+  options: "" # for `spacy train`, such as "--initialize.components.edu_segmenter.pairing false"
+  version: "0.1.0"
+  # For your own corpus
+  corpus: "assets/sample/dep"
+  base: "default"
+  lang: "en"
+  parser: "auto"
+  # For owners of RST-DT: the folder that holds TRAINING and TEST
+  rst_dt: "assets/RSTtrees-WSJ-main-1.0"
+
+directories: ["corpus", "training", "metrics", "packages"]
+
+workflows:
+  train: [fetch, convert, fit, evaluate]
+  encoder: [fetch, convert, train-encoder]
+  refresh: [fetch, convert, fit, ship-model]
+  rst-dt: [convert-rst-dt, fit-rst-dt]
+
+commands:
+  - name: fetch
+    help: "Fetch GUM, or copy it from a local folder"
+    script:
+      - "python -m spacy_edu.project fetch '${vars.gum}' ${vars.gum_tag} assets/gum"
+    outputs: ["assets/gum"]
+
+  - name: convert
+    help: "Convert GUM's splits to DocBins"
+    script:
+      - "python -m spacy_edu.project convert assets/gum corpus"
+    deps: ["assets/gum"]
+    outputs: ["corpus/train.spacy", "corpus/dev.spacy", "corpus/test.spacy"]
+
+  - name: fit
+    help: "Train the two CRFs"
+    script:
+      - >-
+        python -m spacy train configs/${vars.model}.cfg --output training/${vars.model}
+        --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy ${vars.options}
+    deps:
+      - "configs/${vars.model}.cfg"
+      - "corpus/train.spacy"
+      - "corpus/dev.spacy"
+      - "spacy_edu/models/encoders"
+    outputs: ["training/${vars.model}/model-best"]
+
+  - name: evaluate
+    help: "Score the trained model, on gold words and on raw text"
+    script:
+      - >-
+        python -m spacy_edu evaluate corpus/${vars.split}.spacy
+        --model training/${vars.model}/model-best --output metrics/${vars.model}_${vars.split}.json
+    deps: ["corpus/${vars.split}.spacy", "training/${vars.model}/model-best"]
+    outputs: ["metrics/${vars.model}_${vars.split}.json"]
+
+  - name: package
+    help: "Build the trained pipeline into a package for pip"
+    script:
+      - >-
+        python -m spacy package training/${vars.model}/model-best packages --force
+        --name edu_${vars.model} --version ${vars.version} --build wheel
+    deps: ["training/${vars.model}/model-best"]
+    outputs: ["packages/en_edu_${vars.model}-${vars.version}"]
+
+  - name: train-encoder
+    help: "Retrain the parser, its tagger and its boundary heads. It resumes if it is stopped"
+    script:
+      - >-
+        python -m spacy_edu.project train-encoder configs/encoder_${vars.encoder}.cfg
+        corpus/train.spacy corpus/dev.spacy training/encoder_${vars.encoder}
+    deps: ["configs/encoder_${vars.encoder}.cfg", "corpus/train.spacy", "corpus/dev.spacy"]
+    outputs: ["training/encoder_${vars.encoder}"]
+
+  - name: score-encoder
+    help: "Score a shipped encoder's brackets, tags and boundaries"
+    script:
+      - "python -m spacy_edu.project score-encoder ${vars.encoder} corpus/${vars.split}.spacy"
+    deps: ["corpus/${vars.split}.spacy"]
+
+  - name: export-parser
+    help: "Export the shipped parser as an ordinary benepar model"
+    script:
+      - "python -m spacy_edu.project export-parser compact training/benepar_gum"
+    deps: ["spacy_edu/models/encoders"]
+    outputs: ["training/benepar_gum"]
+
+  - name: ship-encoder
+    help: "Put the retrained encoder into the package. Then refresh each model that uses it"
+    script:
+      - "python -m spacy_edu.project ship training/encoder_${vars.encoder} ${vars.encoder}"
+    deps: ["training/encoder_${vars.encoder}"]
+
+  - name: ship-model
+    help: "Put the trained model into the package"
+    script:
+      - "python -m spacy_edu.project ship training/${vars.model}/model-best ${vars.model}"
+    deps: ["training/${vars.model}/model-best"]
+
+  - name: adapt
+    help: "Adapt a model to your own corpus, or train one for another language"
+    script:
+      - >-
+        python -m spacy_edu train '${vars.corpus}' --output training/custom
+        --base '${vars.base}' --lang ${vars.lang} --parser '${vars.parser}'
+    deps: ["${vars.corpus}"]
+    outputs: ["training/custom"]
+
+  - name: convert-rst-dt
+    help: "Convert your copy of RST-DT"
+    script:
+      - "python -m spacy_edu convert '${vars.rst_dt}/TRAINING' --output corpus/rst_dt_train.spacy"
+      - "python -m spacy_edu convert '${vars.rst_dt}/TEST' --output corpus/rst_dt_test.spacy"
+    deps: ["${vars.rst_dt}"]
+    outputs: ["corpus/rst_dt_train.spacy", "corpus/rst_dt_test.spacy"]
+
+  - name: fit-rst-dt
+    help: "Train the CRFs afresh on RST-DT, and score them on its test set"
+    script:
+      - >-
+        python -m spacy train configs/${vars.model}.cfg --output training/rst_dt
+        --paths.train corpus/rst_dt_train.spacy --paths.dev corpus/rst_dt_test.spacy ${vars.options}
+      - >-
+        python -m spacy_edu evaluate corpus/rst_dt_test.spacy
+        --model training/rst_dt/model-best --output metrics/rst_dt.json
+    deps: ["configs/${vars.model}.cfg", "corpus/rst_dt_train.spacy", "corpus/rst_dt_test.spacy"]
+    outputs: ["training/rst_dt/model-best", "metrics/rst_dt.json"]

@@ -1,0 +1,1 @@
+"""The `spacy-edu` command: one module a subcommand."""

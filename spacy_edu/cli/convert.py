@@ -1,0 +1,26 @@
+"""Write existing annotation in another format, without a model."""
+
+from argparse import ArgumentParser, Namespace
+
+from ..errors import EduError
+from ..formats.inputs import find_files, read_files
+from . import options
+
+EXAMPLES = """
+  spacy-edu convert annotated.rs3 --to edus
+  spacy-edu convert RSTtrees-WSJ-main-1.0/TEST --output test.spacy
+"""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders, or -")
+    options.add_input_options(parser)
+    options.add_output_options(parser)
+
+
+def run(args: Namespace) -> None:
+    files = find_files(args.inputs, args.source, annotated=True)
+    output = options.output_for(args, files)
+    if args.to is None and (output.path is None or output.is_folder):
+        raise EduError("convert needs a format. Pass one, such as --to edus.")
+    output.write(options.with_progress(read_files(files, options.read_options(args)), "Converting"))

@@ -1,0 +1,65 @@
+"""Score a model, or a second annotation, against gold EDUs."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from functools import partial
+
+from ..atomic import write_atomically
+from ..errors import EduError
+from ..evaluation import Report, evaluate_model, paired_by_name
+from ..formats.inputs import ReadOptions, find_files, read_files
+from ..formats.outputs import Output
+from ..formats.page import differences_page
+from ..pipeline.documents import segment_document
+from . import options
+from .rst_dt import part_of
+
+EXAMPLES = """
+  spacy-edu evaluate gold/ --model accurate
+  spacy-edu evaluate first_annotation/ --predicted second_annotation/ --json
+  spacy-edu evaluate gold.conllu --to html --output errors.html
+"""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("gold", nargs="+", metavar="GOLD", help="annotated files or folders")
+    add("--predicted", metavar="PATH", help="a second annotation, to score in place of a model")
+    add("--json", action="store_const", const="json", dest="to", help="the same as --to json")
+    add("--to", choices=["text", "json", "html"], help="html shows each difference in context")
+    add("--output", "-o", metavar="FILE", help="where the report goes (standard output)")
+    options.add_input_options(parser)
+    options.add_model_options(parser)
+
+
+def run(args: Namespace) -> None:
+    if args.predicted and (args.model or args.threshold is not None):
+        raise EduError("--predicted is scored as it is. Leave out --model and --threshold.")
+    paths = [part_of(path, "TEST") or path for path in args.gold]
+    files = find_files(paths, args.source, annotated=True)
+    others = find_files([args.predicted], annotated=True) if args.predicted else []
+    target = Output.at(args.output, "html", inputs=[file.path for file in files + others]).path
+    kind = args.to or (target.suffix.lower().lstrip(".") if target else "text")
+
+    report = Report(keeps_differences=kind == "html")
+    gold = (document for _, document in read_files(files, options.read_options(args)))
+    if args.predicted:
+        predicted = [document for _, document in read_files(others, ReadOptions())]
+        for pair in paired_by_name(list(gold), predicted):
+            report.add(*pair)
+    else:
+        segment = partial(segment_document, options.pipeline(args))
+        evaluate_model(segment, options.with_progress(gold, "Evaluating"), report)
+    if not report.tally.all_boundaries.found:
+        raise EduError(f"{', '.join(args.gold)} holds no EDUs to score. Name annotated files.")
+
+    if kind == "html":
+        content = differences_page(report.table(), report.differences)
+    else:
+        content = f"{json.dumps(report.scores(), indent=2) if kind == 'json' else report}\n"
+    if target is None:
+        sys.stdout.write(content)
+    else:
+        write_atomically(target, content.encode(errors="backslashreplace"))
+        print(report)

@@ -1,0 +1,71 @@
+"""Parses the command line, and turns a user's mistake into a message and an exit code."""
+
+import argparse
+import io
+import os
+import sys
+import warnings
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+
+from ..errors import EduError, EduWarning
+
+FAILED, INTERRUPTED, PIPE_CLOSED = 1, 130, 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    return run_reporting_errors(lambda: _run(arguments))
+
+
+def _run(arguments: Sequence[str] | None) -> None:
+    from . import convert, evaluate, explain, segment, train
+
+    parser = argparse.ArgumentParser(
+        prog="spacy-edu",
+        description="Cut text into elementary discourse units (EDUs).",
+        epilog="For examples, run: spacy-edu COMMAND --help",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=version("spacy-edu"))
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in (segment, convert, evaluate, train, explain):
+        command = commands.add_parser(
+            module.__name__.rpartition(".")[2],
+            help=module.__doc__,
+            description=module.__doc__,
+            epilog=f"examples:{module.EXAMPLES}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    parsed = parser.parse_args(arguments)
+    parsed.run(parsed)
+
+
+def run_reporting_errors(action: Callable[[], object]) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows would use its code page
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", EduWarning)
+            warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
+            action()
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit
+        return PIPE_CLOSED
+    except EduError as error:
+        _say(f"error: {error}")
+        return FAILED
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        _say(f"error: {place}{error.strerror or error}. Check the path, its rights and the disk.")
+        return FAILED
+    return 0
+
+
+def _say(message: str) -> None:
+    print(f"spacy-edu: {message}", file=sys.stderr)

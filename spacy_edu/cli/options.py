@@ -1,0 +1,85 @@
+"""The options that several commands share, and what they build."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import spacy
+from spacy.language import Language
+from tqdm import tqdm
+
+from ..document import Document
+from ..formats.catalogue import READABLE, WRITABLE, format_by_extension
+from ..formats.inputs import InputFile, ReadOptions, find_files, read_files
+from ..formats.outputs import Output
+from ..model import load_model
+
+Item = TypeVar("Item")
+
+
+def add_input_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("input").add_argument
+    formats = ", ".join(READABLE)
+    add("--from", dest="source", metavar="FORMAT", help=f"{formats} (by extension or content)")
+    add("--column", help="the column or JSON field that holds the text (text)")
+    add("--encoding", help="needed only if it is not UTF-8, UTF-16 or Windows-1252")
+    add("--trees", metavar="PATH", help="Penn Treebank files, named like the documents")
+
+
+def add_output_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("output").add_argument
+    add("--to", metavar="FORMAT", help=f"{', '.join(WRITABLE)} (by the extension, or edus)")
+    add("--output", "-o", metavar="PATH", help="a file, or a folder if it has no extension")
+    add("--relations", metavar="FILE", help="for rs3: a .rel list, or an rs3 file to copy from")
+
+
+def add_model_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("model").add_argument
+    add("--model", metavar="M", help="default, paper, accurate or a model folder")
+    add("--threshold", type=float, metavar="T", help="0 to 1; higher gives coarser units")
+    add_parser_options(parser)
+
+
+def add_parser_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("parser and encoder").add_argument
+    add("--parser", metavar="P", help="a benepar model or its folder (the model's own)")
+    add("--encoder-path", metavar="DIR", help="for accurate: a folder with the base encoder")
+
+
+def read_options(args: Namespace) -> ReadOptions:
+    return ReadOptions(args.source, args.column, args.encoding, args.trees)
+
+
+def output_for(args: Namespace, files: Sequence[InputFile]) -> Output:
+    return Output.at(args.output, args.to, args.relations, [file.path for file in files])
+
+
+def annotated_documents(paths: Sequence[str | Path], args: Namespace) -> Iterator[Document]:
+    files = find_files(paths, args.source, annotated=True)
+    return (document for _, document in read_files(files, read_options(args)))
+
+
+def parser_setting(args: Namespace, files: Sequence[InputFile] = ()) -> str:
+    """Trees are used where the user brought them for that purpose."""
+    are_trees = files and all(format_by_extension(file.path) == "ptb" for file in files)
+    brings_trees = getattr(args, "trees", None) or getattr(args, "source", None) == "ptb"
+    return str(args.parser or ("doc" if brings_trees or are_trees else "auto"))
+
+
+def pipeline(args: Namespace, files: Sequence[InputFile] = ()) -> Language:
+    model = args.model or "default"
+    nlp = spacy.blank(load_model(model).language)
+    config = {
+        "model": model,
+        "parser": parser_setting(args, files),
+        "threshold": args.threshold,
+        "encoder_path": args.encoder_path,
+    }
+    nlp.add_pipe("edu_segmenter", config=config)
+    return nlp
+
+
+def with_progress(items: Iterable[Item], title: str) -> Iterator[Item]:
+    """A count on standard error, once the work has gone on long enough to wonder about."""
+    yield from tqdm(items, title, unit="doc", delay=10, mininterval=1)

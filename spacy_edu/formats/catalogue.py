@@ -1,0 +1,71 @@
+"""The table of formats, and how a file's format is found."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from ..document import Document
+from ..errors import EduError
+from . import conllu, conllu_writer, dis, docbin, edus, jsonl, merge, page, ptb, rs3, table, text
+from .sink import Sink
+from .source import Source
+
+
+@dataclass(frozen=True)
+class Format:
+    read: Callable[[Source], Iterator[Document]] | None
+    write: Callable[[Iterable[Document], Sink], None] | None
+    other_extensions: tuple[str, ...] = ()
+    one_document: bool = False
+
+
+# Where a folder holds one document in several formats, the earliest here is read.
+FORMATS = {
+    "conllu": Format(conllu.read, conllu_writer.write, ("conll",)),
+    "tok": Format(conllu.read_tok, conllu_writer.write_tok),
+    "spacy": Format(docbin.read, docbin.write),
+    "dis": Format(dis.read, None),
+    "rs4": Format(rs3.read, None),
+    "rs3": Format(rs3.read, rs3.write, one_document=True),
+    "jsonl": Format(jsonl.read, jsonl.write, ("ndjson", "json")),
+    "edus": Format(edus.read, edus.write, one_document=True),
+    "csv": Format(table.read, table.write_csv),
+    "tsv": Format(table.read, table.write_tsv),
+    "txt": Format(text.read, None, ("text", "md", "out")),
+    "ptb": Format(ptb.read, None, ("mrg",)),
+    "merge": Format(None, merge.write, one_document=True),
+    "html": Format(None, page.write, ("htm",)),
+}
+READABLE = [name for name, format_ in FORMATS.items() if format_.read]
+WRITABLE = [name for name, format_ in FORMATS.items() if format_.write]
+_EXTENSIONS = {e: name for name, f in FORMATS.items() for e in (name, *f.other_extensions)}
+_SIGNATURES = {
+    "rs3": r"(?:<[?!][^>]*>\s*)*<rst[\s>]",
+    "dis": r"\(\s*Root\s*\(\s*(?:span|leaf)\s",
+    "ptb": r"\(\s*[A-Z0-9-]*\s*\([A-Z][^\s()]*\s+[^()]*[()]",
+    "jsonl": r'\{\s*"',
+    "tok": r"#\s*newdoc.*\s+\d+\t[^\t]+(?:\t_){7}\t",
+    "conllu": r"(?:#.*\n\s*)*\d+(?:-\d+)?(?:\t[^\t\n]*){9}",
+    "csv": r'(?i)(?:"?[\w ]{0,30}"?[,;\t])+"?text"?[,;\t\r\n]|"?text"?[,;\t]"?\w+"?[,;\t\r\n]',
+}
+
+
+def named_format(name: str, choices: list[str]) -> str:
+    found = _EXTENSIONS.get(name.lower().lstrip("."))
+    if found not in choices:
+        verb = "read" if choices is READABLE else "written"
+        raise EduError(f"{name!r} is no format that can be {verb}. Use: {', '.join(choices)}.")
+    return found
+
+
+def format_by_extension(path: PurePath) -> str | None:
+    return _EXTENSIONS.get(path.suffix.lower().lstrip("."))
+
+
+def format_by_content(source: Source) -> str:
+    head = source.head()
+    if head.startswith(b"\x78\x9c"):  # zlib
+        return "spacy"
+    start = head.decode(source.encoding, errors="ignore").lstrip("\ufeff").lstrip()
+    return next((name for name, mark in _SIGNATURES.items() if re.match(mark, start)), "txt")

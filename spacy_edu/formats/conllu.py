@@ -1,0 +1,142 @@
+"""Reading CoNLL-U and DISRPT's .tok, which has the same columns and no sentences."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ..document import Document, edus_from_starts
+from .source import Source
+
+ID, FORM, LEMMA, TAG, HEAD, RELATION, MISC = 0, 1, 2, 4, 6, 7, 9
+NO_SENTENCES = "# sentences = unknown"
+# Anchored, as GUM also has MSeg=.
+BEGINS_EDU = re.compile(r"(?:^|\|)(?:Discourse=|BeginSeg=Yes\b|Seg=B-seg\b)", re.IGNORECASE)
+_NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id\s*=\s*(.*))?$")
+_NEW_PARAGRAPH = re.compile(r"#\s*newpar(?:\s|$)")
+_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
+
+
+@dataclass
+class Block:
+    """A sentence's lines: its comments, and its rows cut into columns."""
+
+    line: int
+    comments: list[str] = field(default_factory=list)
+    rows: list[list[str]] = field(default_factory=list)
+
+    def words(self) -> list[list[str]]:
+        """The rows that are neither multiword tokens nor empty nodes."""
+        return [row for row in self.rows if row[ID].isdecimal()]
+
+
+def read(source: Source) -> Iterator[Document]:
+    return _documents(source, "conllu")
+
+
+def read_tok(source: Source) -> Iterator[Document]:
+    return _documents(source, "tok")
+
+
+def _documents(source: Source, format_name: str) -> Iterator[Document]:
+    name, count = source.name, 0
+    blocks: list[Block] = []
+    for block in _blocks(source):
+        opening = next(filter(None, map(_NEW_DOCUMENT.match, block.comments)), None)
+        if opening:
+            if any(earlier.rows for earlier in blocks):
+                yield _document(source, name, blocks, format_name)
+                blocks = []
+            count += 1
+            name = opening[1] or f"{source.name}-{count}"
+        blocks.append(block)
+    if blocks:
+        yield _document(source, name, blocks, format_name)
+
+
+def _blocks(source: Source) -> Iterator[Block]:
+    block, last_word = Block(1), 0
+    for number, line in source.numbered_lines():
+        is_comment = line.lstrip().startswith("#")
+        if block.rows and (not line or is_comment):
+            yield block
+            block = Block(number + (not line))
+        if is_comment:
+            block.comments.append(line.lstrip())
+        elif line:
+            row = _row(source, number, line)
+            if row[ID].isdecimal():
+                if int(row[ID]) not in (1, last_word + 1):
+                    cause = f"word {row[ID]} follows word {last_word}. Is a line missing?"
+                    raise source.fault(number, cause)
+                if row[ID] == "1" and block.words():  # the blank line was lost
+                    yield block
+                    block = Block(number)
+                last_word = int(row[ID])
+            block.rows.append(row)
+    if block.rows or block.comments:
+        yield block
+
+
+def _row(source: Source, number: int, line: str) -> list[str]:
+    row = [cell.strip() for cell in line.split("\t")]
+    if len(row) != MISC + 1:
+        raise source.fault(
+            number, f"expected 10 columns with tabs between them, and found {len(row)}."
+        )
+    if not _ID.fullmatch(row[ID]):
+        raise source.fault(number, f"{row[ID]!r} is no word number such as 3, 3-4 or 3.1.")
+    if not row[FORM]:
+        raise source.fault(number, "the word, in column 2, is empty. Fill it in.")
+    return row
+
+
+def _document(source: Source, name: str, blocks: list[Block], format_name: str) -> Document:
+    parts: list[str] = []
+    tokens, lemmas, sentence_starts, edu_starts = [], [], [], []
+    length, gap = 0, ""
+    for block in blocks:
+        if parts and any(map(_NEW_PARAGRAPH.match, block.comments)):
+            gap = "\n\n"
+        for i, (row, has_space, begins_edu) in enumerate(_spaced_words(block)):
+            start = length + len(gap)
+            parts += [gap, row[FORM]]
+            length, gap = start + len(row[FORM]), " " * has_space
+            tokens.append((start, length))
+            lemmas.append("" if row[LEMMA] == "_" else row[LEMMA])
+            if i == 0:
+                sentence_starts.append(start)
+            if begins_edu:
+                edu_starts.append(start)
+    text = "".join(parts)
+    has_sentences = format_name == "conllu" and NO_SENTENCES not in blocks[0].comments
+    return Document(
+        name,
+        text,
+        edus_from_starts(text, edu_starts) if edu_starts or not text else None,
+        tokens,
+        sentence_starts if has_sentences else None,
+        lemmas if any(lemmas) else None,
+        originals={format_name: blocks},
+        place=source.at(blocks[0].line),
+    )
+
+
+def _spaced_words(block: Block) -> Iterator[tuple[list[str], bool, bool]]:
+    """Each word, whether a space follows it, and whether it begins an EDU."""
+    forms = {int(row[ID]): row[FORM] for row in block.words()}
+    spaces: dict[int, bool] = {}
+    marked = set()
+    for row in block.rows:
+        if "." in row[ID]:
+            continue
+        has_space = "SpaceAfter=No" not in row[MISC].split("|")
+        first, _, last = row[ID].partition("-")
+        if BEGINS_EDU.search(row[MISC]):
+            marked.add(int(first))
+        if last:
+            inside = range(int(first), min(int(last), int(first) + len(forms)) + 1)
+            # "don't" is its words run together; French "du" is not "de" and "le".
+            is_joined = "".join(forms.get(i, "") for i in inside) == row[FORM]
+            spaces |= dict.fromkeys(inside, not is_joined) | {int(last): has_space}
+        else:
+            yield row, spaces.get(int(first), has_space), int(first) in marked

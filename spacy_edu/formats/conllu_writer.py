@@ -1,0 +1,81 @@
+"""Writing CoNLL-U and DISRPT's .tok."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from ..document import Document, indices_from
+from .conllu import BEGINS_EDU, ID, MISC, NO_SENTENCES, Block
+from .sink import Sink
+
+_EDU_LABEL = re.compile("(Discourse|BeginSeg|Seg)=", re.IGNORECASE)
+
+
+def write(documents: Iterable[Document], sink: Sink) -> None:
+    _write(documents, sink, "conllu")
+
+
+def write_tok(documents: Iterable[Document], sink: Sink) -> None:
+    _write(documents, sink, "tok")
+
+
+def _write(documents: Iterable[Document], sink: Sink, format_name: str) -> None:
+    for document in documents:
+        blocks = document.originals.get(format_name) or list(_new_blocks(document, format_name))
+        for block in _labelled(blocks, document):
+            for line in (*block.comments, *map("\t".join, block.rows), ""):
+                sink.line(line)
+
+
+def _new_blocks(document: Document, format_name: str) -> Iterator[Block]:
+    tokens = document.tokens_or_words()
+    starts = [start for start, _ in tokens]
+    paragraphs = indices_from(starts, document.paragraph_starts())
+    sentences = paragraphs | indices_from(starts, document.sentence_starts or ())
+    is_conllu = format_name == "conllu"
+    name = " ".join(document.name.split())
+    comments = [f"# newdoc id = {name}"]
+    if is_conllu and document.sentence_starts is None:
+        comments.append(NO_SENTENCES)
+    edges = sorted({0, len(tokens), *(sentences if is_conllu else ())})
+    for number, (first, end) in enumerate(pairwise(edges), start=1):
+        if is_conllu:
+            text = " ".join(document.text[tokens[first][0] : tokens[end - 1][1]].split())
+            comments += ["# newpar"] * (first in paragraphs)
+            comments += [f"# sent_id = {name}-{number}", f"# text = {text}"]
+        rows = []
+        for i in range(first, end):
+            word = " ".join(document.text[slice(*tokens[i])].split())
+            lemma = document.lemmas[i] if is_conllu and document.lemmas else ""
+            is_attached = is_conllu and starts[i + 1 : i + 2] == [tokens[i][1]]
+            misc = "SpaceAfter=No" if is_attached else "_"
+            rows.append([str(i - first + 1), word, " ".join(lemma.split()) or "_", *"______", misc])
+        yield Block(0, comments, rows)
+        comments = []
+
+
+def _labelled(blocks: list[Block], document: Document) -> Iterator[Block]:
+    """The blocks with the document's EDUs, in the kind of DISRPT label that they came with."""
+    edus = document.require_edus()
+    starts = [start for start, _ in document.tokens_or_words()]
+    first_words = indices_from(starts, (edu.start for edu in edus))
+    old_labels = [row[MISC] for block in blocks for row in block.words()]
+    old_first_words = {i for i, misc in enumerate(old_labels) if BEGINS_EDU.search(misc)}
+    if old_first_words == first_words and all(edu.score is None for edu in edus):
+        yield from blocks
+        return
+    is_old_style = any("BeginSeg=" in misc for misc in old_labels)
+    begins, continues = (["BeginSeg=Yes"], []) if is_old_style else (["Seg=B-seg"], ["Seg=O"])
+    word = 0
+    for block in blocks:
+        rows = []
+        for row in block.rows:
+            items = [item for item in row[MISC].split("|") if item != "_"]
+            kept = [item for item in items if not _EDU_LABEL.match(item)]
+            if row[ID].isdecimal():
+                kept += begins if word in first_words else continues
+                word += 1
+            elif kept != items:
+                kept += continues
+            rows.append([*row[:MISC], "|".join(kept) or "_"])
+        yield Block(block.line, block.comments, rows)

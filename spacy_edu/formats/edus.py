@@ -1,0 +1,20 @@
+"""One EDU a line, as RST-DT and rstWeb have it."""
+
+from collections.abc import Iterable, Iterator
+
+from ..document import Document, document_from_units
+from .sink import Sink
+from .source import Source
+
+
+def read(source: Source) -> Iterator[Document]:
+    yield document_from_units(source.name, [[line for _, line in source.numbered_lines()]])
+
+
+def write(documents: Iterable[Document], sink: Sink) -> None:
+    """A blank line parts one document from the next."""
+    for number, document in enumerate(documents):
+        if number:
+            sink.line()
+        for edu in document.require_edus():
+            sink.line(document.one_line(edu))

@@ -1,0 +1,90 @@
+"""Self-contained HTML: EDUs in running text, and the differences between two annotations."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from html import escape
+from itertools import groupby
+
+from ..document import Document
+from .sink import Sink
+
+DOUBTFUL_BELOW = 0.8
+# Every rule is scoped, as a notebook puts this style on its own page.
+_STYLE = """<style>
+.spacy-edu{font:17px/2 system-ui,sans-serif;max-width:48em;margin:auto;padding:.5em 1.2em;
+color:#1c2430;background:#fff;overflow-wrap:anywhere}
+.spacy-edu h2{font-size:1.05em;margin:1.2em 0 0}
+.spacy-edu .key{font-size:.8em;color:#505a68}
+.spacy-edu .edu{padding:.2em .3em;background:#e2edfb;border-left:3px solid #35679f}
+.spacy-edu .edu:nth-of-type(even){background:#eef1f4}
+.spacy-edu .edu[data-n]::before{content:attr(data-n);font-size:.65em;color:#505a68;
+vertical-align:.5em;margin-right:.3em}
+.spacy-edu .edu.doubtful{background:#fdeecb;border-left:3px dotted #a85d00}
+.spacy-edu .missed,.spacy-edu .spurious{font-size:.7em;padding:.15em .45em;border-radius:.3em;
+color:#fff;background:#b3261e;white-space:nowrap}
+.spacy-edu .spurious{background:#5b3fa8}
+.spacy-edu td,.spacy-edu th{padding:0 1.2em 0 0;text-align:right;line-height:1.6}
+.spacy-edu th:first-child{text-align:left}
+.spacy-edu li{line-height:1.6;margin:.4em 0}
+</style>"""
+_OPENING = (
+    '<!DOCTYPE html>\n<html><head><meta charset="utf-8">'
+    '<meta name="viewport" content="width=device-width,initial-scale=1">'
+    f'<title>Discourse units</title>{_STYLE}</head><body><div class="spacy-edu">'
+)
+_CLOSING = "</div></body></html>"
+_KEY = (
+    '<p class="key"><span class="edu">discourse unit</span> <span class="edu doubtful">'
+    f"doubtful boundary</span> (probability below {DOUBTFUL_BELOW}; point at a unit to see it)</p>"
+)
+
+
+class Html(str):
+    """A whole page as a string, which Jupyter shows as HTML."""
+
+    def _repr_html_(self) -> str:
+        return str(self)
+
+
+def write(documents: Iterable[Document], sink: Sink) -> None:
+    for part in page_parts(documents):
+        sink.line(part)
+
+
+def page_parts(documents: Iterable[Document]) -> Iterator[str]:
+    yield _OPENING + _KEY
+    for document in documents:
+        if document.name:
+            yield f"<h2>{escape(document.name)}</h2>"
+        numbered = enumerate(document.edu_records(), start=1)
+        for _, paragraph in groupby(numbered, key=lambda edu: edu[1]["paragraph"]):
+            units = (_unit(number, edu["text"], edu["score"]) for number, edu in paragraph)
+            yield f'<p dir="auto">{" ".join(units)}</p>'
+    yield _CLOSING
+
+
+def _unit(number: int, text: str, score: float | None) -> str:
+    kind = "edu doubtful" if score is not None and score < DOUBTFUL_BELOW else "edu"
+    title = "" if score is None else f' title="boundary probability {score:.2f}"'
+    return f'<span class="{kind}" data-n="{number}"{title}>{escape(text)}</span>'
+
+
+def differences_page(
+    table: Iterable[Iterable[str]], differences: Mapping[str, list[tuple[str, str, str]]]
+) -> str:
+    """`differences` has, by document, each one's kind and the text before and after it."""
+    parts = [_OPENING, "<table>"]
+    for label, *cells in table:
+        row = "".join(f"<td>{escape(cell)}</td>" for cell in cells)
+        parts.append(f"<tr><th>{escape(label)}</th>{row}</tr>")
+    parts.append(
+        '</table><p class="key"><span class="missed">missed</span> only in the gold annotation '
+        '<span class="spurious">spurious</span> only in the prediction; | marks gold boundaries</p>'
+    )
+    for name, found in differences.items():
+        parts.append(f"<h2>{escape(name)}</h2><ul>")
+        parts += [
+            f'<li>{escape(before)} <span class="{kind}">{kind}</span> {escape(after)}</li>'
+            for kind, before, after in found
+        ]
+        parts.append("</ul>")
+    return "\n".join([*parts, _CLOSING, ""])

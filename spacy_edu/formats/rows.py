@@ -1,0 +1,118 @@
+"""The rows of a table as people save it: any delimiter, a title above, blank rows between."""
+
+import csv
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from itertools import islice
+
+from ..errors import EduError
+from .source import Source
+
+_DELIMITERS = "\t,;|"
+_ROWS_SEARCHED_FOR_HEADER = 30
+_LONGEST_CELL = 2**31 - 1
+
+Row = tuple[int, dict[str, str]]
+
+
+def read_rows(source: Source) -> tuple[list[str], str, Iterator[Row]]:
+    """The header, the name of the text column, and each row with the line that it starts on."""
+    csv.field_size_limit(_LONGEST_CELL)
+    wanted = (source.column or "text").strip()
+    delimiter, header_line, header = _find_header(source, wanted)
+    matches = [name for name in header if name == wanted] or [
+        name for name in header if name.casefold() == wanted.casefold()
+    ]
+    if len(matches) > 1:
+        raise source.fault(header_line, f"two columns are named {wanted!r}. Rename one of them.")
+    header = _distinct(header)
+    return header, matches[0], _rows(source, delimiter, header_line, header)
+
+
+def _find_header(source: Source, wanted: str) -> tuple[str, int, list[str]]:
+    tops = {delimiter: _top_rows(source, delimiter) for delimiter in _DELIMITERS}
+    found = [
+        (delimiter, line, cells)
+        for delimiter, rows in tops.items()
+        for line, cells in rows
+        if wanted.casefold() in map(str.casefold, cells)
+    ]
+    if not found:
+        rows = [cells for top in tops.values() for _, cells in top[:1]]
+        names = ", ".join(map(repr, max(rows, key=len, default=[])))[:300]
+        raise EduError(
+            f"{source.place} has no column named {wanted!r}. Its first row holds: "
+            f"{names or 'nothing'}. Name the column with the text by --column."
+        )
+    delimiter, line, cells = min(found, key=lambda header: (header[1], -len(header[2])))
+    if len(cells) == 1:  # the header then shows no delimiter
+        delimiter = "\t" if source.place.lower().endswith(".tsv") else "\x1f"
+    return delimiter, line, cells
+
+
+def _top_rows(source: Source, delimiter: str) -> list[tuple[int, list[str]]]:
+    rows = []
+    with closing(source.lines()) as lines, suppress(csv.Error):
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        for cells in islice(reader, _ROWS_SEARCHED_FOR_HEADER):
+            if any(cells):
+                rows.append((reader.line_num, [cell.strip() for cell in cells]))
+    return rows
+
+
+def _distinct(header: list[str]) -> list[str]:
+    while not header[-1]:
+        header = header[:-1]
+    return [
+        name if name and name not in header[:i] else f"{name or 'column'}_{i + 1}"
+        for i, name in enumerate(header)
+    ]
+
+
+def _rows(source: Source, delimiter: str, header_line: int, header: list[str]) -> Iterator[Row]:
+    # TSV is as often written without quoting, and then a quotation mark is just text.
+    is_quoted = delimiter != "\t" or _is_well_quoted(source, delimiter, header_line)
+    for line, cells in _cells(source, delimiter, header_line, is_quoted):
+        is_empty_text = cells == [""] and len(header) == 1
+        if not (is_empty_text or any(cell.strip() for cell in cells)):
+            continue
+        if any(cell.strip() for cell in cells[len(header) :]):
+            raise source.fault(
+                line,
+                f"the row has {len(cells)} cells and the header {len(header)}. Put a cell that "
+                f"holds {delimiter!r} in double quotes.",
+            )
+        if [cell.strip() for cell in cells[: len(header)]] != header or len(header) == 1:
+            yield line, dict(zip(header, cells + [""] * len(header), strict=False))
+
+
+def _is_well_quoted(source: Source, delimiter: str, header_line: int) -> bool:
+    try:
+        for _ in _cells(source, delimiter, header_line, is_quoted=True):
+            pass
+    except EduError:
+        return False
+    return True
+
+
+def _cells(
+    source: Source, delimiter: str, header_line: int, is_quoted: bool
+) -> Iterator[tuple[int, list[str]]]:
+    with closing(source.lines()) as lines:
+        reader = csv.reader(
+            (line.removesuffix("\x1a") for line in islice(lines, header_line, None)),
+            delimiter=delimiter,
+            quoting=csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE,
+            strict=True,
+        )
+        line = header_line + 1
+        try:
+            for cells in reader:
+                yield line, cells
+                line = header_line + reader.line_num + 1
+        except csv.Error as error:
+            raise source.fault(
+                line,
+                f"the row is broken ({error}). Close each quoted cell, and double any quotation "
+                "mark inside it.",
+            ) from error

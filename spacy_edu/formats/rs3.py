@@ -1,0 +1,131 @@
+"""rs3 and rs4, the XML of rstWeb and RSTTool. Only the segments are read."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from xml.parsers import expat
+from xml.sax.saxutils import escape, quoteattr
+
+from ..document import Document, document_from_units
+from .sink import Sink
+from .source import Source
+
+# Mann & Thompson (1988).
+CLASSIC_RELATIONS = [
+    *(
+        (name, "rst")
+        for name in "antithesis background circumstance concession condition elaboration "
+        "enablement evaluation evidence interpretation justify motivation nonvolitional-cause "
+        "nonvolitional-result otherwise purpose restatement solutionhood summary "
+        "volitional-cause volitional-result".split()
+    ),
+    *((name, "multinuc") for name in ("contrast", "joint", "sequence")),
+]
+_DECLARATION = re.compile(r"^(\s*)<\?xml[^>]*\?>")
+# RSTTool writes an ampersand as it is.
+_CDATA_OR_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)", re.DOTALL)
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass
+class _Content:
+    segments: list[tuple[str, list[str]]] = field(default_factory=list)  # id and text
+    parents: dict[str, str] = field(default_factory=dict)
+    relations: list[tuple[str, str]] = field(default_factory=list)
+
+
+def read(source: Source) -> Iterator[Document]:
+    content = _parse(source)
+    segments = content.segments
+    # The order in the file is the order of the text: RSTTool gives a later split a higher id.
+    # Ids decide only where the tree shows that the lines were shuffled.
+    if all(id_.isdecimal() and len(id_) < 10 for id_, _ in segments):
+        by_id = sorted(segments, key=lambda segment: int(segment[0]))
+        if by_id != segments and _gaps(by_id, content.parents) < _gaps(segments, content.parents):
+            segments = by_id
+    yield document_from_units(source.name, [["".join(text) for _, text in segments]])
+
+
+def _gaps(segments: Sequence[tuple[str, object]], parents: Mapping[str, str]) -> int:
+    """How often this order interrupts a subtree, which in RST is one stretch of text."""
+    last_seen: dict[str, int] = {}
+    gaps = 0
+    for position, (node, _) in enumerate(segments):
+        while node and last_seen.get(node) != position:
+            gaps += last_seen.get(node, position - 1) != position - 1
+            last_seen[node] = position
+            node = parents.get(node, "")
+    return gaps
+
+
+def _parse(source: Source) -> _Content:
+    content = _Content()
+    parser = expat.ParserCreate()
+    open_tags: list[str] = []
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        if not open_tags and tag != "rst":
+            raise source.fault(parser.CurrentLineNumber, f"rs3 starts with <rst>, not <{tag}>.")
+        open_tags.append(tag)
+        if tag == "segment":
+            content.segments.append((attributes.get("id", ""), []))
+        if tag in ("segment", "group") and {"id", "parent"} <= attributes.keys():
+            content.parents[attributes["id"]] = attributes["parent"]
+        if tag == "rel" and {"name", "type"} <= attributes.keys():
+            content.relations.append((attributes["name"], attributes["type"]))
+
+    def characters(text: str) -> None:
+        if "segment" in open_tags[:4]:
+            content.segments[-1][1].append(text)
+
+    def refuse_entity(name: str, *_: object) -> None:
+        raise source.fault(
+            parser.CurrentLineNumber,
+            f"the entity &{name}; is not expanded. Remove it, and write its text out.",
+        )
+
+    parser.StartElementHandler = start
+    parser.EndElementHandler = lambda _: open_tags.pop()
+    parser.CharacterDataHandler = characters
+    parser.EntityDeclHandler = parser.SkippedEntityHandler = refuse_entity
+    text = _DECLARATION.sub(r"\1", source.text().removesuffix("\x1a"))
+    try:
+        parser.Parse(_CDATA_OR_BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", text), True)
+    except expat.ExpatError as error:
+        cause = f"broken XML: {expat.ErrorString(error.code)}. Mend it, or export the file again."
+        raise source.fault(error.lineno, cause) from error
+    return content
+
+
+def read_relations(source: Source) -> list[tuple[str, str]]:
+    """An inventory: another rs3 file's, or rstWeb's list of a name and a type on each line."""
+    relations = []
+    if source.text().lstrip().startswith("<"):
+        relations = _parse(source).relations
+    else:
+        for number, line in source.numbered_lines():
+            if line and not line.startswith("#"):
+                found = re.fullmatch(r"\s*([^\s,;]+)(?:[\s,;]+(rst|multinuc))?", line, re.I)
+                if found is None:
+                    raise source.fault(number, f"expected a name, then rst or multinuc: {line!r}.")
+                relations.append((found[1], (found[2] or "rst").lower()))
+    if not relations:
+        raise source.fault(1, "no relations. List one a line, such as: elaboration rst")
+    return relations
+
+
+def write(documents: Iterable[Document], sink: Sink) -> None:
+    for document in documents:
+        sink.line('<?xml version="1.0" encoding="UTF-8"?>\n<rst>\n\t<header>\n\t\t<relations>')
+        for name, kind in sink.relations or CLASSIC_RELATIONS:
+            sink.line(f"\t\t\t<rel name={quoteattr(_legal(name))} type={quoteattr(kind)}/>")
+        sink.line("\t\t</relations>\n\t</header>\n\t<body>")
+        for number, edu in enumerate(document.require_edus(), start=1):
+            text = escape(_legal(document.one_line(edu)))
+            sink.line(f'\t\t<segment id="{number}">{text}</segment>')
+        sink.line("\t</body>\n</rst>")
+
+
+def _legal(text: str) -> str:
+    """XML has no way to hold control characters."""
+    return _NOT_IN_XML.sub("\ufffd", text)

@@ -1,0 +1,10 @@
+"""Plain text: a file is one document."""
+
+from collections.abc import Iterator
+
+from ..document import Document
+from .source import Source
+
+
+def read(source: Source) -> Iterator[Document]:
+    yield Document(source.name, source.text().removesuffix("\x1a"))

@@ -1,0 +1,1 @@
+"""Everything that touches benepar or torch. Imported on first use, as both are slow to load."""

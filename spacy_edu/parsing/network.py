@@ -1,0 +1,83 @@
+"""benepar's chart parser, reading windows of several sentences, with two boundary heads."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import nn
+from transformers import AutoConfig, AutoModel
+
+from .benepar_api import ChartParser, HParams
+from .pieces import PieceTokenizer
+
+WIDTH = 512
+HEAD_WIDTH = 256
+BENEPAR_SETTINGS = {
+    "d_model": WIDTH,
+    "d_label_hidden": HEAD_WIDTH,
+    "d_tag_hidden": HEAD_WIDTH,
+    "use_chars_lstm": False,
+    # We attach the encoder ourselves: benepar would download it, and fails under transformers 5.
+    "use_pretrained": False,
+    "use_encoder": False,
+    "predict_tags": True,
+    "tag_loss_scale": 1.0,
+    "force_root_constituent": True,
+}
+EDU, SENTENCE = 0, 1
+
+
+class WindowParser(ChartParser):
+    """Encodes each word once; trees, tags and boundaries are all read from those vectors."""
+
+    def __init__(
+        self,
+        encoder_config: dict[str, Any],
+        tokenizer: PieceTokenizer,
+        tags: Sequence[str],
+        labels: Sequence[str],
+    ) -> None:
+        super().__init__(
+            tag_vocab={tag: i for i, tag in enumerate(tags)},
+            label_vocab={label: i for i, label in enumerate(labels)},
+            char_vocab=None,
+            hparams=HParams(**BENEPAR_SETTINGS),
+        )
+        self.encoder_config = encoder_config
+        self.tokenizer = tokenizer
+        self.tags = list(tags)
+        self.labels = list(labels)
+        config = AutoConfig.for_model(**encoder_config)
+        self.pretrained_model = AutoModel.from_config(config, add_pooling_layer=False)
+        self.project_pretrained = nn.Linear(config.hidden_size, WIDTH, bias=False)
+        self.f_boundary = nn.Sequential(
+            nn.Linear(2 * WIDTH, HEAD_WIDTH),
+            nn.LayerNorm(HEAD_WIDTH),
+            nn.ReLU(),
+            nn.Linear(HEAD_WIDTH, 2),
+        )
+
+    def word_vectors(self, windows: Sequence[Sequence[list[int]]]) -> torch.Tensor:
+        """For each window, a vector for its start mark, each of its words and its stop mark."""
+        batch = self.tokenizer.batch(windows)
+        pieces = self.pretrained_model(batch["input_ids"], attention_mask=batch["attention_mask"])
+        rows = torch.arange(len(windows))[:, None]
+        words = pieces.last_hidden_state[rows, batch["words_from_tokens"].clamp(min=0)]
+        return self.project_pretrained(words)
+
+    def boundary_scores(self, vectors: torch.Tensor) -> torch.Tensor:
+        """For each word, the log-odds that it opens an EDU and that it opens a sentence."""
+        return self.f_boundary(torch.cat([vectors[..., :-2, :], vectors[..., 1:-1, :]], -1))
+
+    def span_scores(self, vectors: torch.Tensor) -> torch.Tensor:
+        """Label scores for one sentence's spans, in the order of `triu_indices`.
+
+        `vectors` holds the sentence's words and one neighbour on each side.
+        """
+        fenceposts = torch.cat([vectors[:-1, : WIDTH // 2], vectors[1:, WIDTH // 2 :]], -1)
+        # The first layer is linear, so it can run once a fencepost rather than once a span.
+        first_layer = self.f_label[0]
+        projected = fenceposts @ first_layer.weight.T
+        firsts, lasts = torch.triu_indices(len(vectors) - 2, len(vectors) - 2)
+        spans = projected.index_select(0, lasts + 1) - projected.index_select(0, firsts)
+        return nn.functional.pad(self.f_label[1:](spans + first_layer.bias), (1, 0))

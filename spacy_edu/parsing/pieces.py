@@ -1,0 +1,66 @@
+"""Words to the encoder's subword pieces."""
+
+import re
+from collections.abc import Sequence
+
+import torch
+from tokenizers import Tokenizer
+from torch.nn.utils.rnn import pad_sequence
+
+from ..spelling import plain_spelling
+
+MOST_PIECES_PER_WORD = 12
+# Spacing is derived from the words, so that tokenised text reads as running text does.
+_ATTACHED = re.compile(r"[.,;:!?%)\]}]+|n't|'(s|d|m|re|ve|ll)", re.IGNORECASE)
+
+
+class PieceTokenizer:
+    """Tokenises each word by itself, and gives every word at least one piece."""
+
+    def __init__(self, definition: str) -> None:
+        self.definition = definition
+        self._tokenizer = Tokenizer.from_str(definition)
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self.start, self.stop = self._tokenizer.encode("").ids
+        self._tokenizer.encode_special_tokens = True  # "[SEP]" in a text is text
+        self.unknown = self._first_id("[UNK]", "<unk>")
+        self.mask = self._first_id("[MASK]", "<mask>")
+        self.padding = self._first_id("[PAD]", "<pad>")
+
+    def _first_id(self, *tokens: str) -> int:
+        return next(i for i in map(self._tokenizer.token_to_id, tokens) if i is not None)
+
+    def __call__(self, words: Sequence[str]) -> list[list[int]]:
+        spellings = [plain_spelling(word) for word in words]
+        if "".join(spellings).isupper():
+            spellings = [spelling.lower() for spelling in spellings]
+        pieces = {spelling: self._pieces(spelling) for spelling in set(spellings)}
+        return [pieces[spelling] for spelling in spellings]
+
+    def _pieces(self, spelling: str) -> list[int]:
+        text = spelling if _ATTACHED.fullmatch(spelling) else " " + spelling
+        ids = self._tokenizer.encode(text, add_special_tokens=False).ids
+        if len(ids) > MOST_PIECES_PER_WORD:
+            half = MOST_PIECES_PER_WORD // 2
+            return ids[:half] + ids[-half:]
+        return ids or [self.unknown]
+
+    def batch(self, windows: Sequence[Sequence[list[int]]]) -> dict[str, torch.Tensor]:
+        """Windows in benepar's batch format, where a word's last piece stands for the word."""
+        all_ids, all_positions = [], []
+        for window in windows:
+            ids, positions = [self.start], [0]
+            for pieces in window:
+                ids += pieces
+                positions.append(len(ids) - 1)
+            all_ids.append(torch.tensor([*ids, self.stop]))
+            all_positions.append(torch.tensor([*positions, len(ids)]))
+        input_ids = pad_sequence(all_ids, batch_first=True, padding_value=self.padding)
+        words_from_tokens = pad_sequence(all_positions, batch_first=True, padding_value=-100)
+        return {
+            "input_ids": input_ids,
+            "attention_mask": (input_ids != self.padding).long(),
+            "words_from_tokens": words_from_tokens,
+            "valid_token_mask": words_from_tokens != -100,
+        }

@@ -1,0 +1,83 @@
+"""The settings of an encoder's training, and the untrained network that they describe."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import srsly
+import torch
+
+from ..adapter import add_adapters
+from ..chart import chart_labels
+from ..hub import WEIGHTS_FILE, file_hash, pretrained_file, pretrained_weights
+from ..network import WindowParser
+from ..pieces import PieceTokenizer
+from .examples import GoldSentence
+
+_ARCHITECTURE = (
+    "model_type vocab_size hidden_size num_attention_heads intermediate_size hidden_act "
+    "max_position_embeddings type_vocab_size layer_norm_eps pad_token_id"
+).split()
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The [encoder] section of a file in configs/."""
+
+    pretrained: str  # a name on the hub, or a folder
+    layers: int  # the lowest layers are kept
+    epochs: float
+    learning_rate: float
+    head_learning_rate: float
+    batch_pieces: int = 500
+    dropout: float = 0.1
+    masked_share: float = 0.05
+    edu_weight: float = 4.0
+    adapter_rank: int = 0  # 0 trains the layers themselves
+    frozen_layers: int = 0
+    teacher: str | None = None  # a shipped encoder, or a folder
+    teacher_share: float = 0.5
+    seed: int = 0
+
+    def file(self, filename: str) -> Path:
+        folder = self.pretrained if Path(self.pretrained).is_dir() else None
+        return pretrained_file(self.pretrained, filename, folder)
+
+    def base(self) -> dict[str, str] | None:
+        """The outside encoder that the trained network will need, if it is only an adapter."""
+        if not self.adapter_rank:
+            return None
+        return {"name": self.pretrained, "sha256": file_hash(self.file(WEIGHTS_FILE))}
+
+
+def new_network(recipe: Recipe, sentences: Sequence[GoldSentence]) -> WindowParser:
+    """The pretrained encoder under new heads, with only what the recipe trains left unfrozen."""
+    torch.manual_seed(recipe.seed)
+    published = srsly.read_json(recipe.file("config.json"))
+    config = {key: published[key] for key in _ARCHITECTURE} | {
+        "num_hidden_layers": recipe.layers,
+        "hidden_dropout_prob": recipe.dropout,
+        "attention_probs_dropout_prob": 0.0,  # it would rule out the fast attention kernel
+    }
+    tokenizer = PieceTokenizer(recipe.file("tokenizer.json").read_text(encoding="utf-8"))
+    tags = sorted({tag for sentence in sentences for tag in sentence.tree.tags})
+    counts = Counter(label for s in sentences for label in chart_labels(s.tree).values())
+    labels = ["", *sorted(label for label, count in counts.items() if count > 1)]
+    network = WindowParser(config, tokenizer, tags, labels)
+    fresh = network.state_dict()
+    pretrained = pretrained_weights(recipe.file(WEIGHTS_FILE), config["model_type"])
+    network.load_state_dict(
+        {n: pretrained[n] if n.startswith("pretrained_model.") else fresh[n] for n in fresh}
+    )
+    # Most spans are no phrase, and starting from that saves many steps.
+    torch.nn.init.constant_(network.f_label[-1].bias, -6.0)
+
+    encoder = network.pretrained_model
+    trained_layers = encoder.encoder.layer[recipe.frozen_layers :]
+    encoder.requires_grad_(False)
+    if recipe.adapter_rank:
+        add_adapters(trained_layers, recipe.adapter_rank)
+    else:
+        trained_layers.requires_grad_(True)
+    return network

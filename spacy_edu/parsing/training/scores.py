@@ -1,0 +1,44 @@
+"""How well an encoder does by itself, a gold sentence at a time."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import torch
+
+from ...scoring import Confusion
+from ...tree import Tree
+from ..network import EDU, WindowParser
+from ..windows import Stretch, tree_of
+from .examples import GoldSentence
+
+# As evalb, we leave punctuation out of the brackets.
+_PUNCTUATION_TAGS = frozenset({",", ":", ".", "``", "''"})
+
+
+def encoder_scores(network: WindowParser, sentences: Sequence[GoldSentence]) -> str:
+    brackets = boundaries = Confusion()
+    right_tags = words = 0
+    with torch.no_grad():
+        for gold in sentences:
+            vectors = network.word_vectors([network.tokenizer(gold.words)])[0]
+            tree = tree_of(network, Stretch(True, vectors, []))
+            brackets += Confusion.of(_brackets(gold.tree, gold.tree), _brackets(tree, gold.tree))
+            right_tags += sum(a == b for a, b in zip(tree.tags, gold.tree.tags, strict=True))
+            words += len(gold.words)
+            log_odds = network.boundary_scores(vectors)[:, EDU].tolist()
+            positions = range(1, len(gold.words))
+            boundaries += Confusion.of(
+                (p for p in positions if gold.edu_starts[p]),
+                (p for p in positions if log_odds[p] > 0),
+            )
+    return (
+        f"labelled bracket F1 {100 * brackets.prf()[2]:.2f}, "
+        f"tag accuracy {100 * right_tags / words:.2f}, "
+        f"in-sentence F1 of the boundary head {100 * boundaries.prf()[2]:.2f}"
+    )
+
+
+def _brackets(tree: Tree, gold: Tree) -> set[tuple[object, int]]:
+    words = [i for i, tag in enumerate(gold.tags) if tag not in _PUNCTUATION_TAGS]
+    counts = Counter(tree.select(words).phrases if words else ())
+    return {(phrase, copy) for phrase, count in counts.items() for copy in range(count)}

@@ -1,0 +1,1 @@
+"""The spaCy component, and all else that knows about Docs."""

@@ -1,0 +1,101 @@
+"""What a component loads: its model, and on first use the networks."""
+
+import threading
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..errors import EduError
+from ..model import Encoder, Model, OutsideParser, load_model
+from ..sentence import ParsedSentence, Passage
+from .settings import Settings
+from .words import Words
+
+if TYPE_CHECKING:
+    from ..parsing.analyser import Analyser
+
+ANY_LANGUAGE = "xx"
+
+
+class Runtime:
+    """Pickles as its settings and model: the networks are built again where they are needed."""
+
+    def __init__(self, settings: Settings, language: str, model: Model | None = None) -> None:
+        self.settings = settings
+        self.language = language
+        self._model = model
+        self._analyser: Analyser | None = None
+        self._lock = threading.RLock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Runtime, (self.settings, self.language, self._model)
+
+    @property
+    def model(self) -> Model:
+        with self._lock:
+            return self._model or self.load()
+
+    def load(self) -> Model:
+        return self.use(load_model(self.settings.model))
+
+    def use(self, model: Model) -> Model:
+        if self.language not in (model.language, ANY_LANGUAGE):
+            raise EduError(
+                f"The model {self.settings.model!r} is for the language {model.language!r}, and "
+                f'this pipeline is for {self.language!r}. Use spacy.blank("{model.language}"), '
+                f"or train a model: spacy-edu train CORPUS --output DIR --base paper "
+                f"--lang {self.language} --parser BENEPAR_MODEL"
+            )
+        with self._lock:
+            self._model, self._analyser = model, None
+        return model
+
+    def model_to_save(self) -> Model:
+        return replace(self.model, parser=self.outside_parser(self.model.parser))
+
+    def outside_parser(self, recorded: OutsideParser | None) -> OutsideParser | None:
+        """The parser that the settings name, or else the one that a model has recorded."""
+        name = self.settings.outside_parser
+        if name is None:
+            return recorded
+        from ..parsing.outside import benepar_hash
+
+        if Path(name).expanduser().is_dir():
+            name = str(Path(name).expanduser().resolve())
+        if recorded is not None and recorded.name == name:
+            return recorded
+        return OutsideParser(name, benepar_hash(name))
+
+    def passage(self, words: Words) -> Passage:
+        tree = None
+        if self.settings.parser in ("auto", "doc"):
+            tree = words.benepar_tree()
+        if self.settings.parser == "doc" and tree is None and len(words):
+            tree = words.corpus_tree()
+            if tree is None:
+                raise EduError(
+                    'parser is "doc", but the Doc has no parse. Add benepar\'s pipe before '
+                    'edu_segmenter, or set parser to "auto".'
+                )
+        return words.passage(keep_sentences=self.settings.sentences == "auto", tree=tree)
+
+    def analyse(self, passage: Passage) -> list[ParsedSentence]:
+        with self._lock:
+            model = self.model
+            if not passage.words:
+                return []
+            analyser = self._analyser = self._analyser or self.new_analyser(
+                model.encoder,
+                self.outside_parser(model.parser),
+                model.segmenter.featuriser.needs_evidence,
+            )
+        return analyser(passage)
+
+    def new_analyser(
+        self, encoder: Encoder | None, parser: OutsideParser | None, gives_evidence: bool
+    ) -> "Analyser":
+        from ..parsing.loading import load_analyser  # torch and benepar take seconds to import
+
+        return load_analyser(
+            encoder, parser, gives_evidence=gives_evidence, encoder_path=self.settings.encoder_path
+        )

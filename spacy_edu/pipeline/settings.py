@@ -1,0 +1,35 @@
+"""The component's settings, checked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..errors import EduError
+
+
+@dataclass(frozen=True)
+class Settings:
+    model: str
+    parser: str
+    sentences: str
+    spans_key: str
+    threshold: float | None
+    keep_together: Sequence[str]
+    encoder_path: str | None
+
+    def __post_init__(self) -> None:
+        if self.threshold is not None and not 0 <= self.threshold <= 1:
+            fix = "Pass null (None) for the best label sequence."
+            if 1 < self.threshold <= 100:
+                fix = f"For {self.threshold:g}%, pass {self.threshold / 100:g}."
+            raise EduError(f"threshold must lie between 0 and 1, got {self.threshold:g}. {fix}")
+        if self.sentences not in ("auto", "model"):
+            raise EduError(f'sentences must be "auto" or "model", got {self.sentences!r}.')
+        if self.spans_key in self.keep_together:
+            raise EduError(
+                f"keep_together holds {self.spans_key!r}, the key that this component writes to. "
+                "Remove it there, or choose another spans_key."
+            )
+
+    @property
+    def outside_parser(self) -> str | None:
+        return None if self.parser in ("auto", "builtin", "doc") else self.parser

@@ -1,0 +1,121 @@
+"""A Doc as the models see it: words without whitespace, and what is known about them."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from spacy.attrs import SENT_START
+from spacy.tokens import Doc
+
+from ..brackets import read_brackets
+from ..errors import EduError
+from ..paragraphs import has_blank_line
+from ..sentence import Passage
+from ..tree import Tree
+
+# In `Doc.user_data`: a corpus's parses, as one bracketed string a sentence.
+TREES_KEY = "spacy_edu.trees.v1"
+_BENEPAR_KEY = ("._.", "_constituent_data", None, None)
+
+
+class Words:
+    """`tokens` holds each word's index in the Doc."""
+
+    def __init__(self, doc: Doc) -> None:
+        self.doc = doc
+        self.tokens = [token.i for token in doc if token.text.strip()]
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def at_or_after(self, token: int) -> int:
+        return bisect_left(self.tokens, token)
+
+    def passage(self, *, keep_sentences: bool, tree: Tree | None = None) -> Passage:
+        words = [self.doc[i].text for i in self.tokens]
+        starts = self._given_sentence_starts() if keep_sentences else [None] * len(self)
+        return Passage(words, self._paragraph_starts(), starts, tree)
+
+    def _paragraph_starts(self) -> list[int]:
+        return [
+            word
+            for word, token in enumerate(self.tokens)
+            if word == 0 or self._follows_blank_line(self.tokens[word - 1], token)
+        ]
+
+    def _follows_blank_line(self, previous: int, token: int) -> bool:
+        return token > previous + 1 and has_blank_line(self.doc[previous + 1 : token].text)
+
+    def _given_sentence_starts(self) -> list[bool | None]:
+        starts = [self.doc[i].is_sent_start for i in self.tokens]
+        for word in self._words_at(token.i for token in self.doc if token.is_sent_start):
+            starts[word] = True
+        return starts
+
+    def _words_at(self, tokens: Iterable[int]) -> list[int]:
+        """A mark on whitespace moves to the next word."""
+        return [word for word in map(self.at_or_after, tokens) if word < len(self)]
+
+    def constraints(self, keep_together: Sequence[str]) -> dict[int, bool]:
+        """The words that the caller forces (True) or forbids (False) to start an EDU."""
+        decided: dict[int, bool] = {}
+        for key in keep_together:
+            for span in self.doc.ents if key == "ents" else self.doc.spans.get(key, ()):
+                inside = range(self.at_or_after(span.start) + 1, self.at_or_after(span.end))
+                decided |= dict.fromkeys(inside, False)
+        if self.doc.user_data:
+            marks = [token._.is_edu_start for token in self.doc]
+            decided |= {word: False for word, i in enumerate(self.tokens) if marks[i] is not None}
+            decided |= dict.fromkeys(self._words_at(i for i, m in enumerate(marks) if m), True)
+        return decided
+
+    def benepar_tree(self) -> Tree | None:
+        """The parse that benepar's own pipe left on the Doc."""
+        data = self.doc.user_data.get(_BENEPAR_KEY)
+        if data is None or not self.tokens:
+            return None
+        if len(data.loc_to_constituent) != len(self.doc):
+            raise EduError(
+                "The Doc was retokenised after benepar parsed it. Put benepar after the "
+                'components that merge or split tokens, or set parser to "builtin".'
+            )
+        phrases = [
+            (int(start), int(end), label)
+            for start, end, chain in zip(data.starts, data.ends, data.labels, strict=True)
+            for label in data.label_vocab[chain]
+        ]
+        return Tree.normalised((token.tag_ for token in self.doc), phrases).select(self.tokens)
+
+    def corpus_tree(self) -> Tree | None:
+        brackets = "\n".join(self.doc.user_data.get(TREES_KEY, ()))
+        trees = [tree for _, tree in read_brackets(brackets, f"user_data[{TREES_KEY!r}]")]
+        if not trees:
+            return None
+        tree = Tree.joined(trees)
+        if len(tree.tags) != len(self):
+            raise EduError(
+                f"The Doc has {len(self)} words and its stored trees have {len(tree.tags)}. "
+                'Convert the corpus again, or set parser to "builtin".'
+            )
+        return tree
+
+    def write_sentence_starts(self, words: Iterable[int]) -> None:
+        """Fill in the values of `is_sent_start` that are None."""
+        if not len(self.doc) or self.doc.has_annotation("DEP"):
+            return
+        # The token's own setter scans the whole Doc on each call.
+        values = self.doc.to_array(SENT_START).astype(np.int64)
+        given = set(self._words_at(np.flatnonzero(values == 1).tolist()))
+        filled = np.full_like(values, -1)
+        filled[[self.tokens[word] for word in words if word and word not in given]] = 1
+        filled[0] = 1
+        self.doc.from_array([SENT_START], np.where(values == 0, filled, values).astype(np.uint64))
+
+
+def without_sentence_starts_at(passage: Passage, words: Iterable[int]) -> Passage:
+    """Keep the model from starting a sentence at these words."""
+    starts = list(passage.sentence_starts)
+    for word in words:
+        starts[word] = bool(starts[word])
+    return replace(passage, sentence_starts=starts)

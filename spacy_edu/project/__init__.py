@@ -1,0 +1,1 @@
+"""The steps of project.yml that spaCy has no command for. Internal."""

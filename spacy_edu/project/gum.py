@@ -1,0 +1,76 @@
+"""Fetching and converting GUM, or a corpus laid out like it."""
+
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from ..errors import EduError
+from ..formats.inputs import InputFile, ReadOptions, read_files
+from ..formats.outputs import Output
+from ..formats.source import Source
+
+SPLITS = ("train", "dev", "test")
+# The reddit texts are masked by underscores, and GENTLE is a test set of its own.
+_LEFT_OUT = re.compile("GUM_reddit_|GENTLE_")
+
+
+def fetch(source: str, tag: str, output: Path) -> None:
+    """Copy from a local folder, or else clone a tag.
+
+    Weasel's own git assets rewrite https to SSH for a sparse checkout, and hide failures.
+    """
+    output.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=output.parent, prefix=".fetch-") as name:
+        scratch, copy = Path(name), Path(source).expanduser()
+        if not (copy / "splits.md").is_file():
+            copy = scratch / "clone"
+            sparse = ("--depth=1", "--filter=blob:none", "--sparse")
+            _git(source, "clone", "--progress", *sparse, f"--branch={tag}", "--", source, str(copy))
+            _git(source, "-C", str(copy), "sparse-checkout", "set", "dep", "const")
+        names = [name for split in _splits(copy).values() for name in split]
+        files = [f for name in names for f in (f"dep/{name}.conllu", f"const/{name}.ptb")]
+        for file in ("splits.md", *files):
+            (scratch / "gum" / file).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(copy / file, scratch / "gum" / file)
+        if output.exists():
+            output.rename(scratch / "previous")
+        (scratch / "gum").rename(output)
+    print(f"Fetched {len(names)} documents into {output}")
+
+
+def _git(source: str, *arguments: str) -> None:
+    command = ["git", "-c", "advice.detachedHead=false", *arguments]
+    if not shutil.which("git") or subprocess.run(command, check=False).returncode:
+        raise EduError(
+            f"{source} is no folder with a splits.md, and git could not clone it. To use a local "
+            "copy of GUM, run: spacy project run train . --vars.gum PATH"
+        )
+
+
+def _splits(gum: Path) -> dict[str, list[str]]:
+    path = gum / "splits.md"
+    listed: dict[str, list[str]] = {}
+    names: list[str] = []
+    with path.open("rb") as file:
+        for _, line in Source(file, "", str(path)).numbered_lines():
+            if heading := re.fullmatch(r"##\s*(\w+)", line):
+                names = listed.setdefault(heading[1].lower(), [])
+            elif (item := re.fullmatch(r"\s*[*-]\s+(\w+)", line)) and not _LEFT_OUT.match(item[1]):
+                names.append(item[1])
+    for split in SPLITS:
+        if not listed.get(split):
+            raise EduError(
+                f'{path} lists no documents under "## {split}". Add lines like "* NAME".'
+            )
+    return {split: sorted(listed[split]) for split in SPLITS}
+
+
+def convert(gum: Path, output: Path) -> None:
+    """One DocBin a split, with words, sentences, lemmas, trees and EDUs."""
+    for split, names in _splits(gum).items():
+        files = [InputFile(gum / "dep" / f"{name}.conllu") for name in names]
+        documents = read_files(files, ReadOptions(trees=gum / "const"))
+        Output.at(output / f"{split}.spacy", "spacy").write(documents)
+        print(f"Converted {len(names)} documents into {output / split}.spacy")

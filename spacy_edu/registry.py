@@ -1,0 +1,75 @@
+"""What spaCy finds through our entry points. Every `spacy.blank()` imports this: keep it light."""
+
+import traceback
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.training import Example
+from spacy.util import registry
+
+from .pipeline.extensions import DEFAULT_KEY
+
+
+@Language.factory(
+    "edu_segmenter",
+    assigns=["doc.spans", "token.is_sent_start"],
+    default_config={
+        "model": "default",
+        "parser": "auto",
+        "sentences": "auto",
+        "spans_key": DEFAULT_KEY,
+        "threshold": None,
+        "keep_together": [],
+        "encoder_path": None,
+        "scorer": {"@scorers": "spacy_edu.Scorer.v1"},
+    },
+    default_score_weights={"edu_f": 1.0, "edu_p": 0.0, "edu_r": 0.0, "edu_all_f": 0.0},
+)
+def make_edu_segmenter(
+    nlp: Language,
+    name: str,
+    model: str,
+    parser: str,
+    sentences: str,
+    spans_key: str,
+    threshold: float | None,
+    keep_together: list[str],
+    encoder_path: str | None,
+    scorer: Callable[..., Any] | None,
+) -> Pipe:
+    from .pipeline.component import EduSegmenter
+    from .pipeline.runtime import Runtime
+    from .pipeline.settings import Settings
+
+    settings = Settings(model, parser, sentences, spans_key, threshold, keep_together, encoder_path)
+    runtime = Runtime(settings, nlp.lang or "xx")
+    if not _is_built_from_config():
+        runtime.load()
+    return EduSegmenter(name, runtime, scorer=scorer)
+
+
+def _is_built_from_config() -> bool:
+    """Then the model is about to be read or trained, and the one that `model` names may be gone.
+
+    spaCy tells a factory nothing of this, and a wrong name should fail in `add_pipe`.
+    """
+    return any(frame.f_code.co_name == "from_config" for frame, _ in traceback.walk_stack(None))
+
+
+@registry.scorers("spacy_edu.Scorer.v1")
+def make_scorer() -> Callable[..., dict[str, Any]]:
+    from .pipeline.scorer import score_examples
+
+    return score_examples
+
+
+@registry.readers("spacy_edu.Corpus.v1")
+def make_corpus(
+    path: Path | None, raw_text: bool = False
+) -> Callable[[Language], Iterable[Example]]:
+    from .pipeline.corpus import Corpus
+
+    return Corpus(path, raw_text=raw_text)

@@ -1,0 +1,40 @@
+"""Features that join both sides of a position, which a linear model cannot do for itself."""
+
+from .features import Tokens, bucket
+
+
+def conjunctions(tokens: Tokens) -> list[list[str]]:
+    """For each pair of adjacent tokens, features named `a&b=value of a | value of b`."""
+    return [_conjunctions_at(tokens, position) for position in range(1, len(tokens))]
+
+
+def _conjunctions_at(tokens: Tokens, position: int) -> list[str]:
+    ended = tokens.syntax.largest_ending_with(position - 1)
+    started = tokens.syntax.largest_starting_with(position)
+    parent = started.parent or started
+    left_tag, right_tag = tokens.tags[position - 1], tokens.tags[position]
+    left, right = tokens.lemmas[position - 1], tokens.lemmas[position]
+    is_last = position + 1 == len(tokens)
+    next_tag = "" if is_last else tokens.tags[position + 1]
+    next_lemma = "" if is_last else tokens.lemmas[position + 1]
+    first_tag = tokens.tags[parent.start]
+    first_lemma = tokens.lemmas[parent.start]
+    size = bucket(started.end - started.start)
+    junction = f"{parent.label} | {ended.label} | {started.label}"
+    return [
+        f"left.tag&right.tag={left_tag} | {right_tag}",
+        f"left.lemma&right.lemma={left} | {right}",
+        f"left.lemma&right.tag={left} | {right_tag}",
+        f"left.tag&right.lemma={left_tag} | {right}",
+        f"right.lemma&following.lemma={right} | {next_lemma}",
+        f"right.lemma&following.tag={right} | {next_tag}",
+        f"left.lemma&right.starts.label={left} | {started.label}",
+        f"right.lemma&right.starts.label={right} | {started.label}",
+        f"right.starts.label&right.starts.size={started.label} | {size}",
+        f"parent.label&left.ends.label&right.starts.label={junction}",
+        f"parent.label&left.ends.label&right.starts.label&right.tag={junction} | {right_tag}",
+        f"parent.label&right.starts.rule={parent.label} | {started.rule}",
+        f"left.ends.rule&right.starts.label={ended.rule} | {started.label}",
+        f"parent.first.tag&right.starts.label={first_tag} | {started.label}",
+        f"parent.first.lemma&right.starts.label={first_lemma} | {started.label}",
+    ]

@@ -1,0 +1,122 @@
+"""Table 1 of Feng & Hirst (2014), row for row.
+
+A feature is a string. Of the two tokens around a position, `left` is the paper's T_i and
+`right` its T_i+1. Any change to a feature needs a new feature set in `settings.py`, as stored
+models know features by these names.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .syntax import Syntax
+
+_BUCKET_TOPS = (0, 1, 2, 3, 4, 5, 7, 10, 15, 20)
+_BUCKETS = ("0", "1", "2", "3", "4", "5", "6-7", "8-10", "11-15", "16-20", "21+")
+_MOST_CONSTITUENTS = 6
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """What the features of one sentence are read from."""
+
+    tags: Sequence[str]
+    lemmas: Sequence[str]
+    syntax: Syntax
+
+    def __len__(self) -> int:
+        return len(self.tags)
+
+
+def bucket(number: int) -> str:
+    """A number as a category: CRFsuite would take it for a weight."""
+    return _BUCKETS[bisect_left(_BUCKET_TOPS, number)]
+
+
+def basic_features(tokens: Tokens, *, pairing: bool) -> list[list[str]]:
+    """The basic features, for both passes, of each pair of adjacent tokens."""
+    by_token = [_basic_features_of(tokens, token) for token in range(len(tokens))]
+    return [
+        [f"{side}.{name}" for side, token in _pair(position, pairing) for name in by_token[token]]
+        for position in range(1, len(tokens))
+    ]
+
+
+def _basic_features_of(tokens: Tokens, token: int) -> list[str]:
+    # The part-of-speech tag and the lemma.
+    features = [f"tag={tokens.tags[token]}", f"lemma={tokens.lemmas[token]}"]
+    # Whether it is the beginning or the end of the sentence.
+    if token == 0:
+        features.append("begins_sentence")
+    if token == len(tokens) - 1:
+        features.append("ends_sentence")
+    # Of the largest syntactic constituent starting from or ending with it:
+    for edge, largest in (
+        ("starts", tokens.syntax.largest_starting_with(token)),
+        ("ends", tokens.syntax.largest_ending_with(token)),
+    ):
+        features += [
+            f"{edge}.label={largest.label}",  # the top syntactic tag,
+            f"{edge}.depth={bucket(largest.depth)}",  # the depth,
+            f"{edge}.rule={largest.rule}",  # and the top production rule.
+        ]
+    return features
+
+
+def global_features(tokens: Tokens, initial: Sequence[int], *, pairing: bool) -> list[list[str]]:
+    """The global features, for the second pass, given the initial boundaries in order."""
+    edges = [0, *initial, len(tokens)]
+    return [
+        _global_features_at(
+            tokens,
+            _pair(position, pairing),
+            # The neighbour is never the pair's own position.
+            before=edges[bisect_left(edges, position) - 1],
+            after=edges[bisect_right(edges, position)],
+        )
+        for position in range(1, len(tokens))
+    ]
+
+
+def _global_features_at(
+    tokens: Tokens, pair: list[tuple[str, int]], before: int, after: int
+) -> list[str]:
+    features = []
+    # The part-of-speech tag and the lemma of the left / right neighbouring EDU boundary.
+    # Both tokens of the pair have the same neighbours, so these are listed once.
+    for neighbour, position in (("boundary_before", before), ("boundary_after", after)):
+        for side, token in _pair(position, pairing=True):
+            if 0 <= token < len(tokens):
+                features.append(f"{neighbour}.{side}.tag={tokens.tags[token]}")
+                features.append(f"{neighbour}.{side}.lemma={tokens.lemmas[token]}")
+            else:
+                features.append(f"{neighbour}.is_sentence_edge")
+    for side, token in pair:
+        for neighbour, start, end in (
+            ("boundary_before", before, token + 1),
+            ("boundary_after", token, after),
+        ):
+            constituents = tokens.syntax.fewest_covering(start, end, up_to=_MOST_CONSTITUENTS)
+            features += [
+                # The distance to that boundary.
+                f"{side}.{neighbour}.distance={bucket(end - start)}",
+                # The number of syntactic constituents formed by the tokens in between.
+                f"{side}.{neighbour}.constituents={constituents}",
+                # The top syntactic tag of the lowest syntactic subtree that spans them.
+                f"{side}.{neighbour}.subtree={tokens.syntax.lowest_spanning(start, end).label}",
+            ]
+    return features
+
+
+def with_contextual_features(vectors: Sequence[list[str]]) -> list[list[str]]:
+    """Add the contextual features, for both passes: the previous and the next feature vectors."""
+    padded = [[], *vectors, []]
+    return [
+        [*own, *["previous." + name for name in previous], *["next." + name for name in following]]
+        for previous, own, following in zip(padded, vectors, padded[2:], strict=False)
+    ]
+
+
+def _pair(position: int, pairing: bool) -> list[tuple[str, int]]:
+    """The tokens that describe a position: without pairing, only the one after it."""
+    return [("left", position - 1), ("right", position)] if pairing else [("right", position)]

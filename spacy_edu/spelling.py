@@ -1,0 +1,32 @@
+"""One spelling for the typographic variants of a word, so that they cannot move a boundary."""
+
+import re
+import unicodedata
+
+ESCAPED_BRACKETS = {
+    "-LRB-": "(",
+    "-RRB-": ")",
+    "-LSB-": "[",
+    "-RSB-": "]",
+    "-LCB-": "{",
+    "-RCB-": "}",
+}
+_PLAIN_MARKS = str.maketrans(
+    dict.fromkeys("‘’‚‛‹›`´ʼ", "'")
+    | dict.fromkeys("“”„‟«»", '"')
+    | dict.fromkeys("‐‑−", "-")
+    | {"―": "—"}
+)
+_UNSEEN_CATEGORIES = frozenset({"Cc", "Cf", "Cs", "Zs", "Zl", "Zp"})
+# Far longer than any real word; bounds the cost of an endless one.
+_LONGEST_WORD = 60
+
+
+def plain_spelling(word: str) -> str:
+    """The word with straight quotes, one kind of dash and no invisible characters."""
+    word = ESCAPED_BRACKETS.get(word, word)[:_LONGEST_WORD]
+    if word.isascii() and word.isalnum():
+        return word
+    word = unicodedata.normalize("NFKC", word.translate(_PLAIN_MARKS))
+    word = "".join(c for c in word if unicodedata.category(c) not in _UNSEEN_CATEGORIES)
+    return re.sub("--+", "—", word.replace("''", '"'))
