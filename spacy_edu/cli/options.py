@@ -14,6 +14,7 @@ from ..formats.catalogue import READABLE, WRITABLE, format_by_extension
 from ..formats.inputs import InputFile, ReadOptions, find_files, read_files
 from ..formats.outputs import Output
 from ..model import load_model
+from ..pipeline.settings import check_threshold
 
 Item = TypeVar("Item")
 
@@ -68,6 +69,7 @@ def parser_setting(args: Namespace, files: Sequence[InputFile] = ()) -> str:
 
 
 def pipeline(args: Namespace, files: Sequence[InputFile] = ()) -> Language:
+    check_threshold(args.threshold)  # spaCy would stumble over nan before the factory saw it
     model = args.model or "default"
     nlp = spacy.blank(load_model(model).language)
     config = {

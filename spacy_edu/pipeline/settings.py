@@ -17,11 +17,7 @@ class Settings:
     encoder_path: str | None
 
     def __post_init__(self) -> None:
-        if self.threshold is not None and not 0 <= self.threshold <= 1:
-            fix = "Pass null (None) for the best label sequence."
-            if 1 < self.threshold <= 100:
-                fix = f"For {self.threshold:g}%, pass {self.threshold / 100:g}."
-            raise EduError(f"threshold must lie between 0 and 1, got {self.threshold:g}. {fix}")
+        check_threshold(self.threshold)
         if self.sentences not in ("auto", "model"):
             raise EduError(f'sentences must be "auto" or "model", got {self.sentences!r}.')
         if self.spans_key in self.keep_together:
@@ -33,3 +29,11 @@ class Settings:
     @property
     def outside_parser(self) -> str | None:
         return None if self.parser in ("auto", "builtin", "doc") else self.parser
+
+
+def check_threshold(threshold: float | None) -> None:
+    if threshold is not None and not 0 <= threshold <= 1:
+        fix = "Leave it unset for the best label sequence."
+        if 1 < threshold <= 100:
+            fix = f"For {threshold:g}%, pass {threshold / 100:g}."
+        raise EduError(f"threshold must lie between 0 and 1, got {threshold:g}. {fix}")

@@ -75,10 +75,10 @@ def export(name: str, output: Path) -> None:
 
 def gold_documents(path: Path) -> dict[str, list[GoldSentence]]:
     documents = read_files(find_files([path], annotated=True), ReadOptions())
-    return {document.name: _gold_sentences(document) for _, document in documents}
+    return {document.name: gold_sentences(document) for _, document in documents}
 
 
-def _gold_sentences(document: Document) -> list[GoldSentence]:
+def gold_sentences(document: Document) -> list[GoldSentence]:
     if document.trees is None or document.tokens is None:
         raise EduError(f"{document.place} has no trees. Convert the corpus with --trees PATH.")
     tokens, text = document.tokens, document.text

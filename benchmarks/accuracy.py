@@ -1,0 +1,155 @@
+"""The figures in docs/accuracy.md: intervals, genres, calibration, thresholds and ablations.
+
+python benchmarks/accuracy.py corpus/test.spacy --model default
+python benchmarks/accuracy.py corpus/dev.spacy --after en_core_web_sm --errors
+"""
+
+import argparse
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import spacy
+from spacy.language import Language
+
+from spacy_edu import Document, read, segment
+from spacy_edu.document import indices_from
+from spacy_edu.parsing.training.reserve import genre
+from spacy_edu.pipeline.docs import unannotated_doc
+from spacy_edu.pipeline.runtime import Runtime
+from spacy_edu.pipeline.settings import Settings
+from spacy_edu.pipeline.words import Words
+from spacy_edu.scoring import Annotation, Confusion
+from spacy_edu.segmenter.crf import probability
+from spacy_edu.segmenter.syntax import Syntax
+
+RESAMPLES = 2000
+LEAST_SCORE_THAT_MATTERS = 0.05
+THRESHOLDS = (0.1, 0.3, 0.5, 0.7, 0.9)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A position inside a gold sentence."""
+
+    document: int
+    is_gold: bool
+    is_found: bool
+    is_found_in_pass_1: bool
+    score: float
+    encoder_score: float
+    kind: str
+
+
+def candidates(documents: Sequence[Document], model: str, parser: str) -> list[Candidate]:
+    runtime = Runtime(Settings(model, parser, "auto", "edu", None, (), None), "en")
+    nlp = spacy.blank("en")
+    found = []
+    for number, document in enumerate(documents):
+        starts = [start for start, _ in document.tokens_or_words()]
+        gold = indices_from(starts, (edu.start for edu in document.require_edus()))
+        first = 0
+        for sentence in runtime.analyse(runtime.passage(Words(unannotated_doc(nlp, document)))):
+            result, syntax = runtime.model.segmenter(sentence), Syntax(sentence.tree)
+            found += [
+                Candidate(
+                    number,
+                    first + i in gold,
+                    result.final.is_boundary[i - 1],
+                    result.initial.is_boundary[i - 1],
+                    result.final.probabilities[i - 1],
+                    probability(sentence.evidence[i]) if sentence.evidence else 0.0,
+                    f"{syntax.largest_starting_with(i).label}/{sentence.tree.tags[i]}",
+                )
+                for i in range(1, len(sentence.words))
+            ]
+            first += len(sentence.words)
+    return found
+
+
+def by_document(found: Sequence[Candidate], decisions: Iterable[bool]) -> list[Confusion]:
+    counts = Counter((c.document, c.is_gold, d) for c, d in zip(found, decisions, strict=True))
+    return [
+        Confusion(counts[n, True, True], counts[n, False, True], counts[n, True, False])
+        for n in range(found[-1].document + 1)
+    ]
+
+
+def on_raw_text(nlp: Language, documents: Sequence[Document]) -> list[Confusion]:
+    predicted = segment(nlp, (Document(document.name, document.text) for document in documents))
+    return [
+        Confusion.of(Annotation.of(gold).edus, Annotation.of(found).edus)
+        for gold, found in zip(documents, predicted, strict=True)
+    ]
+
+
+def summary(confusions: Sequence[Confusion]) -> str:
+    """Precision, recall, and F1 with a 95% bootstrap interval over documents."""
+    counts = np.array([(2 * c.found, c.spurious + c.missed) for c in confusions])
+    draws = np.random.default_rng(0).integers(len(counts), size=(RESAMPLES, len(counts)))
+    right, wrong = counts[draws].sum(1).T
+    low, high = np.percentile(100 * right / np.maximum(right + wrong, 1), [2.5, 97.5])
+    precision, recall, f1 = (100 * x for x in sum(confusions, Confusion()).prf())
+    return f"P {precision:.1f}  R {recall:.1f}  F1 {f1:.2f} ({low:.1f} to {high:.1f})"
+
+
+def calibration_error(found: Sequence[Candidate]) -> float:
+    """Expected calibration error in ten equal bins."""
+    kept = [c for c in found if c.score > LEAST_SCORE_THAT_MATTERS]
+    gaps: dict[int, float] = defaultdict(float)
+    for candidate in kept:
+        gaps[min(int(10 * candidate.score), 9)] += candidate.score - candidate.is_gold
+    return sum(map(abs, gaps.values())) / len(kept)
+
+
+def pipeline(model: str, before: str | None = None, sentences: str = "auto") -> Language:
+    nlp = spacy.load(before) if before else spacy.blank("en")
+    nlp.add_pipe("edu_segmenter", config={"model": model, "sentences": sentences})
+    return nlp
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus")
+    parser.add_argument("--model", default="default")
+    parser.add_argument("--parser", default="auto", help="doc uses the corpus's own trees")
+    parser.add_argument("--after", help="also score raw text after this pipeline")
+    parser.add_argument("--no-raw-text", action="store_true")
+    parser.add_argument("--errors", action="store_true", help="count errors by what follows them")
+    args = parser.parse_args()
+
+    documents = list(read(args.corpus))
+    found = candidates(documents, args.model, args.parser)
+    measures = {"in-sentence": by_document(found, (c.is_found for c in found))}
+    print("in-sentence     ", summary(measures["in-sentence"]))
+    print("  pass 1 alone  ", summary(by_document(found, (c.is_found_in_pass_1 for c in found))))
+    if any(c.encoder_score for c in found):
+        print(
+            "  encoder alone ", summary(by_document(found, (c.encoder_score > 0.5 for c in found)))
+        )
+    for threshold in THRESHOLDS:
+        decisions = (c.score >= threshold for c in found)
+        print(f"  threshold {threshold} ", summary(by_document(found, decisions)))
+    print(f"calibration error {calibration_error(found):.3f}", flush=True)
+    if not args.no_raw_text:
+        measures["raw text"] = on_raw_text(pipeline(args.model), documents)
+        print("raw text        ", summary(measures["raw text"]), flush=True)
+    for sentences in ("auto", "model") if args.after else ():
+        confusions = on_raw_text(pipeline(args.model, args.after, sentences), documents)
+        print(f"  after the pipeline, sentences={sentences}", summary(confusions), flush=True)
+    genres = [genre(document.name) for document in documents]
+    for name in sorted(set(genres) - {"all"}):
+        cells = []
+        for measure, confusions in measures.items():
+            own = (c for c, other in zip(confusions, genres, strict=True) if other == name)
+            cells.append(f"{measure} {100 * sum(own, Confusion()).prf()[2]:.1f}")
+        print(f"{name:14}", *cells)
+    if args.errors:
+        errors = Counter((c.kind, c.is_gold) for c in found if c.is_gold != c.is_found)
+        for (kind, is_gold), count in errors.most_common(12):
+            print(f"{count:4} {'missed' if is_gold else 'spurious'} before {kind}")
+
+
+if __name__ == "__main__":
+    main()

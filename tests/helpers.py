@@ -1,0 +1,68 @@
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import spacy
+
+import spacy_edu
+from spacy_edu.pipeline.corpus import Corpus
+
+ROOT = Path(__file__).parent.parent
+SAMPLE = ROOT / "assets" / "sample"
+HARD_INPUTS = [
+    json.loads(line)
+    for line in (ROOT / "tests" / "hard_inputs.jsonl").read_text("utf-8").splitlines()
+]
+TEXT = "She stayed home because the trains weren't running. Her sister walked to work."
+EDUS = ["She stayed home", "because the trains weren't running.", "Her sister walked to work."]
+
+
+def build(nlp=None, **config):
+    nlp = nlp or spacy.blank("en")
+    nlp.add_pipe("edu_segmenter", config=config)
+    return nlp
+
+
+def edus(doc, key="edu"):
+    return [edu.text for edu in doc.spans[key]]
+
+
+def units(document):
+    return [document.one_line(edu) for edu in document.edus]
+
+
+def read_one(path, **options):
+    (document,) = spacy_edu.read(path, **options)
+    return document
+
+
+def sample_examples(nlp):
+    return list(Corpus(SAMPLE / "dep")(nlp))
+
+
+def sample_text():
+    return "\n\n".join(document.text for document in spacy_edu.read(SAMPLE / "dep"))
+
+
+def python(*arguments, **options):
+    """Run a new interpreter, and give what it printed."""
+    command = [sys.executable, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=900, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+def assert_guarantees(doc, key="edu"):
+    spans = doc.spans[key]
+    words = [token.i for token in doc if not token.is_space]
+    assert [token.i for span in spans for token in span if not token.is_space] == words
+    for span in spans:
+        assert span.label_ == "EDU"
+        assert not span[0].is_space and not span[-1].is_space
+        assert not re.search(r"\n\s*\n", "".join(t.text if t.is_space else "x" for t in span))
+    scores = spans.attrs["scores"]
+    assert len(scores) == len(spans)
+    assert all(type(score) is float and 0 <= score <= 1 for score in scores)
+    assert scores[:1] == [1.0][: len(spans)]

@@ -1,0 +1,60 @@
+"""The model on a base-size encoder. Its first run downloads that encoder."""
+
+import os
+import pickle
+
+import pytest
+from helpers import EDUS, HARD_INPUTS, TEXT, assert_guarantees, build, edus, python
+
+from spacy_edu import EduError
+from spacy_edu.model import SHIPPED
+from spacy_edu.parsing.hub import pretrained_file
+
+
+@pytest.fixture(scope="module")
+def accurate():
+    return build(model="accurate")
+
+
+def test_it_segments_and_pickles(accurate):
+    assert edus(accurate(TEXT)) == edus(pickle.loads(pickle.dumps(accurate))(TEXT)) == EDUS
+    assert edus(accurate(TEXT.upper().replace("WEREN'T", "WERE NOT")))[0] == EDUS[0].upper()
+
+
+def test_hard_inputs_meet_the_guarantees(accurate):
+    for doc in accurate.pipe(row["text"][:1500] for row in HARD_INPUTS):
+        assert_guarantees(doc)
+
+
+def test_offline_it_says_what_to_fetch_and_then_reads_that_folder(tmp_path):
+    code = f"""
+import spacy
+for folder in (None, {str(tmp_path)!r}):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("edu_segmenter", config={{"model": "accurate", "encoder_path": folder}})
+    try:
+        doc = nlp({TEXT!r})
+        print(doc.spans["edu"][1])
+    except ValueError as error:
+        print(error)
+"""
+    weights = pretrained_file("FacebookAI/roberta-base", "model.safetensors")
+    (tmp_path / "model.safetensors").symlink_to(weights)
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")}
+    message, edu = python("-c", code, env=offline).stdout.splitlines()
+    assert "roberta-base/resolve/main/model.safetensors" in message and "encoder_path" in message
+    assert edu == EDUS[1]
+
+
+def test_another_encoder_is_refused(tmp_path):
+    with pytest.raises(EduError, match=r"model\.safetensors is missing\. Download https"):
+        build(model="accurate", encoder_path=str(tmp_path))(TEXT)
+    (tmp_path / "model.safetensors").write_bytes(b"other weights")
+    with pytest.raises(EduError, match="is not the FacebookAI/roberta-base that this model"):
+        build(model="accurate", encoder_path=str(tmp_path))(TEXT)
+
+
+@pytest.mark.parametrize(("name", "megabytes"), [("compact", 40), ("base", 15)])
+def test_the_shipped_encoders_stay_small(name, megabytes):
+    size = sum(path.stat().st_size for path in (SHIPPED / "encoders" / name).iterdir())
+    assert 1e6 < size <= megabytes * 1e6

@@ -1,0 +1,162 @@
+"""The spaCy project and the wheel, each outside the checkout."""
+
+import json
+import os
+import shutil
+import subprocess
+import zipfile
+
+import pytest
+import spacy
+import torch
+from helpers import EDUS, ROOT, SAMPLE, TEXT, assert_guarantees, python
+from safetensors.torch import save_file
+from test_saving import OFFLINE
+from transformers import BertConfig, BertModel
+
+from spacy_edu import EduError, read, write
+from spacy_edu.model import load_encoder, load_model
+from spacy_edu.parsing.loading import load_network
+from spacy_edu.parsing.training import loop
+from spacy_edu.project import encoder, gum
+
+
+@pytest.fixture
+def project(tmp_path):
+    folder = tmp_path / "my project"
+    shutil.copytree(ROOT / "configs", folder / "configs")
+    shutil.copytree(SAMPLE, folder / "assets" / "sample")
+    shutil.copytree(ROOT / "spacy_edu/models/encoders", folder / "spacy_edu/models/encoders")
+    shutil.copy(ROOT / "project.yml", folder)
+    return folder
+
+
+def run(project, name, **variables):
+    overrides = [part for key, value in variables.items() for part in (f"--vars.{key}", value)]
+    return python("-m", "spacy", "project", "run", name, project, *overrides).stdout
+
+
+@pytest.fixture
+def repository(tmp_path):
+    """The sample as a tagged git repository, with later changes that the tag must not see."""
+    folder = shutil.copytree(SAMPLE, tmp_path / "repository")
+    with (folder / "splits.md").open("a") as splits:
+        splits.write("* GUM_reddit_masked\n\n## test2\n\n* GENTLE_other_corpus\n")
+    git = ["git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@example.org"]
+    for command in (
+        "init -q",
+        "add .",
+        "commit -qm a",
+        "tag V11.1.0",
+        "rm -rq dep",
+        "commit -qm b",
+    ):
+        subprocess.run([*git, *command.split()], check=True)
+    return folder.as_uri()
+
+
+def test_the_train_workflow_from_git_to_a_package_and_a_shipped_model(project, repository):
+    run(project, "train", gum=repository)
+    scores = json.loads((project / "metrics" / "default_dev.json").read_text())
+    assert scores["documents"] == 1 and scores["edu_f"] > 0.8 and scores["edu_raw_f"] > 0.8
+    assert run(project, "train", gum=repository).count("nothing changed") == 4
+
+    trained = project / "training" / "default" / "model-best"
+    assert_guarantees(spacy.load(trained)(TEXT))
+    run(project, "package")
+    (wheel,) = project.glob("packages/*/dist/*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        assert any(name.endswith("edu_segmenter/manifest.json") for name in archive.namelist())
+        (metadata,) = (name for name in archive.namelist() if name.endswith("/METADATA"))
+        assert b"Requires-Dist: spacy-edu" in archive.read(metadata).replace(b"_", b"-")
+
+    run(project, "ship-model")
+    shipped = project / "spacy_edu" / "models" / "default"
+    assert (
+        next(shipped.glob("pass2-*")).read_bytes() == load_model(str(trained)).segmenter.second.data
+    )
+    assert not list(shipped.glob("*.safetensors"))
+
+
+def test_the_rst_dt_workflow_trains_the_papers_design(project):
+    for part, pattern in (("TRAINING", "*_[hn]*"), ("TEST", "*_story_*")):
+        write(read(SAMPLE / "dep" / pattern), project / "my corpus" / part, format="edus")
+    run(project, "rst-dt", rst_dt="my corpus", model="paper")
+    assert json.loads((project / "metrics" / "rst_dt.json").read_text())["edu_all_f"] > 0.7
+    settings = load_model(str(project / "training/rst_dt/model-best")).segmenter.featuriser.settings
+    assert settings == load_model("paper").segmenter.featuriser.settings
+
+
+def test_a_failed_fetch_says_how_to_use_a_local_copy(tmp_path):
+    with pytest.raises(EduError, match=r"--vars\.gum PATH"):
+        gum.fetch((tmp_path / "absent").as_uri(), "V11.1.0", tmp_path / "gum")
+    assert not list(tmp_path.iterdir())
+
+
+def tiny_recipe(folder, extra=""):
+    """A recipe on an untrained one-layer encoder."""
+    torch.manual_seed(0)
+    config = BertConfig(
+        hidden_size=32, num_hidden_layers=1, num_attention_heads=2, intermediate_size=32
+    )
+    config.save_pretrained(folder / "tiny")
+    save_file(BertModel(config).state_dict(), folder / "tiny" / "model.safetensors")
+    (folder / "tiny/tokenizer.json").write_bytes(load_encoder("compact").files["tokenizer.json"])
+    (folder / "configs" / "encoder_tiny.cfg").write_text(
+        f"[encoder]\npretrained = {json.dumps(str(folder / 'tiny'))}\nlayers = 1\nepochs = 12\n"
+        f"learning_rate = 0.003\nhead_learning_rate = 0.003\n"
+        f"batch_pieces = 150\ndropout = 0.0\n{extra}"
+    )
+    return folder / "configs" / "encoder_tiny.cfg"
+
+
+def test_the_encoder_workflow_learns_from_a_local_copy(project):
+    tiny_recipe(project)
+    output = run(project, "encoder", gum="assets/sample", encoder="tiny")
+    assert "Training on 4 documents, with 2 reserved" in output
+    assert len(load_encoder(str(project / "training" / "encoder_tiny")).learnt_documents) == 4
+    assert float(output.rpartition("tag accuracy ")[2][:4]) > 30
+
+
+def test_a_stopped_training_resumes_to_the_same_weights(project, monkeypatch):
+    recipe = tiny_recipe(project, 'seed = 1\nteacher = "compact"\n')
+    gum.convert(SAMPLE, project)
+    paths = (recipe, project / "train.spacy", project / "dev.spacy")
+    encoder.train(*paths, project / "straight")
+
+    steps, step = [], loop.set_gradients
+
+    def stop_once(*arguments):
+        steps.append(None)
+        if len(steps) == 20:
+            raise KeyboardInterrupt
+        step(*arguments)
+
+    monkeypatch.setattr(loop, "SECONDS_BETWEEN_CHECKPOINTS", -1)
+    monkeypatch.setattr(loop, "set_gradients", stop_once)
+    with pytest.raises(KeyboardInterrupt):
+        encoder.train(*paths, project / "resumed")
+    assert len(list(project.glob("*.checkpoint"))) == 1
+    monkeypatch.setattr(loop, "SECONDS_BETWEEN_CHECKPOINTS", 1000)
+    monkeypatch.setattr(
+        loop, "_rate_share", lambda share, rate=loop._rate_share: rate(share) * (share > 0.1)
+    )
+    encoder.train(*paths, project / "resumed")
+    straight, resumed = (load_encoder(str(project / name)) for name in ("straight", "resumed"))
+    torch.testing.assert_close(*(load_network(e, None).state_dict() for e in (straight, resumed)))
+
+
+def test_a_wheel_segments_text_outside_the_checkout_and_offline(tmp_path):
+    python("-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT)
+    (wheel,) = tmp_path.glob("*.whl")
+    python("-m", "pip", "install", "--no-deps", "--no-index", "--target", tmp_path / "site", wheel)
+    code = f"""{OFFLINE}
+import sys, spacy
+nlp = spacy.blank("en")
+nlp.add_pipe("edu_segmenter")
+doc = nlp({TEXT!r})
+print(sys.modules["spacy_edu"].__file__, *doc.spans["edu"], sep="\\n")
+"""
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    location, *found = python("-c", code, cwd=tmp_path, env=environment).stdout.splitlines()
+    assert location.startswith(str(tmp_path)) and found == EDUS

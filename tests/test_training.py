@@ -1,0 +1,107 @@
+import random
+from dataclasses import replace
+
+import pytest
+import spacy
+import srsly
+import torch
+from helpers import SAMPLE, TEXT, build, edus, sample_examples
+from hypothesis import given
+from hypothesis import strategies as st
+from spacy.training import Example
+
+from spacy_edu import EduError, read, store
+from spacy_edu.document import edus_from_starts
+from spacy_edu.model import fingerprint, load_encoder, load_model
+from spacy_edu.parsing.adapter import AdaptedLinear, merge_adapters
+from spacy_edu.parsing.training.examples import training_windows
+from spacy_edu.parsing.training.reserve import genre, reserved_names
+from spacy_edu.pipeline.corpus import example_of
+from spacy_edu.project.encoder import gold_sentences
+
+
+def trained(examples=None, **settings):
+    nlp = build()
+    nlp.config["initialize"]["components"]["edu_segmenter"] = settings
+    nlp.initialize(lambda: examples or sample_examples(nlp))
+    return nlp
+
+
+def test_a_bare_initialize_leaves_the_model_alone():
+    nlp = build()
+    before = nlp.get_pipe("edu_segmenter").to_bytes()
+    nlp.initialize()
+    assert nlp.get_pipe("edu_segmenter").to_bytes() == before
+
+
+def test_training_data_without_edus_says_what_to_do():
+    nlp = spacy.blank("en")
+    bare = Example.from_dict(nlp.make_doc(TEXT), {})
+    with pytest.raises(EduError, match=r"training data has no EDUs in doc\.spans\['edu'\]"):
+        trained([bare])
+    with pytest.raises(EduError, match="Training document 9 has no EDUs"):
+        trained([*sample_examples(nlp), bare])
+
+
+def test_pairing_and_global_features_can_be_switched_off(tmp_path):
+    nlp = trained(adapt=False, pairing=False, global_features=False)
+    nlp.to_disk(tmp_path)
+    segmenter = load_model(str(tmp_path)).segmenter
+    assert segmenter.second is None
+    assert segmenter.first.weight("left.tag=,") == 0 != segmenter.first.weight("right.tag=IN")
+    assert edus(spacy.load(tmp_path)(TEXT)) == edus(nlp(TEXT))
+
+
+def test_adapting_learns_new_guidelines_and_keeps_the_rest():
+    def without_attributions(document):
+        starts = [e.start for e in document.edus if not document.text.startswith("that ", e.start)]
+        return replace(document, edus=edus_from_starts(document.text, starts))
+
+    blank = spacy.blank("en")
+    examples = [example_of(blank, without_attributions(d)) for d in read(SAMPLE / "dep")]
+    text = "The mayor said that the road would close because it was unsafe."
+    assert len(edus(build()(text))) == 3
+    assert edus(trained(examples * 8)(text)) == [
+        "The mayor said that the road would close",
+        "because it was unsafe.",
+    ]
+
+
+def test_evidence_is_not_weighed_on_documents_that_the_encoder_learnt(tmp_path):
+    files = dict(load_encoder("compact").files)
+    learnt = [fingerprint(document.text.split()) for document in read(SAMPLE / "dep")]
+    settings = srsly.json_loads(files["encoder.json"]) | {"learnt_documents": learnt}
+    store.write_folder(tmp_path, files | {"encoder.json": srsly.json_dumps(settings).encode()})
+    with pytest.raises(EduError, match="trained on all of these documents"):
+        trained(adapt=False, encoder=str(tmp_path))
+
+
+def test_some_of_each_genre_is_reserved_whatever_the_order():
+    names = [f"GUM_{kind}_{i}" for kind, n in (("news", 20), ("vlog", 3)) for i in range(n)]
+    reserved = reserved_names(names)
+    assert sorted(map(genre, reserved)) == ["news", "news", "news", "vlog"]
+    assert reserved_names(names[::-1]) == reserved
+
+
+@given(st.integers(0, 10_000))
+def test_disguised_windows_keep_their_labels_on_the_same_words(seed):
+    (document,) = read(SAMPLE / "dep" / "SAMPLE_howto_bread.conllu", trees=SAMPLE / "const")
+    gold = gold_sentences(document)
+    windows = training_windows(gold, str.split, random.Random(seed))
+    whole = [sentence for window in windows for sentence in window if sentence.is_whole]
+
+    def openings(sentence):
+        assert len(sentence.words) == len(sentence.tree.tags) == sentence.tree.phrases[0].end
+        pairs = zip(sentence.words, sentence.edu_starts, strict=True)
+        return [word.lower() for word, is_start in pairs if is_start]
+
+    assert list(map(openings, whole)) == list(map(openings, gold))
+
+
+def test_a_merged_adapter_computes_what_the_trained_one_did():
+    torch.manual_seed(0)
+    adapted, inputs = AdaptedLinear(torch.nn.Linear(6, 4), rank=2), torch.randn(2, 3, 6)
+    torch.nn.init.normal_(adapted.up)
+    merged = merge_adapters({f"layer.{name}": w for name, w in adapted.state_dict().items()})
+    expected = torch.nn.functional.linear(inputs, merged["layer.weight"], merged["layer.bias"])
+    torch.testing.assert_close(adapted(inputs), expected)
