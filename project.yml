@@ -69,6 +69,7 @@ commands:
       - >-
         python -m spacy package training/${vars.model}/model-best packages --force
         --name edu_${vars.model} --version ${vars.version} --build wheel
+        --meta-path configs/package.json
     deps: ["training/${vars.model}/model-best"]
     outputs: ["packages/en_edu_${vars.model}-${vars.version}"]
 

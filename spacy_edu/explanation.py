@@ -105,5 +105,7 @@ def describe_feature(feature: str) -> str:
     clauses = []
     for name, value in zip(names, values, strict=True):
         subject, _, predicate = name.rpartition(".")
+        is_punctuation = predicate != "lemma" and not any(map(str.isalnum, value))
+        value = f'"{value}"' if is_punctuation else value
         clauses.append(f"{_SUBJECTS[subject]} {_PREDICATES[predicate].format(value)}")
     return ", and ".join(clauses)

@@ -68,7 +68,7 @@ def test_an_output_is_whole_or_absent(cli):
         ("convert a.edus", "--to edus"),
         ("evaluate a.txt", "a.txt has no EDUs"),
         ("evaluate a.edus --output a.edus", "never overwritten"),
-        ("evaluate a.edus --predicted b.edus", "at character 3: 'She slept"),
+        ("evaluate a.edus --predicted b.edus", "b.edus, at character 5: 'She slept"),
         ("evaluate a.edus b.edus --predicted b.edus", "no prediction is named 'a'"),
         ("train a.txt --output m", "a.txt has no EDUs"),
         ("train a.edus --output m --lang zz", "--lang zz cannot be used"),

@@ -249,9 +249,10 @@ def test_an_unused_install_loads_no_model_and_a_used_one_is_silent():
 import sys, spacy
 nlp = spacy.blank("en")
 print({{"benepar", "transformers", "pycrfsuite"}} & set(sys.modules))
+spacy.tokens.Span.set_extension("parent", default="mine")  # benepar wants this name too
 nlp.add_pipe("edu_segmenter")
 doc = nlp({TEXT!r})
-print(len(doc.spans["edu"]))
+print(len(doc.spans["edu"]), doc[:1]._.parent)
 """
     done = python("-c", code)
-    assert (done.stdout.split(), done.stderr) == (["set()", "3"], "")
+    assert (done.stdout.split(), done.stderr) == (["set()", "3", "mine"], "")

@@ -56,3 +56,17 @@ def test_mixed_encodings_are_not_guessed_at(tmp_path):
         read_one(tmp_path / "a.txt")
     (tmp_path / "a.txt").write_bytes("łódź".encode("cp1250"))
     assert read_one(tmp_path / "a.txt", encoding="cp1250").text == "łódź"
+
+
+def test_a_json_array_with_offsets_as_pandas_writes_them(tmp_path):
+    edus = '[{"start_char": 0.0, "end_char": 1.0}, {"start_char": "2", "end_char": "3"}]'
+    (tmp_path / "a.json").write_text(f'[\n  {{"text": "a b",\n "edus": {edus}}}\n]')
+    assert units(read_one(tmp_path / "a.json")) == ["a", "b"]
+
+
+def test_our_own_table_with_its_header_retyped_and_a_total_below(tmp_path):
+    write(Document("a", TEXT, edus_from_starts(TEXT, [17])), tmp_path / "a.csv")
+    header, _, rows = (tmp_path / "a.csv").read_text("utf-8").partition("\n")
+    retyped = header.replace("_", " ").title()
+    (tmp_path / "a.csv").write_text(f"{retyped}\n{rows}Total,2\n", "utf-8")
+    assert units(read_one(tmp_path / "a.csv")) == UNITS

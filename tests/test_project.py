@@ -122,26 +122,22 @@ def test_a_stopped_training_resumes_to_the_same_weights(project, monkeypatch):
     recipe = tiny_recipe(project, 'seed = 1\nteacher = "compact"\n')
     gum.convert(SAMPLE, project)
     paths = (recipe, project / "train.spacy", project / "dev.spacy")
-    encoder.train(*paths, project / "straight")
-
-    steps, step = [], loop.set_gradients
+    steps, take_step = [], loop.set_gradients
 
     def stop_once(*arguments):
         steps.append(None)
         if len(steps) == 20:
             raise KeyboardInterrupt
-        step(*arguments)
+        take_step(*arguments)
 
-    monkeypatch.setattr(loop, "SECONDS_BETWEEN_CHECKPOINTS", -1)
     monkeypatch.setattr(loop, "set_gradients", stop_once)
-    with pytest.raises(KeyboardInterrupt):
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(loop, "SECONDS_BETWEEN_CHECKPOINTS", -1)
         encoder.train(*paths, project / "resumed")
-    assert len(list(project.glob("*.checkpoint"))) == 1
-    monkeypatch.setattr(loop, "SECONDS_BETWEEN_CHECKPOINTS", 1000)
-    monkeypatch.setattr(
-        loop, "_rate_share", lambda share, rate=loop._rate_share: rate(share) * (share > 0.1)
-    )
     encoder.train(*paths, project / "resumed")
+    steps_with_a_stop = len(steps)
+    encoder.train(*paths, project / "straight")
+    assert steps_with_a_stop == len(steps) - steps_with_a_stop + 1
     straight, resumed = (load_encoder(str(project / name)) for name in ("straight", "resumed"))
     torch.testing.assert_close(*(load_network(e, None).state_dict() for e in (straight, resumed)))
 

@@ -44,7 +44,7 @@ def test_training_data_without_edus_says_what_to_do():
 
 
 def test_pairing_and_global_features_can_be_switched_off(tmp_path):
-    nlp = trained(adapt=False, pairing=False, global_features=False)
+    nlp = trained(adapt=False, pairing=False, global_features=False, evidence=False)
     nlp.to_disk(tmp_path)
     segmenter = load_model(str(tmp_path)).segmenter
     assert segmenter.second is None

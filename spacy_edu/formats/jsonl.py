@@ -12,13 +12,12 @@ from .source import Source
 
 # JSON can spell half of a surrogate pair, which no tokenizer accepts.
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_WHOLE_NUMBER = re.compile(r"[0-9]{1,12}(\.0+)?")
 
 
 def read(source: Source) -> Iterator[Document]:
     key = source.column or "text"
-    lines = ((number, line) for number, line in source.numbered_lines() if line)
-    for row, (number, line) in enumerate(lines, start=1):
-        record = _record(source, number, line)
+    for row, (number, record) in enumerate(_records(source), start=1):
         if key not in record:
             raise source.fault(
                 number,
@@ -41,15 +40,28 @@ def read(source: Source) -> Iterator[Document]:
         yield document
 
 
-def _record(source: Source, number: int, line: str) -> dict[str, Any]:
-    try:
-        record = json.loads(line, strict=False)
-    except (ValueError, RecursionError) as error:
-        cause = f"broken JSON ({getattr(error, 'msg', error)}). Put one whole record on each line."
-        raise source.fault(number, cause) from error
-    if not isinstance(record, dict):
-        raise source.fault(number, 'each line must be one record, such as {"text": "..."}.')
-    return record
+def _records(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
+    """A record a line, or else one JSON array of them, as many tools export."""
+    is_first = True
+    for number, line in source.numbered_lines():
+        if not line:
+            continue
+        is_array = is_first and line.lstrip().startswith("[")
+        try:
+            content = json.loads(source.text() if is_array else line, strict=False)
+        except (ValueError, RecursionError) as error:
+            place = getattr(error, "lineno", number) if is_array else number
+            cause = getattr(error, "msg", error)
+            raise source.fault(
+                place, f"broken JSON ({cause}). Put a record on each line."
+            ) from error
+        for record in content if is_array else [content]:
+            if not isinstance(record, dict):
+                raise source.fault(number, 'expected a record, such as {"text": "..."}.')
+            yield number, record
+        if is_array:
+            return
+        is_first = False
 
 
 def _add_edus(document: Document, edus: Any, source: Source, number: int) -> None:
@@ -63,7 +75,8 @@ def _add_edus(document: Document, edus: Any, source: Source, number: int) -> Non
             raise source.fault(
                 number,
                 f"EDU {index} does not fit the text. Give each its start_char and end_char, in "
-                "order and without overlap, and a text that is what lies between them.",
+                "order and without overlap, and a text that is what lies between them. To segment "
+                'afresh, remove "edus".',
             )
         starts.append(start)
         position = end
@@ -78,17 +91,18 @@ def _offsets(edu: Any, text: str, position: int) -> tuple[int, int]:
     if isinstance(edu, str):
         start = text.find(edu, position)
         return start, start + len(edu)
-    if isinstance(edu, dict) and all(type(edu.get(k)) is int for k in ("start_char", "end_char")):
-        found = text[edu["start_char"] : edu["end_char"]]
-        if str(edu.get("text", found)).split() == found.split():
-            return edu["start_char"], edu["end_char"]
+    offsets = [str(edu.get(key)) for key in ("start_char", "end_char") if isinstance(edu, dict)]
+    if offsets and all(map(_WHOLE_NUMBER.fullmatch, offsets)):
+        start, end = (int(float(offset)) for offset in offsets)
+        if str(edu.get("text", text[start:end])).split() == text[start:end].split():
+            return start, end
     return -1, -1
 
 
 def write(documents: Iterable[Document], sink: Sink) -> None:
     for document in documents:
         is_record = document.row is not None
-        record = {} if is_record or not document.name else {"id": document.name}
+        record: dict[str, Any] = {} if is_record or not document.name else {"id": document.name}
         record |= beside(document.fields, ("text", "edus"))
         record |= {"text": document.text, "edus": document.edu_records()}
         line = json.dumps(record, ensure_ascii=False, default=str)

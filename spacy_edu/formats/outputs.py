@@ -107,6 +107,8 @@ class Output:
         remaining = iter(documents)
         # A fault in the first document should show before any output does.
         first = list(islice(remaining, 2 if self.format in ("rs3", "merge") else 1))
+        for document in first:
+            document.require_edus()
         if len(first) > 1:
             raise EduError(
                 f"A {self.format} file holds one document, and there are several. Name a folder "

@@ -39,7 +39,8 @@ def _find_header(source: Source, wanted: str) -> tuple[str, int, list[str]]:
     ]
     if not found:
         rows = [cells for top in tops.values() for _, cells in top[:1]]
-        names = ", ".join(map(repr, max(rows, key=len, default=[])))[:300]
+        widest = max(rows, key=len, default=[])
+        names = ", ".join(map(repr, widest))[:300]
         raise EduError(
             f"{source.place} has no column named {wanted!r}. Its first row holds: "
             f"{names or 'nothing'}. Name the column with the text by --column."

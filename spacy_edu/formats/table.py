@@ -26,7 +26,13 @@ _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
 
 def read(source: Source) -> Iterator[Document]:
     header, column, rows = read_rows(source)
-    if set(COLUMNS) <= set(header):
+    ours = {name: plain for name in header if (plain := _plain(name)) in COLUMNS}
+    if set(ours.values()) == set(COLUMNS):
+        rows = (
+            (line, {ours.get(name, name): cell for name, cell in cells.items()})
+            for line, cells in rows
+            if cells[column].strip()
+        )
         for _, group in groupby(rows, key=lambda row: (row[1]["document"], row[1]["row"])):
             yield _segmented(source, list(group))
         return
@@ -34,6 +40,10 @@ def read(source: Source) -> Iterator[Document]:
         text = cells.pop(column)
         name = name_in(cells) or f"{source.name}-{row}"
         yield Document(name, text, fields=cells, row=row, place=source.at(line))
+
+
+def _plain(name: str) -> str:
+    return "_".join(name.lower().split())
 
 
 def _segmented(source: Source, rows: list[tuple[int, dict[str, str]]]) -> Document:

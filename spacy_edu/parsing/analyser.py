@@ -2,6 +2,7 @@
 
 import multiprocessing
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -39,6 +40,16 @@ class Analyser:
                 evidence = tuple(score for stretch in stretches for score in stretch.evidence)
                 sentences.append(ParsedSentence(words, tree, evidence or None))
         return sentences
+
+    def each(self, passages: Sequence[Passage]) -> Iterator[list[ParsedSentence]]:
+        """A passage to a core: a window's matrices are too small to share between cores."""
+        cores = torch.get_num_threads()
+        pool = ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,))
+        try:
+            yield from pool.map(self, passages)
+        finally:
+            pool.shutdown(cancel_futures=True)
+            torch.set_num_threads(cores)
 
     def sentence_starts(self, passage: Passage) -> list[int]:
         with torch.no_grad():

@@ -1,13 +1,49 @@
-"""The parts of benepar that we use, imported without its dependencies' warnings."""
+"""The parts of benepar that we use, imported without harm to the user's process."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
 
-with warnings.catch_warnings():
-    warnings.simplefilter("ignore")
+from spacy.tokens import Doc, Span, Token
+
+__all__ = ["ChartParser", "HParams", "Retokenizer", "guess_space_after", "locate_model"]
+
+_TOKEN_EXTENSIONS = ("labels", "parse_string", "parent")
+_EXTENSIONS: list[tuple[Any, str]] = [
+    (Doc, "_constituent_data"),
+    *((Span, name) for name in (*_TOKEN_EXTENSIONS, "constituents", "children")),
+    *((Token, name) for name in _TOKEN_EXTENSIONS),
+]
+
+
+def _of_own_span(name: str, token: Token) -> Any:
+    return token.doc[token.i : token.i + 1]._.get(name)
+
+
+@contextmanager
+def _harmless_extensions() -> Iterator[None]:
+    """Importing benepar sets extensions. It fails on a name that the user has taken, and its
+    lambdas break `n_process` wherever workers are spawned, as on Windows and macOS."""
+    taken = [
+        (o, name, o.remove_extension(name)) for o, name in _EXTENSIONS if o.has_extension(name)
+    ]
+    try:
+        yield
+        for name in _TOKEN_EXTENSIONS:
+            Token.set_extension(name, getter=partial(_of_own_span, name), force=True)
+    finally:
+        for owner, name, (default, method, getter, setter) in taken:
+            parts = {"method": method, "getter": getter, "setter": setter}
+            given = {key: part for key, part in parts.items() if part is not None}
+            owner.set_extension(name, force=True, **(given or {"default": default}))
+
+
+with warnings.catch_warnings(), _harmless_extensions():
+    warnings.simplefilter("ignore")  # torch-struct warns on import
     from benepar.integrations.downloader import locate_model
     from benepar.nkutil import HParams
     from benepar.parse_chart import ChartParser
     from benepar.ptb_unescape import guess_space_after
     from benepar.retokenization import Retokenizer
-
-__all__ = ["ChartParser", "HParams", "Retokenizer", "guess_space_after", "locate_model"]

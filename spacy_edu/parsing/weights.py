@@ -22,7 +22,7 @@ def network_to_files(
     network: WindowParser, base: dict[str, str] | None, learnt_documents: Iterable[str]
 ) -> dict[str, bytes]:
     """With `base`, the name and hash of an outside encoder, only trained weights are stored."""
-    stored = {}
+    stored: dict[str, torch.Tensor] = {}
     for name, parameter in network.named_parameters():
         if base is None or parameter.requires_grad:
             stored |= _quantised(name, parameter.detach())

@@ -15,7 +15,8 @@ from .network import EDU, SENTENCE, WindowParser
 WINDOW_SIZES = (128, 224)
 # The words at a window's end lack context, so the next window decides about them.
 MARGIN_WORDS = 8
-SENTENCE_LOG_ODDS = 0.0
+# Chosen on dev. A doubtful sentence start is better left to the CRF, which can still cut there.
+SENTENCE_LOG_ODDS = 1.5
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from ..segmenter.fitting import fit_segmenter
 from ..segmenter.lemmas import learn_lemmas
 from ..segmenter.passes import Featuriser
 from ..segmenter.settings import FeatureSettings, FitSettings
-from ..sentence import LabelledSentence, Passage
+from ..sentence import LabelledSentence, ParsedSentence, Passage
 from .runtime import Runtime
 from .words import Words
 
@@ -49,18 +49,7 @@ def train_model(docs: Sequence[Doc], plan: TrainingPlan, runtime: Runtime) -> Mo
     featuriser = Featuriser(features, {}, base.segmenter if base else None)
     analyser = runtime.new_analyser(encoder, parser, featuriser.needs_evidence)
 
-    counts: Counter[str] = Counter()
-    examples = [
-        example
-        for words in tqdm(corpus, "Parsing", unit="doc", mininterval=2)
-        for example in _labelled_sentences(words, runtime, analyser, encoder, counts)
-    ]
-    if counts["predicted"]:
-        print(
-            f"Predicted {counts['predicted']} sentence starts, and dropped {counts['dropped']} "
-            "of them that fell inside a gold EDU.",
-            file=sys.stderr,
-        )
+    examples = _examples(corpus, runtime, analyser, encoder)
     if not any(example.boundaries for example in examples):
         raise EduError(
             "Every EDU in the training data is a whole sentence, so there is nothing to learn. "
@@ -99,24 +88,43 @@ def _borrowed_encoder(runtime: Runtime) -> Encoder | None:
     return None
 
 
-def _labelled_sentences(
-    words: Words,
-    runtime: Runtime,
-    analyser: "Analyser",
-    encoder: Encoder | None,
-    counts: Counter[str],
-) -> Iterator[LabelledSentence]:
-    edus = words.doc.spans[runtime.settings.spans_key]
-    edu_starts = {words.at_or_after(edge) for edu in edus for edge in (edu.start, edu.end)}
-    passage = _with_sentences(runtime.passage(words), edu_starts, analyser, counts)
-    is_learnt = encoder is not None and fingerprint(passage.words) in encoder.learnt_documents
-    first = 0
-    for sentence in analyser(passage):
-        boundaries = frozenset(p for p in range(1, len(sentence.words)) if first + p in edu_starts)
-        # An encoder is nearly perfect on what it has learnt, and a CRF would merely copy it.
-        yield LabelledSentence(
-            replace(sentence, evidence=None) if is_learnt else sentence, boundaries
+def _examples(
+    corpus: Sequence[Words], runtime: Runtime, analyser: "Analyser", encoder: Encoder | None
+) -> list[LabelledSentence]:
+    gold = [_edu_starts(words, runtime.settings.spans_key) for words in corpus]
+    counts: Counter[str] = Counter()
+    passages = [
+        _with_sentences(runtime.passage(words), edu_starts, analyser, counts)
+        for words, edu_starts in zip(tqdm(corpus, "Sentences", delay=2), gold, strict=True)
+    ]
+    if counts["predicted"]:
+        print(
+            f"Predicted {counts['predicted']} sentence starts, and dropped {counts['dropped']} "
+            "of them that fell inside a gold EDU.",
+            file=sys.stderr,
         )
+    parsed = tqdm(analyser.each(passages), "Parsing", len(corpus), unit="doc", mininterval=2)
+    examples: list[LabelledSentence] = []
+    for sentences, passage, edu_starts in zip(parsed, passages, gold, strict=True):
+        # An encoder is nearly perfect on what it has learnt, and a CRF would merely copy it.
+        if encoder is not None and fingerprint(passage.words) in encoder.learnt_documents:
+            sentences = [replace(sentence, evidence=None) for sentence in sentences]
+        examples += _labelled(sentences, edu_starts)
+    return examples
+
+
+def _edu_starts(words: Words, key: str) -> set[int]:
+    """Words that no EDU covers count as a unit of their own."""
+    return {
+        words.at_or_after(edge) for edu in words.doc.spans[key] for edge in (edu.start, edu.end)
+    }
+
+
+def _labelled(sentences: Sequence[ParsedSentence], starts: set[int]) -> Iterator[LabelledSentence]:
+    first = 0
+    for sentence in sentences:
+        positions = range(1, len(sentence.words))
+        yield LabelledSentence(sentence, frozenset(p for p in positions if first + p in starts))
         first += len(sentence.words)
 
 

@@ -3,9 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
-from spacy.attrs import SENT_START
 from spacy.tokens import Doc
 
 from ..brackets import read_brackets
@@ -16,7 +16,7 @@ from ..tree import Tree
 
 # In `Doc.user_data`: a corpus's parses, as one bracketed string a sentence.
 TREES_KEY = "spacy_edu.trees.v1"
-_BENEPAR_KEY = ("._.", "_constituent_data", None, None)
+_BENEPAR_KEY: Any = ("._.", "_constituent_data", None, None)
 
 
 class Words:
@@ -105,12 +105,13 @@ class Words:
         if not len(self.doc) or self.doc.has_annotation("DEP"):
             return
         # The token's own setter scans the whole Doc on each call.
-        values = self.doc.to_array(SENT_START).astype(np.int64)
+        values = self.doc.to_array("SENT_START").astype(np.int64)
         given = set(self._words_at(np.flatnonzero(values == 1).tolist()))
         filled = np.full_like(values, -1)
         filled[[self.tokens[word] for word in words if word and word not in given]] = 1
         filled[0] = 1
-        self.doc.from_array([SENT_START], np.where(values == 0, filled, values).astype(np.uint64))
+        merged: Any = np.where(values == 0, filled, values).astype(np.uint64)
+        self.doc.from_array(["SENT_START"], merged)
 
 
 def without_sentence_starts_at(passage: Passage, words: Iterable[int]) -> Passage:

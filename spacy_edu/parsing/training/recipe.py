@@ -66,7 +66,7 @@ def new_network(recipe: Recipe, sentences: Sequence[GoldSentence]) -> WindowPars
     labels = ["", *sorted(label for label, count in counts.items() if count > 1)]
     network = WindowParser(config, tokenizer, tags, labels)
     fresh = network.state_dict()
-    pretrained = pretrained_weights(recipe.file(WEIGHTS_FILE), config["model_type"])
+    pretrained = pretrained_weights(recipe.file(WEIGHTS_FILE), published["model_type"])
     network.load_state_dict(
         {n: pretrained[n] if n.startswith("pretrained_model.") else fresh[n] for n in fresh}
     )

@@ -1,0 +1,29 @@
+"""Checks that every copy of GUM gives the same EDU boundaries.
+
+python benchmarks/format_agreement.py GUM_FOLDER [DISRPT_FILE ...]
+"""
+
+import sys
+from pathlib import Path
+
+from spacy_edu import read
+from spacy_edu.scoring import Annotation
+
+
+def boundaries(path: Path) -> dict[str, frozenset[int]]:
+    return {document.name: Annotation.of(document).edus for document in read(path)}
+
+
+def main(gum: Path, *others: Path) -> bool:
+    expected = boundaries(gum / "dep")
+    all_agree = True
+    for path in (gum / "rst" / "rstweb", gum / "rst" / "lisp_nary", *others):
+        found = boundaries(path)
+        differing = [name for name in found if found[name] != expected.get(name)]
+        print(f"{path.name}: {len(found) - len(differing)} of {len(found)} agree", *differing)
+        all_agree &= not differing
+    return all_agree
+
+
+if __name__ == "__main__":
+    sys.exit(0 if main(*map(Path, sys.argv[1:])) else 1)
