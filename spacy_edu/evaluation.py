@@ -71,13 +71,19 @@ class Report:
 
 
 def evaluate_model(
-    segment: Callable[[Document], Document], gold: Iterable[Document], report: Report
+    segment: Callable[[Document], Document],
+    gold: Iterable[Document],
+    report: Report,
+    *,
+    raw_text: bool,
 ) -> Report:
-    """Segment each document twice: with its given words and sentences, and as raw text."""
+    """Segment each document with its given words and sentences, and again as raw text."""
     for document in gold:
         document.require_edus()
         predicted = segment(replace(document, originals={}))
         report.add(document, predicted)
+        if not raw_text:
+            continue
         if document.tokens is not None or document.sentence_starts is not None:
             predicted = segment(Document(document.name, document.text))
         report.add_raw_text(document, predicted)

@@ -150,3 +150,18 @@ def test_explain_puts_a_boundary_in_words(cli):
     ):
         assert part in output
     assert "the encoder's reading of the text" in output
+
+
+def test_a_corpus_with_its_own_trees_trains_and_is_scored(cli):
+    trees = ("--trees", SAMPLE / "const")
+    assert cli("train", SAMPLE / "dep", *trees, "--output", "m")[0] == 0
+    scores = json.loads(cli("evaluate", SAMPLE / "dep", *trees, "--model", "m", "--json")[1])
+    assert scores["edu_f"] > 0.9 and scores["edu_raw_f"] is None
+
+
+@pytest.mark.parametrize("output", ["all.spacy", "all.csv", "folder --to spacy", "folder --to rs3"])
+def test_a_stream_keeps_each_documents_words(cli, output):
+    texts = [f"Zorb{i} left because Quil{i} came." for i in range(5)]
+    Path("a.jsonl").write_text("\n".join(json.dumps({"text": text}) for text in texts))
+    assert cli("segment", "a.jsonl", "--output", *output.split())[0] == 0
+    assert [document.text for document in read(output.split()[0])] == texts

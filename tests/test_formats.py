@@ -260,6 +260,7 @@ def test_masked_documents_are_left_out_or_refused(tmp_path):
         ("a.csv", 'id,text\n1,"a\n2,b\n', "line 2: the row is broken"),
         ("a.csv", "text,text\na,b\n", "line 1: two columns"),
         ("a.spacy", "not one", "is no whole DocBin"),
+        ("a.txt", '{"a" is no JSON}', "looked like jsonl.*--from txt"),
         ("a.txt", "%PDF-1.7", "is a PDF file"),
     ],
 )

@@ -50,7 +50,8 @@ def run(args: Namespace) -> None:
             report.add(*pair)
     else:
         segment = partial(segment_document, options.pipeline(args))
-        evaluate_model(segment, options.with_progress(gold, "Evaluating"), report)
+        gold_documents = options.with_progress(gold, "Evaluating")
+        evaluate_model(segment, gold_documents, report, raw_text=not options.uses_given_trees(args))
     if not report.tally.all_boundaries.found:
         raise EduError(f"{', '.join(args.gold)} holds no EDUs to score. Name annotated files.")
 

@@ -68,6 +68,11 @@ def parser_setting(args: Namespace, files: Sequence[InputFile] = ()) -> str:
     return str(args.parser or ("doc" if brings_trees or are_trees else "auto"))
 
 
+def uses_given_trees(args: Namespace) -> bool:
+    """Raw text has none, so it cannot be scored then."""
+    return parser_setting(args) == "doc"
+
+
 def pipeline(args: Namespace, files: Sequence[InputFile] = ()) -> Language:
     check_threshold(args.threshold)  # spaCy would stumble over nan before the factory saw it
     model = args.model or "default"

@@ -1,8 +1,10 @@
 """Cut texts into EDUs."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 
-from ..formats.inputs import find_files, read_files
+from ..document import Document
+from ..formats.inputs import InputFile, find_files, read_files
 from ..pipeline.documents import segment_document
 from . import options
 
@@ -26,7 +28,11 @@ def run(args: Namespace) -> None:
     output = options.output_for(args, files)
     nlp = options.pipeline(args, files)
     documents = options.with_progress(read_files(files, options.read_options(args)), "Segmenting")
-    output.write(
-        (file, segment_document(nlp, document, with_trees=output.format == "merge"))
-        for file, document in documents
-    )
+
+    def segmented() -> Iterator[tuple[InputFile, Document]]:
+        for file, document in documents:
+            # Otherwise the vocabulary grows with the corpus. A Doc is written within its zone.
+            with nlp.memory_zone():
+                yield file, segment_document(nlp, document, with_trees=output.format == "merge")
+
+    output.write(segmented())

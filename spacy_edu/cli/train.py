@@ -55,10 +55,10 @@ def run(args: Namespace) -> None:
 
     nlp = _untrained(args)
     if held_out and nlp.config["initialize"]["components"]["edu_segmenter"]["adapt"]:
-        _print_scores("before", nlp, held_out)
+        _print_scores("before", nlp, held_out, args)
     _train(nlp, training)
     if held_out:
-        _print_scores("after", nlp, held_out)
+        _print_scores("after", nlp, held_out, args)
     else:
         print("One document is too few to hold any out. For scores, pass --dev.", file=sys.stderr)
     if len(training) < len(documents):
@@ -102,7 +102,12 @@ def _train(nlp: Language, documents: Sequence[Document]) -> None:
     nlp.initialize(lambda: (example_of(nlp, document) for document in documents))
 
 
-def _print_scores(when: str, nlp: Language, held_out: Sequence[Document]) -> None:
+def _print_scores(when: str, nlp: Language, held_out: Sequence[Document], args: Namespace) -> None:
     documents = options.with_progress(held_out, "Evaluating")
-    report = evaluate_model(partial(segment_document, nlp), documents, Report())
+    report = evaluate_model(
+        partial(segment_document, nlp),
+        documents,
+        Report(),
+        raw_text=not options.uses_given_trees(args),
+    )
     print(f"Held-out scores {when} training\n{report}\n", flush=True)

@@ -19,6 +19,7 @@ from .source import Source
 STANDARD_INPUT = Path("-")
 _UNANNOTATED = ("txt", "ptb")
 _MASKED_SHARE = 0.8
+_AS_TEXT = "For plain text, pass --from txt."
 
 
 @dataclass(frozen=True)
@@ -138,24 +139,30 @@ def _read_file(file: InputFile, options: ReadOptions) -> Iterator[Document]:
             shutil.copyfileobj(piped, stream)
         place = "standard input" if is_stdin else str(file.path)
         source = Source(stream, file.name, place, options.column, options.encoding)
-        by_extension = format_by_extension(file.path)
-        if options.format is None and by_extension in (None, "txt"):
-            format_name = format_by_content(source)
-            # A .txt file is taken for a table only when a column is asked for.
-            if options.column and format_name == "txt":
-                format_name = "csv"
-            elif by_extension and format_name == "csv" and not options.column:
-                format_name = "txt"
-        else:
-            format_name = options.format or str(by_extension)
-        read = FORMATS[named_format(format_name, list(FORMATS))].read
+        stated = options.format or format_by_extension(file.path)
+        format_name = named_format(stated or "txt", list(FORMATS))
+        is_guessed = options.format is None and format_name == "txt"
+        if is_guessed:
+            format_name = _guessed_format(source, is_named_as_text=stated is not None)
+        read = FORMATS[format_name].read
         if read is None:
-            raise EduError(
-                f"{place}: {format_name} cannot be read. For plain text, pass --from txt."
-            )
-        for document in read(source):
-            document.place = document.place or place
-            yield document
+            raise EduError(f"{place}: {format_name} cannot be read. {_AS_TEXT}")
+        try:
+            for document in read(source):
+                document.place = document.place or place
+                yield document
+        except EduError as error:
+            if is_guessed and format_name != "txt":
+                raise EduError(f"{error} (It looked like {format_name}. {_AS_TEXT})") from error
+            raise
+
+
+def _guessed_format(source: Source, *, is_named_as_text: bool) -> str:
+    found = format_by_content(source)
+    if found not in ("txt", "csv"):
+        return found
+    # Prose can look like a table, so a .txt file is one only when a column is asked for.
+    return "csv" if source.column or (found == "csv" and not is_named_as_text) else "txt"
 
 
 def _is_masked(document: Document) -> bool:

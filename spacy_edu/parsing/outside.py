@@ -92,11 +92,13 @@ def load_benepar(name: str) -> ExportedParser:
         weights = torch.load(folder / BENEPAR_WEIGHTS, map_location="cpu", weights_only=True)
         # Old checkpoints hold buffers, such as position_ids, that are no longer stored.
         parser.load_state_dict({key: weights[key] for key in parser.state_dict()})
+        parser.eval()
+        # The first call sets the tokenizer up, which threads must not race to do.
+        parser.encode(SimpleNamespace(words=["a"], space_after=[False], tree=None))
     # Three libraries read this folder, and each fails in its own ways.
     except Exception as error:
         raise EduError(
             f"{folder} does not load as a benepar model ({type(error).__name__}: {error}). "
             "Download or export it again."
         ) from error
-    parser.eval()
     return parser
