@@ -9,7 +9,6 @@ vars:
   model: "default" # a config in configs/: default, paper or accurate
   encoder: "compact" # configs/encoder_*.cfg: compact or base
   split: "dev" # choose on dev, and score test once
-  options: "" # for `spacy train`, such as "--initialize.components.edu_segmenter.pairing false"
   version: "0.1.0"
   # For your own corpus
   corpus: "assets/sample/dep"
@@ -46,7 +45,7 @@ commands:
     script:
       - >-
         python -m spacy train configs/${vars.model}.cfg --output training/${vars.model}
-        --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy ${vars.options}
+        --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy
     deps:
       - "configs/${vars.model}.cfg"
       - "corpus/train.spacy"
@@ -129,7 +128,7 @@ commands:
     script:
       - >-
         python -m spacy train configs/${vars.model}.cfg --output training/rst_dt
-        --paths.train corpus/rst_dt_train.spacy --paths.dev corpus/rst_dt_test.spacy ${vars.options}
+        --paths.train corpus/rst_dt_train.spacy --paths.dev corpus/rst_dt_test.spacy
       - >-
         python -m spacy_edu evaluate corpus/rst_dt_test.spacy
         --model training/rst_dt/model-best --output metrics/rst_dt.json

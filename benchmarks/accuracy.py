@@ -7,7 +7,7 @@ python benchmarks/accuracy.py corpus/dev.spacy --after en_core_web_sm --errors
 import argparse
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import spacy
@@ -37,6 +37,7 @@ class Candidate:
     is_gold: bool
     is_found: bool
     is_found_in_pass_1: bool
+    is_found_without_evidence: bool
     score: float
     encoder_score: float
     kind: str
@@ -52,12 +53,15 @@ def candidates(documents: Sequence[Document], model: str, parser: str) -> list[C
         first = 0
         for sentence in runtime.analyse(runtime.passage(Words(unannotated_doc(nlp, document)))):
             result, syntax = runtime.model.segmenter(sentence), Syntax(sentence.tree)
+            bare = replace(sentence, evidence=None)
+            alone = runtime.model.segmenter(bare) if sentence.evidence else result
             found += [
                 Candidate(
                     number,
                     first + i in gold,
                     result.final.is_boundary[i - 1],
                     result.initial.is_boundary[i - 1],
+                    alone.final.is_boundary[i - 1],
                     result.final.probabilities[i - 1],
                     probability(sentence.evidence[i]) if sentence.evidence else 0.0,
                     f"{syntax.largest_starting_with(i).label}/{sentence.tree.tags[i]}",
@@ -128,6 +132,8 @@ def main() -> None:
         print(
             "  encoder alone ", summary(by_document(found, (c.encoder_score > 0.5 for c in found)))
         )
+        decisions = (c.is_found_without_evidence for c in found)
+        print("  CRFs alone    ", summary(by_document(found, decisions)))
     for threshold in THRESHOLDS:
         decisions = (c.score >= threshold for c in found)
         print(f"  threshold {threshold} ", summary(by_document(found, decisions)))
