@@ -93,7 +93,7 @@ def test_a_failed_fetch_says_how_to_use_a_local_copy(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def tiny_recipe(folder, extra=""):
+def tiny_recipe(folder):
     """A recipe on an untrained one-layer encoder."""
     torch.manual_seed(0)
     config = BertConfig(
@@ -105,7 +105,7 @@ def tiny_recipe(folder, extra=""):
     (folder / "configs" / "encoder_tiny.cfg").write_text(
         f"[encoder]\npretrained = {json.dumps(str(folder / 'tiny'))}\nlayers = 1\nepochs = 12\n"
         f"learning_rate = 0.003\nhead_learning_rate = 0.003\n"
-        f"batch_pieces = 150\ndropout = 0.0\n{extra}"
+        "batch_pieces = 150\ndropout = 0.0\n"
     )
     return folder / "configs" / "encoder_tiny.cfg"
 
@@ -119,7 +119,7 @@ def test_the_encoder_workflow_learns_from_a_local_copy(project):
 
 
 def test_a_stopped_training_resumes_to_the_same_weights(project, monkeypatch):
-    recipe = tiny_recipe(project, 'seed = 1\nteacher = "compact"\n')
+    recipe = tiny_recipe(project)
     gum.convert(SAMPLE, project)
     paths = (recipe, project / "train.spacy", project / "dev.spacy")
     steps, take_step = [], loop.set_gradients

@@ -13,7 +13,6 @@ from ..formats.inputs import ReadOptions, find_files, read_files
 from ..model import fingerprint, load_encoder
 from ..parsing.export import export_benepar
 from ..parsing.loading import load_network
-from ..parsing.training.distillation import with_teacher_labels
 from ..parsing.training.examples import GoldSentence
 from ..parsing.training.loop import train_network
 from ..parsing.training.recipe import Recipe, new_network
@@ -35,10 +34,6 @@ def train(config: Path, train_path: Path, dev_path: Path, output: Path) -> None:
     print(f"Training on {len(documents)} documents, with {len(reserved)} reserved for the CRFs")
     dev = [sentence for document in gold_documents(dev_path).values() for sentence in document]
     learnt = {fingerprint([w for s in document for w in s.words]) for document in documents}
-    if recipe.teacher:
-        teacher = load_encoder(recipe.teacher)
-        learnt |= teacher.learnt_documents
-        documents = with_teacher_labels(documents, load_network(teacher, None), recipe)
 
     network = new_network(recipe, [sentence for document in documents for sentence in document])
     tokenizer = spacy.blank("en").tokenizer
@@ -94,7 +89,7 @@ def gold_sentences(document: Document) -> list[GoldSentence]:
                 words=tuple(text[slice(*tokens[i])] for i in own),
                 spaces=tuple(starts[i + 1 : i + 2] != [tokens[i][1]] for i in own),
                 tree=tree,
-                edu_starts=tuple(float(i in edu_starts) for i in own),
+                edu_starts=tuple(i in edu_starts for i in own),
                 opens_paragraph=first in paragraph_starts,
             )
         )

@@ -16,12 +16,12 @@ _PUNCTUATION = re.compile(r"[.,;:!?…—–\"“”]+|--+")
 
 @dataclass(frozen=True)
 class GoldSentence:
-    """A sentence's labels. `edu_starts` holds, for each word, how surely it opens an EDU."""
+    """A sentence's labels. `edu_starts` holds, for each word, whether it opens an EDU."""
 
     words: tuple[str, ...]
     spaces: tuple[bool, ...]
     tree: Tree
-    edu_starts: tuple[float, ...]
+    edu_starts: tuple[bool, ...]
     opens_paragraph: bool
     is_whole: bool = True
 
@@ -30,7 +30,7 @@ class GoldSentence:
         previous = [-1, *sources]
         edu_starts = tuple(
             # A dropped word hands its boundary on; the second part of a split word has none.
-            max(self.edu_starts[before + 1 : source + 1], default=0.0)
+            any(self.edu_starts[before + 1 : source + 1])
             for before, source in zip(previous, sources, strict=False)
         )
         return replace(

@@ -36,8 +36,6 @@ class Recipe:
     edu_weight: float = 4.0
     adapter_rank: int = 0  # 0 trains the layers themselves
     frozen_layers: int = 0
-    teacher: str | None = None  # a shipped encoder, or a folder
-    teacher_share: float = 0.5
     seed: int = 0
 
     def file(self, filename: str) -> Path:
