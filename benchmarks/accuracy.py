@@ -1,7 +1,7 @@
 """The figures in docs/accuracy.md: intervals, genres, calibration, thresholds and ablations.
 
-python benchmarks/accuracy.py corpus/test.spacy --model default
-python benchmarks/accuracy.py corpus/dev.spacy --after en_core_web_sm --errors
+python -m benchmarks.accuracy corpus/test.spacy --model default
+python -m benchmarks.accuracy corpus/dev.spacy --after en_core_web_sm --errors
 """
 
 import argparse
@@ -9,7 +9,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
 import spacy
 from spacy.language import Language
 
@@ -24,7 +23,8 @@ from spacy_edu.scoring import Annotation, Confusion
 from spacy_edu.segmenter.crf import probability
 from spacy_edu.segmenter.syntax import Syntax
 
-RESAMPLES = 2000
+from .resampling import f1_interval
+
 LEAST_SCORE_THAT_MATTERS = 0.05
 THRESHOLDS = (0.1, 0.3, 0.5, 0.7, 0.9)
 
@@ -50,25 +50,23 @@ def candidates(documents: Sequence[Document], model: str, parser: str) -> list[C
     for number, document in enumerate(documents):
         starts = [start for start, _ in document.tokens_or_words()]
         gold = indices_from(starts, (edu.start for edu in document.require_edus()))
-        first = 0
-        for sentence in runtime.analyse(runtime.passage(Words(unannotated_doc(nlp, document)))):
-            result, syntax = runtime.model.segmenter(sentence), Syntax(sentence.tree)
+        for first, sentence in runtime.sentences(Words(unannotated_doc(nlp, document))):
+            result, syntax = runtime.model.segmenter.in_full(sentence), Syntax(sentence.tree)
             bare = replace(sentence, evidence=None)
-            alone = runtime.model.segmenter(bare) if sentence.evidence else result
+            alone = runtime.model.segmenter(bare) if sentence.evidence else result.final
             found += [
                 Candidate(
                     number,
                     first + i in gold,
                     result.final.is_boundary[i - 1],
                     result.initial.is_boundary[i - 1],
-                    alone.final.is_boundary[i - 1],
+                    alone.is_boundary[i - 1],
                     result.final.probabilities[i - 1],
                     probability(sentence.evidence[i]) if sentence.evidence else 0.0,
                     f"{syntax.largest_starting_with(i).label}/{sentence.tree.tags[i]}",
                 )
                 for i in range(1, len(sentence.words))
             ]
-            first += len(sentence.words)
     return found
 
 
@@ -90,10 +88,7 @@ def on_raw_text(nlp: Language, documents: Sequence[Document]) -> list[Confusion]
 
 def summary(confusions: Sequence[Confusion]) -> str:
     """Precision, recall, and F1 with a 95% bootstrap interval over documents."""
-    counts = np.array([(2 * c.found, c.spurious + c.missed) for c in confusions])
-    draws = np.random.default_rng(0).integers(len(counts), size=(RESAMPLES, len(counts)))
-    right, wrong = counts[draws].sum(1).T
-    low, high = np.percentile(100 * right / np.maximum(right + wrong, 1), [2.5, 97.5])
+    low, high = f1_interval(confusions)
     precision, recall, f1 = (100 * x for x in sum(confusions, Confusion()).prf())
     return f"P {precision:.1f}  R {recall:.1f}  F1 {f1:.2f} ({low:.1f} to {high:.1f})"
 

@@ -54,7 +54,7 @@ def explain_sentence(
     segmenter: Segmenter, sentence: ParsedSentence, threshold: float | None
 ) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each boundary and near miss that the model decided, with its position."""
-    result = segmenter(sentence)
+    result = segmenter.in_full(sentence)
     syntax = Syntax(sentence.tree)
     for index, is_boundary in enumerate(result.final.decisions(threshold)):
         position, score = index + 1, result.final.probabilities[index]
@@ -89,7 +89,7 @@ def _heaviest(crf: Crf, vector: Vector) -> list[tuple[str, float]]:
     weights: dict[str, float] = {}
     for name, value in vector.items():
         description = describe_feature(name)
-        weights[description] = weights.get(description, 0.0) + value * crf.weight(name)
+        weights[description] = weights.get(description, 0.0) + value * crf.weights.get(name, 0)
     return sorted(weights.items(), key=lambda item: -abs(item[1]))[:FEATURES_SHOWN]
 
 

@@ -40,9 +40,13 @@ class Encoder:
         return cls(store.sha256("".join(map(store.sha256, own.values())).encode()), own)
 
     @cached_property
+    def settings(self) -> dict[str, Any]:
+        return dict(srsly.json_loads(self.files["encoder.json"]))
+
+    @cached_property
     def learnt_documents(self) -> frozenset[str]:
         """The fingerprints of its training documents, on which its evidence is too good."""
-        return frozenset(srsly.json_loads(self.files["encoder.json"])["learnt_documents"])
+        return frozenset(self.settings["learnt_documents"])
 
 
 @dataclass(frozen=True)

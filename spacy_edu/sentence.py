@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from .tree import Tree
 
@@ -16,6 +17,10 @@ class Passage:
     sentence_starts: Sequence[bool | None]
     # A parse from elsewhere, as one tree over all the words. Its tags may be empty.
     tree: Tree | None = None
+
+    def paragraphs(self) -> list[range]:
+        """Each is analysed by itself."""
+        return [range(*edges) for edges in pairwise([*self.paragraph_starts, len(self.words)])]
 
 
 @dataclass(frozen=True)
@@ -36,3 +41,7 @@ class LabelledSentence:
 
     sentence: ParsedSentence
     boundaries: frozenset[int]
+
+    def labels(self) -> list[bool]:
+        """For each pair of adjacent words, whether a boundary lies between them."""
+        return [position in self.boundaries for position in range(1, len(self.sentence.words))]

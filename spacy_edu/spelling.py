@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 ESCAPED_BRACKETS = {
     "-LRB-": "(",
@@ -25,8 +26,11 @@ _LONGEST_WORD = 60
 def plain_spelling(word: str) -> str:
     """The word with straight quotes, one kind of dash and no invisible characters."""
     word = ESCAPED_BRACKETS.get(word, word)[:_LONGEST_WORD]
-    if word.isascii() and word.isalnum():
-        return word
+    return word if word.isascii() and word.isalnum() else _normalised(word)
+
+
+@lru_cache(maxsize=4096)
+def _normalised(word: str) -> str:
     word = unicodedata.normalize("NFKC", word.translate(_PLAIN_MARKS))
     word = "".join(c for c in word if unicodedata.category(c) not in _UNSEEN_CATEGORIES)
     return re.sub("--+", "—", word.replace("''", '"'))

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 # Parsers disagree on whether to draw these, so one CRF can only serve them all without.
@@ -40,6 +41,8 @@ class Tree:
     @classmethod
     def joined(cls, parts: Sequence["Tree"]) -> "Tree":
         """Put the trees of a sentence's consecutive parts under one root."""
+        if len(parts) == 1:
+            return parts[0]
         tags: list[str] = []
         phrases: list[tuple[int, int, str]] = []
         for part in parts:
@@ -64,6 +67,7 @@ class Tree:
         return Tree.normalised(self.tags[start:end], inside)
 
 
+@lru_cache(maxsize=1024)
 def _bare_label(label: str) -> str:
     """Drop function tags and indices: NP-SBJ-1 is NP."""
     return re.split(r"(?<=.)[-=]", label, maxsplit=1)[0]

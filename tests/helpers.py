@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pycrfsuite
 import spacy
 
 import spacy_edu
@@ -17,6 +18,12 @@ HARD_INPUTS = [
 ]
 TEXT = "She stayed home because the trains weren't running. Her sister walked to work."
 EDUS = ["She stayed home", "because the trains weren't running.", "Her sister walked to work."]
+# Run in a new process, this makes any use of the network an error.
+OFFLINE = """
+import socket
+def refuse(*args): raise SystemExit("the network was used")
+socket.socket.connect = socket.getaddrinfo = refuse
+"""
 
 
 def build(nlp=None, **config):
@@ -52,6 +59,14 @@ def python(*arguments, **options):
     done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=900, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done
+
+
+def crfsuite_probability(crf, vectors, labels):
+    """What CRFsuite itself gives a sequence of the labels B and C."""
+    tagger = pycrfsuite.Tagger()
+    tagger.open_inmemory(crf.data)
+    tagger.set(vectors)
+    return tagger.probability(labels)
 
 
 def assert_guarantees(doc, key="edu"):

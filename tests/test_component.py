@@ -164,8 +164,8 @@ def test_a_constraint_reaches_both_passes(nlp):
     component = nlp.get_pipe("edu_segmenter")
     doc = nlp.make_doc(TEXT)
     doc[1]._.is_edu_start, doc[3]._.is_edu_start = True, False
-    _, sentence, _ = next(component._sentences(Words(doc)))
-    result = component._runtime.model.segmenter(sentence)
+    _, sentence = next(component._runtime.sentences(Words(doc)))
+    result = component._runtime.model.segmenter.in_full(sentence)
     assert result.initial.is_boundary[:3] == result.final.is_boundary[:3] == [True, False, False]
 
 

@@ -4,6 +4,7 @@ import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from helpers import crfsuite_probability
 
 from spacy_edu.segmenter.crf import Crf, train_crf
 
@@ -28,8 +29,7 @@ def test_a_decided_label_holds_and_moves_its_neighbours(crf):
 
 def test_marginals_under_a_constraint_are_the_exact_conditionals(crf):
     chain = [CUT, UNSURE]
-    crf._tagger.set(chain)
-    joint = {second: crf._tagger.probability(["C", second]) for second in "BC"}
+    joint = {second: crfsuite_probability(crf, chain, ["C", second]) for second in "BC"}
     conditional = joint["B"] / sum(joint.values())
     assert crf.label(chain, {0: False}).probabilities == pytest.approx([0, conditional])
 
@@ -46,8 +46,8 @@ def test_constraints_survive_a_heavy_penalty_and_no_training_data():
 
 def test_a_weight_is_the_log_odds_that_an_attribute_adds(crf):
     (probability,) = crf.label([CUT], {}).probabilities
-    assert crf.weight("cut") == pytest.approx(math.log(probability / (1 - probability)))
-    assert crf.weight("never seen") == 0
+    assert crf.weights["cut"] == pytest.approx(math.log(probability / (1 - probability)))
+    assert "never seen" not in crf.weights
 
 
 def test_a_crf_pickles_and_outlives_the_bytes_it_was_given(crf):

@@ -9,9 +9,8 @@ import zipfile
 import pytest
 import spacy
 import torch
-from helpers import EDUS, ROOT, SAMPLE, TEXT, assert_guarantees, python
+from helpers import EDUS, OFFLINE, ROOT, SAMPLE, TEXT, assert_guarantees, python
 from safetensors.torch import save_file
-from test_saving import OFFLINE
 from transformers import BertConfig, BertModel
 
 from spacy_edu import EduError, read, write

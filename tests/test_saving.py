@@ -5,17 +5,10 @@ import shutil
 
 import pytest
 import spacy
-from helpers import EDUS, TEXT, build, edus, python, sample_text
+from helpers import EDUS, OFFLINE, TEXT, build, edus, python, sample_text
 from spacy.tokens import Doc, DocBin
 
 from spacy_edu import EduError, store
-
-# Run in a new process, this makes any use of the network an error.
-OFFLINE = """
-import socket
-def refuse(*args): raise SystemExit("the network was used")
-socket.socket.connect = socket.getaddrinfo = refuse
-"""
 
 
 def result(doc):

@@ -12,8 +12,10 @@ from spacy.training import Example
 
 from spacy_edu import EduError, read, store
 from spacy_edu.document import edus_from_starts
-from spacy_edu.model import fingerprint, load_encoder, load_model
-from spacy_edu.parsing.adapter import AdaptedLinear, merge_adapters
+from spacy_edu.model import Encoder, fingerprint, load_encoder, load_model
+from spacy_edu.parsing.adapter import AdaptedLinear
+from spacy_edu.parsing.stored import StoredEncoder
+from safetensors.torch import save
 from spacy_edu.parsing.training.examples import training_windows
 from spacy_edu.parsing.training.reserve import genre, reserved_names
 from spacy_edu.pipeline.corpus import example_of
@@ -98,10 +100,12 @@ def test_disguised_windows_keep_their_labels_on_the_same_words(seed):
     assert list(map(openings, whole)) == list(map(openings, gold))
 
 
-def test_a_merged_adapter_computes_what_the_trained_one_did():
+def test_a_stored_adapter_computes_what_the_trained_one_did():
     torch.manual_seed(0)
     adapted, inputs = AdaptedLinear(torch.nn.Linear(6, 4), rank=2), torch.randn(2, 3, 6)
     torch.nn.init.normal_(adapted.up)
-    merged = merge_adapters({f"layer.{name}": w for name, w in adapted.state_dict().items()})
-    expected = torch.nn.functional.linear(inputs, merged["layer.weight"], merged["layer.bias"])
-    torch.testing.assert_close(adapted(inputs), expected)
+    weights = save({f"layer.{name}": weight for name, weight in adapted.state_dict().items()})
+    files = {**load_encoder("compact").files, "encoder.safetensors": weights}
+    stored = StoredEncoder(Encoder.from_files(files, "test"), None)
+    merged = [torch.tensor(stored.weight(f"layer.{name}")) for name in ("weight", "bias")]
+    torch.testing.assert_close(adapted(inputs), torch.nn.functional.linear(inputs, *merged))

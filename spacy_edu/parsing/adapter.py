@@ -1,7 +1,5 @@
 """Low-rank adapters: all that is trained, and shipped, of a base-size encoder."""
 
-from collections.abc import Mapping
-
 import torch
 from torch import nn
 
@@ -27,12 +25,3 @@ def add_adapters(layers: nn.Module, rank: int) -> None:
         for name, child in module.named_children():
             if isinstance(child, nn.Linear):
                 setattr(module, name, AdaptedLinear(child, rank))
-
-
-def merge_adapters(weights: Mapping[str, torch.Tensor]) -> dict[str, torch.Tensor]:
-    """Fold each adapter into its layer's weight, so that it costs nothing to run."""
-    merged = dict(weights)
-    for layer in [name.removesuffix(".up") for name in weights if name.endswith(".up")]:
-        change = merged.pop(f"{layer}.up") @ merged.pop(f"{layer}.down")
-        merged[f"{layer}.weight"] = change.add_(merged[f"{layer}.weight"])
-    return merged

@@ -1,6 +1,7 @@
 """Between trees and benepar's charts, where a unary chain is one label such as S::VP."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,35 +20,41 @@ def chart_labels(tree: Tree) -> dict[tuple[int, int], str]:
     return labels
 
 
+@lru_cache(maxsize=64)
+def span_indices(length: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The start and the end of each span of a sentence, in the order of `triu_indices`."""
+    starts, lasts = np.triu_indices(length)
+    return starts.astype(np.int64), lasts.astype(np.int64) + 1
+
+
 def best_tree(scores: NDArray[np.float32], labels: Sequence[str], tags: Sequence[str]) -> Tree:
     """CKY over span scores in the order of `triu_indices`. Label 0 means no phrase.
 
     It finds the tree that benepar's decoder does, without differentiating through the chart.
     """
     length = len(tags)
-    firsts, lasts = np.triu_indices(length)
-    label_ids = np.zeros((length, length + 1), dtype=int)  # by start and width
-    label_ids[firsts, lasts + 1 - firsts] = scores.argmax(-1)
-    label_ids[0, length] = scores[length - 1, 1:].argmax() + 1
-    by_start = np.zeros((length, length + 1))
-    by_start[firsts, lasts + 1 - firsts] = scores.max(-1)
-    by_end = np.zeros((length + 1, length + 1))
-    by_end[1:, 1] = by_start[:, 1]
-    left_widths = np.zeros_like(label_ids)
-    for width in range(2, length + 1):
+    starts, ends = span_indices(length)
+    label_ids = scores.argmax(-1)
+    label_ids[length - 1] = scores[length - 1, 1:].argmax() + 1  # the root is always a phrase
+    # The best score of each span, by its start or its end, and its width.
+    by_start, by_end = np.zeros((2, length + 1, length + 1))
+    by_start[starts, ends - starts] = scores[np.arange(len(scores)), label_ids]
+    by_end[1:, 1] = by_start[:-1, 1]
+    for width in range(2, length):
         count = length - width + 1
         splits = by_start[:count, 1:width] + by_end[width:, width - 1 : 0 : -1]
-        left_widths[:count, width] = splits.argmax(-1) + 1
-        by_start[:count, width] += splits.max(-1)
-        by_end[width:, width] = by_start[:count, width]
+        best = by_start[:count, width]
+        best += np.maximum.reduce(splits, 1)
+        by_end[width:, width] = best
 
     phrases = []
     pending = [(0, length)]
     while pending:
         start, width = pending.pop()
-        chain = labels[label_ids[start, width]]
-        phrases += [(start, start + width, label) for label in chain.split(CHAIN)]
+        end = start + width
+        if label_id := label_ids[start * length - start * (start - 1) // 2 + width - 1]:
+            phrases += [(start, end, label) for label in labels[label_id].split(CHAIN)]
         if width > 1:
-            left = int(left_widths[start, width])
+            left = int((by_start[start, 1:width] + by_end[end, width - 1 : 0 : -1]).argmax()) + 1
             pending += [(start + left, width - left), (start, left)]
     return Tree.normalised(tags, phrases)

@@ -3,10 +3,6 @@
 import hashlib
 from pathlib import Path
 
-import torch
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
-from safetensors.torch import load_file
-
 from ..errors import EduError
 
 WEIGHTS_FILE = "model.safetensors"
@@ -14,6 +10,8 @@ WEIGHTS_FILE = "model.safetensors"
 
 def pretrained_file(name: str, filename: str, folder: str | None = None) -> Path:
     """The file from `folder` if one is given, else from the hub's cache, else downloaded."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache  # slow to import
+
     address = f"https://huggingface.co/{name}/resolve/main/{filename}"
     if folder is not None:
         path = Path(folder).expanduser() / filename
@@ -43,11 +41,3 @@ def file_hash(*paths: Path) -> str:
             while block := file.read(1 << 20):
                 digest.update(block)
     return digest.hexdigest()
-
-
-def pretrained_weights(path: Path, model_type: str) -> dict[str, torch.Tensor]:
-    """A checkpoint's weights, under the names that they have in a WindowParser."""
-    return {
-        "pretrained_model." + name.removeprefix(f"{model_type}."): weight
-        for name, weight in load_file(path).items()
-    }

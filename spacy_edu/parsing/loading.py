@@ -1,13 +1,23 @@
-"""Builds the analyser that a model and the component's settings call for."""
+"""Builds the analyser that a model and the component's settings call for.
 
-from functools import lru_cache
+benepar and transformers take seconds to import, and the fast path needs neither.
+"""
+
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING
 
 from ..errors import EduError
 from ..model import Encoder, OutsideParser
 from .analyser import Analyser
-from .network import WindowParser
-from .outside import benepar_hash, load_benepar
-from .weights import network_from_files
+from .graph import covers
+from .onnx_reader import OnnxReader
+from .stored import StoredEncoder
+
+if TYPE_CHECKING:
+    from .network import WindowParser
+    from .outside import ExportedParser
+
+CPU = "cpu"
 
 
 def load_analyser(
@@ -16,20 +26,41 @@ def load_analyser(
     *,
     gives_evidence: bool,
     encoder_path: str | None,
+    device: str,
 ) -> Analyser:
-    if outside is not None and benepar_hash(outside.name) != outside.sha256:
+    parse = _load_outside(outside).to(device).tree if outside else None
+    if encoder is None:
+        return Analyser(None, parse, gives_evidence, runs_on_torch=True)
+    if gives_evidence and device == CPU and covers(encoder.settings["config"]):
+        reader = load_fast_reader(encoder, encoder_path)
+        return Analyser(reader, parse, gives_evidence, runs_on_torch=parse is not None)
+    from .sentences import parse_with_network
+
+    network = load_network(encoder, encoder_path, device)
+    if parse is None and not gives_evidence:
+        parse = partial(parse_with_network, network)
+    return Analyser(network, parse, gives_evidence, runs_on_torch=True)
+
+
+def _load_outside(outside: OutsideParser) -> "ExportedParser":
+    from .outside import benepar_hash, load_benepar
+
+    if benepar_hash(outside.name) != outside.sha256:
         raise EduError(
             f"The parser {outside.name} is not the one that this model was saved with (SHA-256 "
             f"{outside.sha256}). Restore that one, or name another in the parser setting."
         )
-    return Analyser(
-        load_network(encoder, encoder_path) if encoder else None,
-        load_benepar(outside.name) if outside else None,
-        gives_evidence,
-    )
+    return load_benepar(outside.name)
+
+
+# Pipelines in one process share these, and nothing changes them once they are loaded.
+@lru_cache(maxsize=2)
+def load_fast_reader(encoder: Encoder, encoder_path: str | None) -> OnnxReader:
+    return OnnxReader(StoredEncoder(encoder, encoder_path))
 
 
 @lru_cache(maxsize=2)
-def load_network(encoder: Encoder, encoder_path: str | None) -> WindowParser:
-    """Pipelines in one process share a network, which nothing changes once it is loaded."""
-    return network_from_files(encoder.files, encoder_path)
+def load_network(encoder: Encoder, encoder_path: str | None, device: str = CPU) -> "WindowParser":
+    from .weights import stored_network
+
+    return stored_network(StoredEncoder(encoder, encoder_path)).to(device)

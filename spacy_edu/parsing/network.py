@@ -9,6 +9,8 @@ from transformers import AutoConfig, AutoModel
 
 from .benepar_api import ChartParser, HParams
 from .pieces import PieceTokenizer
+from .reader import Reading
+from .stored import Floats
 
 WIDTH = 512
 HEAD_WIDTH = 256
@@ -24,11 +26,13 @@ BENEPAR_SETTINGS = {
     "tag_loss_scale": 1.0,
     "force_root_constituent": True,
 }
-EDU, SENTENCE = 0, 1
 
 
 class WindowParser(ChartParser):
-    """Encodes each word once; trees, tags and boundaries are all read from those vectors."""
+    """Encodes each word once; trees, tags and boundaries are all read from those vectors.
+
+    It is what is trained, the Reader for a GPU, and the reference for the fast one.
+    """
 
     def __init__(
         self,
@@ -59,9 +63,9 @@ class WindowParser(ChartParser):
 
     def word_vectors(self, windows: Sequence[Sequence[list[int]]]) -> torch.Tensor:
         """For each window, a vector for its start mark, each of its words and its stop mark."""
-        batch = self.tokenizer.batch(windows)
+        batch = {name: part.to(self.device) for name, part in self.tokenizer.batch(windows).items()}
         pieces = self.pretrained_model(batch["input_ids"], attention_mask=batch["attention_mask"])
-        rows = torch.arange(len(windows))[:, None]
+        rows = torch.arange(len(windows), device=self.device)[:, None]
         words = pieces.last_hidden_state[rows, batch["words_from_tokens"].clamp(min=0)]
         return self.project_pretrained(words)
 
@@ -74,10 +78,25 @@ class WindowParser(ChartParser):
 
         `vectors` holds the sentence's words and one neighbour on each side.
         """
+        return self._scores_between(self._fenceposts(vectors))
+
+    def _fenceposts(self, vectors: torch.Tensor) -> torch.Tensor:
+        """The first layer is linear, so it can run once a fencepost rather than once a span."""
         fenceposts = torch.cat([vectors[:-1, : WIDTH // 2], vectors[1:, WIDTH // 2 :]], -1)
-        # The first layer is linear, so it can run once a fencepost rather than once a span.
-        first_layer = self.f_label[0]
-        projected = fenceposts @ first_layer.weight.T
-        firsts, lasts = torch.triu_indices(len(vectors) - 2, len(vectors) - 2)
-        spans = projected.index_select(0, lasts + 1) - projected.index_select(0, firsts)
-        return nn.functional.pad(self.f_label[1:](spans + first_layer.bias), (1, 0))
+        return fenceposts @ self.f_label[0].weight.T
+
+    def _scores_between(self, fenceposts: torch.Tensor) -> torch.Tensor:
+        words = len(fenceposts) - 1
+        firsts, lasts = torch.triu_indices(words, words, device=self.device)
+        spans = fenceposts.index_select(0, lasts + 1) - fenceposts.index_select(0, firsts)
+        return nn.functional.pad(self.f_label[1:](spans + self.f_label[0].bias), (1, 0))
+
+    @torch.no_grad()
+    def read(self, window: Sequence[list[int]]) -> Reading:
+        vectors = self.word_vectors([window])[0]
+        parts = self.boundary_scores(vectors), self.f_tag(vectors[1:-1]), self._fenceposts(vectors)
+        return Reading(*(part.cpu().numpy() for part in parts))
+
+    @torch.no_grad()
+    def label_scores(self, fenceposts: Floats) -> Floats:
+        return self._scores_between(torch.from_numpy(fenceposts).to(self.device)).cpu().numpy()

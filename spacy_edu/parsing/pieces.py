@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import torch
 from tokenizers import Tokenizer
@@ -10,6 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 from ..spelling import plain_spelling
 
 MOST_PIECES_PER_WORD = 12
+_WORDS_REMEMBERED = 20_000
 # Spacing is derived from the words, so that tokenised text reads as running text does.
 _ATTACHED = re.compile(r"[.,;:!?%)\]}]+|n't|'(s|d|m|re|ve|ll)", re.IGNORECASE)
 
@@ -27,6 +29,7 @@ class PieceTokenizer:
         self.unknown = self._first_id("[UNK]", "<unk>")
         self.mask = self._first_id("[MASK]", "<mask>")
         self.padding = self._first_id("[PAD]", "<pad>")
+        self._cached_pieces = lru_cache(_WORDS_REMEMBERED)(self._pieces)
 
     def _first_id(self, *tokens: str) -> int:
         return next(i for i in map(self._tokenizer.token_to_id, tokens) if i is not None)
@@ -35,8 +38,7 @@ class PieceTokenizer:
         spellings = [plain_spelling(word) for word in words]
         if "".join(spellings).isupper():
             spellings = [spelling.lower() for spelling in spellings]
-        pieces = {spelling: self._pieces(spelling) for spelling in set(spellings)}
-        return [pieces[spelling] for spelling in spellings]
+        return list(map(self._cached_pieces, spellings))
 
     def _pieces(self, spelling: str) -> list[int]:
         text = spelling if _ATTACHED.fullmatch(spelling) else " " + spelling
@@ -46,16 +48,19 @@ class PieceTokenizer:
             return ids[:half] + ids[-half:]
         return ids or [self.unknown]
 
+    def marked(self, window: Sequence[list[int]]) -> tuple[list[int], list[int]]:
+        """A window's pieces between its start and stop marks, and where each word's last one is."""
+        ids, positions = [self.start], [0]
+        for pieces in window:
+            ids += pieces
+            positions.append(len(ids) - 1)
+        return [*ids, self.stop], [*positions, len(ids)]
+
     def batch(self, windows: Sequence[Sequence[list[int]]]) -> dict[str, torch.Tensor]:
         """Windows in benepar's batch format, where a word's last piece stands for the word."""
-        all_ids, all_positions = [], []
-        for window in windows:
-            ids, positions = [self.start], [0]
-            for pieces in window:
-                ids += pieces
-                positions.append(len(ids) - 1)
-            all_ids.append(torch.tensor([*ids, self.stop]))
-            all_positions.append(torch.tensor([*positions, len(ids)]))
+        marked = [self.marked(window) for window in windows]
+        all_ids = [torch.tensor(ids) for ids, _ in marked]
+        all_positions = [torch.tensor(positions) for _, positions in marked]
         input_ids = pad_sequence(all_ids, batch_first=True, padding_value=self.padding)
         words_from_tokens = pad_sequence(all_positions, batch_first=True, padding_value=-100)
         return {

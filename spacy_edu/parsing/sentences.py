@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+import torch
 
 from ..tree import Tree
 from .benepar_api import ChartParser
@@ -21,6 +22,7 @@ def parse_with_network(network: WindowParser, words: Sequence[str]) -> Tree:
     return Tree.joined([forward_tree(network, network.tokenizer.batch([pieces[p]])) for p in parts])
 
 
+@torch.no_grad()
 def forward_tree(parser: ChartParser, batch: Any) -> Tree:
     """The tree of a batch's only sentence."""
     span_scores, tag_scores = parser.forward(batch)
@@ -30,7 +32,7 @@ def forward_tree(parser: ChartParser, batch: Any) -> Tree:
     else:
         tags = [parser.tag_from_index[i] for i in tag_scores[0, 1:-1].argmax(-1).tolist()]
     labels = [parser.decoder.label_from_index.get(i, "") for i in range(span_scores.shape[-1])]
-    return best_tree(span_scores[0].numpy()[np.triu_indices(length)], labels, tags)
+    return best_tree(span_scores[0].cpu().numpy()[np.triu_indices(length)], labels, tags)
 
 
 def short_parts(words: Sequence[str], sizes: Sequence[int]) -> Iterator[slice]:

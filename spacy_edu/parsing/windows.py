@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-import torch
+import numpy as np
+from numpy.typing import NDArray
 
 from ..tree import Tree
 from .chart import best_tree
-from .network import EDU, SENTENCE, WindowParser
+from .reader import EDU, SENTENCE, Reader
 
 # In pieces. The longer window is only for a sentence that does not fit the usual one.
 WINDOW_SIZES = (128, 224)
@@ -24,19 +25,20 @@ class Stretch:
     """A sentence, or a part of one that is too long for a window."""
 
     starts_sentence: bool
-    vectors: torch.Tensor  # of its words and one neighbour on each side
+    tag_scores: NDArray[np.float32]
+    fenceposts: NDArray[np.float32]
     evidence: list[float]
 
 
 def read_paragraph(
-    network: WindowParser, words: Sequence[str], given_starts: Sequence[bool | None]
+    reader: Reader, words: Sequence[str], given_starts: Sequence[bool | None]
 ) -> Iterator[Stretch]:
     """Each window begins at the last sentence start that the one before it found.
 
-    Windows run one at a time, so no text's result depends on its batch. A decision once made
+    A window is read by itself, so no text's result depends on its batch. A decision once made
     stands, so a Doc that carries our sentence starts gets the same windows again.
     """
-    pieces = network.tokenizer(words)
+    pieces = reader.tokenizer(words)
     offsets = list(accumulate(map(len, pieces), initial=0))
     starts = [True, *given_starts[1:]]
     evidence = [0.0] * len(words)
@@ -44,8 +46,8 @@ def read_paragraph(
     while first < len(words):
         for size in WINDOW_SIZES:
             end = bisect_right(offsets, offsets[first] + size) - 1
-            vectors = network.word_vectors([pieces[first:end]])[0]
-            scores = network.boundary_scores(vectors).tolist()
+            reading = reader.read(pieces[first:end])
+            scores = reading.boundaries.tolist()
             settled = end if end == len(words) else end - min(MARGIN_WORDS, (end - first) // 4)
             for word in range(first + 1, settled):
                 evidence[word] = scores[word - first][EDU]
@@ -59,11 +61,15 @@ def read_paragraph(
         else:
             cuts = [max(range((first + settled) // 2, settled), key=evidence.__getitem__)]
         for start, stop in pairwise([first, *cuts]):
-            own_vectors = vectors[start - first : stop - first + 2]
-            yield Stretch(bool(starts[start]), own_vectors, evidence[start:stop])
+            yield Stretch(
+                bool(starts[start]),
+                reading.tag_scores[start - first : stop - first],
+                reading.fenceposts[start - first : stop - first + 1],
+                evidence[start:stop],
+            )
         first = cuts[-1]
 
 
-def tree_of(network: WindowParser, stretch: Stretch) -> Tree:
-    tags = [network.tags[i] for i in network.f_tag(stretch.vectors[1:-1]).argmax(-1).tolist()]
-    return best_tree(network.span_scores(stretch.vectors).numpy(), network.labels, tags)
+def tree_of(reader: Reader, stretch: Stretch) -> Tree:
+    tags = [reader.tags[i] for i in stretch.tag_scores.argmax(-1).tolist()]
+    return best_tree(reader.label_scores(stretch.fenceposts), reader.labels, tags)

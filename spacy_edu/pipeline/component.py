@@ -1,7 +1,7 @@
 """The `edu_segmenter` component."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,24 +11,19 @@ from spacy.tokens import Doc, Span, SpanGroup
 from spacy.training import Example
 
 from .. import store
+from ..batching import batches
 from ..brackets import write_brackets
 from ..explanation import explain_sentence
 from ..model import Model, load_encoder
-from ..segmenter.crf import probability
 from ..segmenter.settings import EXTENDED, FeatureSettings, FitSettings
-from ..sentence import ParsedSentence
-from .extensions import LABEL, VERSION, VERSION_ATTR
+from .extensions import VERSION, VERSION_ATTR
+from .nbest import Candidate, sentence_nbest
+from .paragraph import Prediction
 from .runtime import Runtime
 from .training import TrainingPlan, is_placeholder, train_model
-from .words import Words, without_sentence_starts_at
+from .words import Words
 
-
-@dataclass(frozen=True)
-class Prediction:
-    """A Doc's sentence starts and EDU starts, as indices of words, and each EDU's score."""
-
-    sentence_starts: list[int]
-    edu_starts: dict[int, float]
+_WORDS_IN_A_BATCH = 20_000
 
 
 class EduSegmenter(Pipe):
@@ -51,50 +46,30 @@ class EduSegmenter(Pipe):
         self.set_annotations([doc], self.predict([doc]))
         return doc
 
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """The error handler gets just the Doc that fails, and the others keep their results."""
+        for docs in batches(stream, len, full_size=_WORDS_IN_A_BATCH, most_items=batch_size):
+            predictions = None
+            with suppress(Exception):  # each Doc is then tried by itself, to find the odd one
+                predictions = self.predict(docs) if len(docs) > 1 else None
+            for i, doc in enumerate(docs):
+                try:
+                    own = predictions[i : i + 1] if predictions else self.predict([doc])
+                    self.set_annotations([doc], own)
+                except Exception as error:
+                    self.get_error_handler()(self.name, self, [doc], error)
+                else:
+                    yield doc
+
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         """Segment the Docs without changing them."""
-        return [self._predict(Words(doc)) for doc in docs]
-
-    def _predict(self, words: Words) -> Prediction:
-        threshold = self._settings.threshold
-        prediction = Prediction([], {})
-        for first, sentence, score in self._sentences(words):
-            prediction.sentence_starts.append(first)
-            prediction.edu_starts[first] = score
-            labelling = self._runtime.model.segmenter(sentence).final
-            for position, is_boundary in enumerate(labelling.decisions(threshold), start=1):
-                if sentence.constraints.get(position):
-                    prediction.edu_starts[first + position] = 1.0
-                elif is_boundary and position not in sentence.constraints:
-                    prediction.edu_starts[first + position] = labelling.probabilities[position - 1]
-        return prediction
-
-    def _sentences(self, words: Words) -> Iterator[tuple[int, ParsedSentence, float]]:
-        """Each sentence, with its first word and the probability of the boundary there."""
-        passage = self._runtime.passage(words)
-        decided = words.constraints(self._settings.keep_together)
-        passage = without_sentence_starts_at(passage, (w for w in decided if not decided[w]))
-        paragraph_starts = set(passage.paragraph_starts)
-        first = 0
-        for sentence in self._runtime.analyse(passage):
-            is_given = (
-                passage.sentence_starts[first] or first in paragraph_starts or first in decided
-            )
-            score = 1.0 if is_given or not sentence.evidence else probability(sentence.evidence[0])
-            positions = range(1, len(sentence.words))
-            constraints = {p: decided[first + p] for p in positions if first + p in decided}
-            yield first, replace(sentence, constraints=constraints), score
-            first += len(sentence.words)
+        return self._runtime.predict(list(docs))
 
     def set_annotations(self, docs: Iterable[Doc], predictions: Sequence[Prediction]) -> None:
         key = self._settings.spans_key
         for doc, prediction in zip(docs, predictions, strict=True):
             words = Words(doc)
-            ends = [*prediction.edu_starts, len(words)][1:]
-            edus = [
-                Span(doc, words.tokens[start], words.tokens[end - 1] + 1, label=LABEL)
-                for start, end in zip(prediction.edu_starts, ends, strict=True)
-            ]
+            edus = words.spans([*prediction.edu_starts, len(words)])
             attrs = {"scores": list(prediction.edu_starts.values()), VERSION_ATTR: VERSION}
             doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs, spans=edus)
             if self._settings.sentences == "auto":
@@ -102,7 +77,11 @@ class EduSegmenter(Pipe):
 
     def parse(self, doc: Doc) -> list[str]:
         """The bracketed tree of each sentence, as the segmenter sees it."""
-        return [write_brackets(s.words, s.tree) for _, s, _ in self._sentences(Words(doc))]
+        return [write_brackets(s.words, s.tree) for _, s in self._runtime.sentences(Words(doc))]
+
+    def nbest(self, sentence: Doc | Span, n: int) -> list[Candidate]:
+        """The n likeliest ways to cut a sentence, best first: each its EDUs and its probability."""
+        return sentence_nbest(self._runtime, sentence, n)
 
     def explain(self, doc: Doc) -> list[dict[str, Any]]:
         """Why each boundary inside a sentence, and each near miss, came out as it did."""
@@ -110,7 +89,7 @@ class EduSegmenter(Pipe):
         segmenter, threshold = self._runtime.model.segmenter, self._settings.threshold
         return [
             {"token": words.tokens[first + position], **explanation}
-            for first, sentence, _ in self._sentences(words)
+            for first, sentence in self._runtime.sentences(words)
             for position, explanation in explain_sentence(segmenter, sentence, threshold)
         ]
 

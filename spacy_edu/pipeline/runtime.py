@@ -1,13 +1,19 @@
 """What a component loads: its model, and on first use the networks."""
 
 import threading
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from spacy.tokens import Doc
+from thinc.api import get_torch_default_device
 
 from ..errors import EduError
 from ..model import Encoder, Model, OutsideParser, load_model
 from ..sentence import ParsedSentence, Passage
+from .paragraph import Paragraph, Prediction, paragraphs_of
 from .settings import Settings
 from .words import Words
 
@@ -26,6 +32,8 @@ class Runtime:
         self._model = model
         self._analyser: Analyser | None = None
         self._lock = threading.RLock()
+        # `spacy.require_gpu()` holds for the thread that calls it, and first use may be in another.
+        self._device = str(get_torch_default_device())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Runtime, (self.settings, self.language, self._model)
@@ -79,23 +87,56 @@ class Runtime:
                 )
         return words.passage(keep_sentences=self.settings.sentences == "auto", tree=tree)
 
-    def analyse(self, passage: Passage) -> list[ParsedSentence]:
+    def paragraphs(self, words: Words) -> list[Paragraph]:
+        return paragraphs_of(self.passage(words), words.constraints(self.settings.keep_together))
+
+    def sentences(self, words: Words) -> Iterator[tuple[int, ParsedSentence]]:
+        """Each sentence as the segmenter sees it, and its first word."""
+        for paragraph in self.paragraphs(words):
+            yield from paragraph.sentences(self.analyser)
+
+    def predict(self, docs: Sequence[Doc]) -> list[Prediction]:
+        by_doc = [self.paragraphs(Words(doc)) for doc in docs]
+        paragraphs = [paragraph for own in by_doc for paragraph in own]
+        found = iter(self._predict_each(paragraphs) if paragraphs else ())
+        return [Prediction.joined(islice(found, len(own))) for own in by_doc]
+
+    def _predict_each(self, paragraphs: Sequence[Paragraph]) -> list[Prediction]:
+        from ..parsing.threads import in_threads
+
+        analyser, segmenter, threshold = (
+            self.analyser,
+            self.model.segmenter,
+            self.settings.threshold,
+        )
+
+        def predict(paragraph: Paragraph) -> Prediction:
+            return paragraph.predict(analyser, segmenter, threshold)
+
+        if analyser.runs_on_torch:
+            return list(map(predict, paragraphs))
+        return in_threads(predict, paragraphs)
+
+    @property
+    def analyser(self) -> "Analyser":
         with self._lock:
             model = self.model
-            if not passage.words:
-                return []
-            analyser = self._analyser = self._analyser or self.new_analyser(
+            self._analyser = self._analyser or self.new_analyser(
                 model.encoder,
                 self.outside_parser(model.parser),
                 model.segmenter.featuriser.needs_evidence,
             )
-        return analyser(passage)
+            return self._analyser
 
     def new_analyser(
         self, encoder: Encoder | None, parser: OutsideParser | None, gives_evidence: bool
     ) -> "Analyser":
-        from ..parsing.loading import load_analyser  # torch and benepar take seconds to import
+        from ..parsing.loading import load_analyser
 
         return load_analyser(
-            encoder, parser, gives_evidence=gives_evidence, encoder_path=self.settings.encoder_path
+            encoder,
+            parser,
+            gives_evidence=gives_evidence,
+            encoder_path=self.settings.encoder_path,
+            device=self._device,
         )

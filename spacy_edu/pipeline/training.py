@@ -49,7 +49,7 @@ def train_model(docs: Sequence[Doc], plan: TrainingPlan, runtime: Runtime) -> Mo
     featuriser = Featuriser(features, {}, base.segmenter if base else None)
     analyser = runtime.new_analyser(encoder, parser, featuriser.needs_evidence)
 
-    examples = _examples(corpus, runtime, analyser, encoder)
+    examples = labelled_sentences(corpus, runtime, analyser, encoder)
     if not any(example.boundaries for example in examples):
         raise EduError(
             "Every EDU in the training data is a whole sentence, so there is nothing to learn. "
@@ -60,7 +60,7 @@ def train_model(docs: Sequence[Doc], plan: TrainingPlan, runtime: Runtime) -> Mo
             "The encoder was trained on all of these documents, so its evidence cannot be "
             "weighed on them. Add other documents, or set evidence to false."
         )
-    lemmas = base.segmenter.featuriser.lemmas if base else _lemmas(corpus, examples)
+    lemmas = base.segmenter.featuriser.lemmas if base else corpus_lemmas(corpus, examples)
     segmenter = fit_segmenter(examples, replace(featuriser, lemmas=lemmas), plan.fit)
     return Model(base.language if base else runtime.language, segmenter, encoder, parser)
 
@@ -88,7 +88,7 @@ def _borrowed_encoder(runtime: Runtime) -> Encoder | None:
     return None
 
 
-def _examples(
+def labelled_sentences(
     corpus: Sequence[Words], runtime: Runtime, analyser: "Analyser", encoder: Encoder | None
 ) -> list[LabelledSentence]:
     gold = [_edu_starts(words, runtime.settings.spans_key) for words in corpus]
@@ -141,7 +141,7 @@ def _with_sentences(
     return replace(passage, sentence_starts=[word in kept for word in range(len(passage.words))])
 
 
-def _lemmas(corpus: Sequence[Words], examples: Sequence[LabelledSentence]) -> dict[str, str]:
+def corpus_lemmas(corpus: Sequence[Words], examples: Sequence[LabelledSentence]) -> dict[str, str]:
     tokens = (words.doc[i] for words in corpus for i in words.tokens)
     tags = (tag for example in examples for tag in example.sentence.tree.tags)
     return learn_lemmas(

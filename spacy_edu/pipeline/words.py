@@ -2,17 +2,18 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ..brackets import read_brackets
 from ..errors import EduError
 from ..paragraphs import has_blank_line
 from ..sentence import Passage
 from ..tree import Tree
+from .extensions import LABEL
 
 # In `Doc.user_data`: a corpus's parses, as one bracketed string a sentence.
 TREES_KEY = "spacy_edu.trees.v1"
@@ -31,6 +32,13 @@ class Words:
 
     def at_or_after(self, token: int) -> int:
         return bisect_left(self.tokens, token)
+
+    def spans(self, edges: Iterable[int]) -> list[Span]:
+        """An EDU from each of these words up to the next."""
+        return [
+            Span(self.doc, self.tokens[start], self.tokens[end - 1] + 1, label=LABEL)
+            for start, end in pairwise(edges)
+        ]
 
     def passage(self, *, keep_sentences: bool, tree: Tree | None = None) -> Passage:
         words = [self.doc[i].text for i in self.tokens]
@@ -112,11 +120,3 @@ class Words:
         filled[0] = 1
         merged: Any = np.where(values == 0, filled, values).astype(np.uint64)
         self.doc.from_array(["SENT_START"], merged)
-
-
-def without_sentence_starts_at(passage: Passage, words: Iterable[int]) -> Passage:
-    """Keep the model from starting a sentence at these words."""
-    starts = list(passage.sentence_starts)
-    for word in words:
-        starts[word] = bool(starts[word])
-    return replace(passage, sentence_starts=starts)

@@ -4,64 +4,55 @@ import math
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import pycrfsuite
+
+from .chain import OVERWHELMING_LOG_ODDS, Chain, Labelling
+from .crf_file import read_weights
 
 Vector = dict[str, float]
 # CRFsuite has no constraints. Each model learns one attribute for each label, apart from all
 # the others, and a decided position gets that attribute with an overwhelming value.
 _DECIDING = {True: "forced", False: "forbidden"}
 _LABELS = {True: "B", False: "C"}
-_OVERWHELMING_LOG_ODDS = 100.0
 _SUREST = 1e-15
 
 
-@dataclass(frozen=True)
-class Labelling:
-    """For each position of a chain, its label in the best sequence and its probability of B."""
-
-    is_boundary: list[bool]
-    probabilities: list[float]
-
-    def decisions(self, threshold: float | None) -> list[bool]:
-        if threshold is None:
-            return self.is_boundary
-        return [probability >= threshold for probability in self.probabilities]
-
-
 class Crf:
-    """A trained model. Check `data` against a hash first: a damaged one crashes the process."""
+    """A trained model. Check `data` against a hash first: a damaged one can crash CRFsuite."""
 
     def __init__(self, data: bytes) -> None:
         self.data = data  # the tagger keeps no reference to it
-        self._tagger = pycrfsuite.Tagger()
-        self._tagger.open_inmemory(data)
+        self.weights, self.transitions = read_weights(data)
+        if not all(self.weights.get(name) for name in _DECIDING.values()):
+            raise ValueError("the CRF was not trained by spacy-edu")
+        self._tagger: pycrfsuite.Tagger | None = None
         self._lock = threading.Lock()  # the tagger holds the current chain
-        self._deciding = {
-            label: {name: _OVERWHELMING_LOG_ODDS / abs(self.weight(name))}
-            for label, name in _DECIDING.items()
-        }
 
     def __reduce__(self) -> tuple[type["Crf"], tuple[bytes]]:
         return Crf, (self.data,)
 
-    def label(self, chain: Sequence[Vector], decided: Mapping[int, bool]) -> Labelling:
-        """The best labels and the marginals, given the labels at the `decided` indices."""
-        if not chain:
+    def label(self, vectors: Sequence[Vector], decided: Mapping[int, bool]) -> Labelling:
+        """By CRFsuite's own tagger, given the labels at the `decided` indices."""
+        if not vectors:
             return Labelling([], [])
-        items = [self._deciding[decided[i]] if i in decided else v for i, v in enumerate(chain)]
+        items = list(vectors)
+        for index, label in decided.items():
+            name = _DECIDING[label]
+            items[index] = {name: OVERWHELMING_LOG_ODDS / abs(self.weights[name])}
         with self._lock:
+            if self._tagger is None:
+                self._tagger = pycrfsuite.Tagger()
+                self._tagger.open_inmemory(self.data)
             labels = self._tagger.tag(items)
             marginals = [self._tagger.marginal("B", i) for i in range(len(items))]
         return Labelling([label == "B" for label in labels], [min(p, 1.0) for p in marginals])
 
-    def weight(self, attribute: str) -> float:
-        """What the attribute adds to the log-odds of B."""
-        with self._lock:
-            self._tagger.set([{attribute: 1.0}])
-            return math.log(self._tagger.marginal("B", 0) / self._tagger.marginal("C", 0))
+    def chain(self, vectors: Sequence[Vector], decided: Mapping[int, bool]) -> Chain:
+        weight = self.weights.get
+        scores = [sum([value * weight(name, 0) for name, value in v.items()]) for v in vectors]
+        return Chain(scores, self.transitions, decided)
 
 
 def log_odds(probability: float) -> float:

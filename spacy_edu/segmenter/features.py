@@ -8,6 +8,7 @@ models know features by these names.
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
 
 from .syntax import Syntax
 
@@ -35,14 +36,14 @@ def bucket(number: int) -> str:
 
 def basic_features(tokens: Tokens, *, pairing: bool) -> list[list[str]]:
     """The basic features, for both passes, of each pair of adjacent tokens."""
-    by_token = [_basic_features_of(tokens, token) for token in range(len(tokens))]
+    by_token = [basic_features_of(tokens, token) for token in range(len(tokens))]
     return [
         [f"{side}.{name}" for side, token in _pair(position, pairing) for name in by_token[token]]
         for position in range(1, len(tokens))
     ]
 
 
-def _basic_features_of(tokens: Tokens, token: int) -> list[str]:
+def basic_features_of(tokens: Tokens, token: int) -> list[str]:
     # The part-of-speech tag and the lemma.
     features = [f"tag={tokens.tags[token]}", f"lemma={tokens.lemmas[token]}"]
     # Whether it is the beginning or the end of the sentence.
@@ -66,46 +67,53 @@ def _basic_features_of(tokens: Tokens, token: int) -> list[str]:
 def global_features(tokens: Tokens, initial: Sequence[int], *, pairing: bool) -> list[list[str]]:
     """The global features, for the second pass, given the initial boundaries in order."""
     edges = [0, *initial, len(tokens)]
-    return [
-        _global_features_at(
-            tokens,
-            _pair(position, pairing),
-            # The neighbour is never the pair's own position.
-            before=edges[bisect_left(edges, position) - 1],
-            after=edges[bisect_right(edges, position)],
-        )
-        for position in range(1, len(tokens))
-    ]
+    described = {
+        (neighbour, edge): _boundary_features(tokens, neighbour, edge)
+        for neighbour in ("boundary_before", "boundary_after")
+        for edge in edges
+    }
 
+    @cache  # neighbouring pairs share a token
+    def stretch(start: int, end: int) -> tuple[int, int, str]:
+        constituents = tokens.syntax.fewest_covering(start, end, up_to=_MOST_CONSTITUENTS)
+        return end - start, constituents, tokens.syntax.lowest_spanning(start, end).label
 
-def _global_features_at(
-    tokens: Tokens, pair: list[tuple[str, int]], before: int, after: int
-) -> list[str]:
     features = []
-    # The part-of-speech tag and the lemma of the left / right neighbouring EDU boundary.
-    # Both tokens of the pair have the same neighbours, so these are listed once.
-    for neighbour, position in (("boundary_before", before), ("boundary_after", after)):
-        for side, token in _pair(position, pairing=True):
-            if 0 <= token < len(tokens):
-                features.append(f"{neighbour}.{side}.tag={tokens.tags[token]}")
-                features.append(f"{neighbour}.{side}.lemma={tokens.lemmas[token]}")
-            else:
-                features.append(f"{neighbour}.is_sentence_edge")
-    for side, token in pair:
-        for neighbour, start, end in (
-            ("boundary_before", before, token + 1),
-            ("boundary_after", token, after),
-        ):
-            constituents = tokens.syntax.fewest_covering(start, end, up_to=_MOST_CONSTITUENTS)
-            features += [
-                # The distance to that boundary.
-                f"{side}.{neighbour}.distance={bucket(end - start)}",
-                # The number of syntactic constituents formed by the tokens in between.
-                f"{side}.{neighbour}.constituents={constituents}",
-                # The top syntactic tag of the lowest syntactic subtree that spans them.
-                f"{side}.{neighbour}.subtree={tokens.syntax.lowest_spanning(start, end).label}",
-            ]
+    for position in range(1, len(tokens)):
+        # The neighbour is never the pair's own position.
+        before = edges[bisect_left(edges, position) - 1]
+        after = edges[bisect_right(edges, position)]
+        # Both tokens of the pair have the same neighbours, so these are listed once.
+        own = described["boundary_before", before] + described["boundary_after", after]
+        for side, token in _pair(position, pairing):
+            own += _stretch_features(f"{side}.boundary_before", *stretch(before, token + 1))
+            own += _stretch_features(f"{side}.boundary_after", *stretch(token, after))
+        features.append(own)
     return features
+
+
+def _boundary_features(tokens: Tokens, neighbour: str, position: int) -> list[str]:
+    """The part-of-speech tag and the lemma of the left / right neighbouring EDU boundary."""
+    features = []
+    for side, token in _pair(position, pairing=True):
+        if 0 <= token < len(tokens):
+            features.append(f"{neighbour}.{side}.tag={tokens.tags[token]}")
+            features.append(f"{neighbour}.{side}.lemma={tokens.lemmas[token]}")
+        else:
+            features.append(f"{neighbour}.is_sentence_edge")
+    return features
+
+
+@lru_cache(maxsize=1 << 14)
+def _stretch_features(name: str, length: int, constituents: int, subtree: str) -> tuple[str, ...]:
+    return (
+        # The distance to that boundary.
+        f"{name}.distance={bucket(length)}",
+        # The number of syntactic constituents formed by the tokens in between.
+        f"{name}.constituents={constituents}",
+        # The top syntactic tag of the lowest syntactic subtree that spans them.
+        f"{name}.subtree={subtree}",
+    )
 
 
 def with_contextual_features(vectors: Sequence[list[str]]) -> list[list[str]]:

@@ -1,6 +1,7 @@
 """Training the two passes: Section 6 of Feng & Hirst (2014)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from tqdm import tqdm
 
@@ -10,45 +11,61 @@ from .passes import Featuriser, Segmenter
 from .settings import FitSettings
 
 FOLDS = 2
-Chain = tuple[Sequence[Vector], Sequence[bool]]
+Labels = list[bool]
+Example = tuple[Sequence[Vector], Labels]
+
+
+class TrainingSet:
+    """The sentences' features, computed once for every pass and fold."""
+
+    def __init__(self, examples: Sequence[LabelledSentence], featuriser: Featuriser) -> None:
+        self._vectors = [featuriser(e.sentence) for e in tqdm(examples, "Features", mininterval=2)]
+        self.gold = [example.labels() for example in examples]
+
+    def vectors(self, initial: Sequence[Labels] | None, sentence: int) -> Sequence[Vector]:
+        """For pass 1, or, given each sentence's initial segmentation, for pass 2."""
+        own = self._vectors[sentence]
+        return own.first_pass if initial is None else own.second_pass(initial[sentence])
+
+    def examples(
+        self, initial: Sequence[Labels] | None = None, *, without_fold: int | None = None
+    ) -> Iterator[Example]:
+        for i, gold in enumerate(self.gold):
+            if i % FOLDS != without_fold:
+                yield self.vectors(initial, i), gold
+
+    def labelled_by(
+        self, crfs: Sequence[Crf], initial: Sequence[Labels] | None = None
+    ) -> list[Labels]:
+        """By one CRF, or by one for each fold, which makes the mistakes that unseen text gets."""
+        return [
+            crfs[i % len(crfs)].label(self.vectors(initial, i), {}).is_boundary
+            for i in range(len(self.gold))
+        ]
 
 
 def fit_segmenter(
     examples: Sequence[LabelledSentence], featuriser: Featuriser, settings: FitSettings
 ) -> Segmenter:
     """Fit pass 1, segment the training set with it, and fit pass 2 on that."""
-    vectors = [featuriser(e.sentence) for e in tqdm(examples, "Features", mininterval=2)]
-    labels = [[p in e.boundaries for p in range(1, len(e.sentence.words))] for e in examples]
-    chains = [(own.first_pass, gold) for own, gold in zip(vectors, labels, strict=True)]
-    first = _fit(chains, settings, "Pass 1")
+    data, fit = TrainingSet(examples, featuriser), partial(fit_pass, settings)
+    first = fit(data.examples(), "Pass 1")
     if not featuriser.settings.global_features:
         return Segmenter(featuriser, first, None)
-    if settings.first_pass == "in-sample":
-        initial = [first.label(chain, {}).is_boundary for chain, _ in chains]
-    else:
-        initial = _out_of_fold(chains, settings)
-    second_pass = (own.second_pass(found) for own, found in zip(vectors, initial, strict=True))
-    second = _fit(zip(second_pass, labels, strict=True), settings, "Pass 2")
+    labellers = [first]
+    if settings.first_pass == "out-of-fold":
+        labellers = [
+            fit(data.examples(without_fold=fold), f"Pass 1, fold {fold + 1} of {FOLDS}")
+            for fold in range(FOLDS)
+        ]
+    second = fit(data.examples(data.labelled_by(labellers)), "Pass 2")
     return Segmenter(featuriser, first, second)
 
 
-def _out_of_fold(chains: Sequence[Chain], settings: FitSettings) -> list[list[bool]]:
-    """First-pass labels with the mistakes that unseen text gets, for pass 2 to learn from."""
-    crfs = [
-        _fit(
-            (chain for i, chain in enumerate(chains) if i % FOLDS != fold),
-            settings,
-            f"Pass 1, fold {fold + 1} of {FOLDS}",
-        )
-        for fold in range(FOLDS)
-    ]
-    return [crfs[i % FOLDS].label(chain, {}).is_boundary for i, (chain, _) in enumerate(chains)]
-
-
-def _fit(chains: Iterable[Chain], settings: FitSettings, title: str) -> Crf:
+def fit_pass(settings: FitSettings, examples: Iterable[Example], title: str) -> Crf:
     with tqdm(desc=title, total=settings.max_iterations, mininterval=2) as progress:
         return train_crf(
-            chains,
+            examples,
             c1=settings.c1,
             c2=settings.c2,
             max_iterations=settings.max_iterations,

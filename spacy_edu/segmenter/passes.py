@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..sentence import ParsedSentence
-from .crf import Crf, Labelling, Vector, log_odds
+from .chain import Chain, Labelling
+from .crf import Crf, Vector, log_odds
 from .settings import FeatureSettings
+from .tables import WeightTables
 from .vectors import SentenceVectors
 
 
@@ -26,7 +29,7 @@ class Featuriser:
         if self.settings.evidence and sentence.evidence is not None:
             evidence["encoder"] = sentence.evidence[1:]
         if self.base is not None:
-            evidence["base"] = [log_odds(p) for p in self.base(sentence).final.probabilities]
+            evidence["base"] = [log_odds(p) for p in self.base(sentence).probabilities]
         return SentenceVectors(sentence, self.settings, self.lemmas, evidence)
 
 
@@ -47,11 +50,35 @@ class Segmenter:
     first: Crf
     second: Crf | None
 
-    def __call__(self, sentence: ParsedSentence) -> Segmentation:
-        decided = {position - 1: label for position, label in sentence.constraints.items()}
-        vectors = self.featuriser(sentence)
+    def __call__(self, sentence: ParsedSentence) -> Labelling:
+        """A model of the paper's design, which has no evidence, runs as the paper's did."""
+        if self.featuriser.needs_evidence:
+            return self.last_chain(sentence).labelling()
+        return self.in_full(sentence).final
+
+    def in_full(self, sentence: ParsedSentence) -> Segmentation:
+        """The reference: every feature spelt out, and CRFsuite's own tagger."""
+        decided, vectors = _decided(sentence), self.featuriser(sentence)
         initial = self.first.label(vectors.first_pass, decided)
         if self.second is None:
             return Segmentation(initial, initial, vectors.first_pass)
         with_global = vectors.second_pass(initial.is_boundary)
         return Segmentation(initial, self.second.label(with_global, decided), with_global)
+
+    def last_chain(self, sentence: ParsedSentence) -> Chain:
+        """The fast path: the same two passes, scored as arrays."""
+        decided, vectors = _decided(sentence), self.featuriser(sentence)
+        scores = self._tables.shared_scores(vectors)
+        initial = Chain(scores[0].tolist(), self.first.transitions, decided)
+        if self.second is None:
+            return initial
+        with_global = scores[1] + self._tables.global_scores(vectors, initial.best())
+        return Chain(with_global.tolist(), self.second.transitions, decided)
+
+    @cached_property
+    def _tables(self) -> WeightTables:
+        return WeightTables(self.first.weights, self.second.weights if self.second else {})
+
+
+def _decided(sentence: ParsedSentence) -> dict[int, bool]:
+    return {position - 1: label for position, label in sentence.constraints.items()}

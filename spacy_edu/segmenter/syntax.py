@@ -1,12 +1,11 @@
 """The questions that Table 1 asks of a tree."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from ..tree import Tree
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Node:
     """A constituent. A word's tag counts as one, and depth is the distance from the root."""
 
@@ -15,14 +14,9 @@ class Node:
     label: str
     depth: int
     parent: "Node | None" = field(repr=False)
-    children: list["Node"] = field(default_factory=list, repr=False)
-
-    @cached_property
-    def rule(self) -> str:
-        """The production at this node. Rules hold no words, so a tag's is just the tag."""
-        if not self.children:
-            return self.label
-        return f"{self.label} -> {' '.join(child.label for child in self.children)}"
+    children: list["Node"] = field(repr=False)
+    # The production at this node. Rules hold no words, so a tag's is just the tag.
+    rule: str
 
 
 class Syntax:
@@ -37,12 +31,16 @@ class Syntax:
         for start, end, label in sorted([*tree.phrases, *tags], key=lambda c: (c[0], -c[1])):
             while ancestors and ancestors[-1].end <= start:
                 ancestors.pop()
-            node = Node(start, end, label, len(ancestors), ancestors[-1] if ancestors else None)
-            if node.parent:
-                node.parent.children.append(node)
+            parent = ancestors[-1] if ancestors else None
+            node = Node(start, end, label, len(ancestors), parent, [], label)
+            if parent:
+                parent.children.append(node)
             ancestors.append(node)
             self._starting[start].append(node)
             self._ending[end - 1].append(node)
+        for nodes in self._starting:
+            for node in nodes[:-1]:
+                node.rule += f" -> {' '.join([child.label for child in node.children])}"
 
     def largest_starting_with(self, word: int) -> Node:
         return self._starting[word][0]
@@ -54,8 +52,10 @@ class Syntax:
         """How many constituents it takes to cover exactly these words, counting to `up_to`."""
         count = 0
         while start < end and count < up_to:
-            start = next(node.end for node in self._starting[start] if node.end <= end)
-            count += 1
+            for node in self._starting[start]:
+                if node.end <= end:
+                    break
+            start, count = node.end, count + 1
         return count
 
     def lowest_spanning(self, start: int, end: int) -> Node:

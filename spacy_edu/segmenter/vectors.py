@@ -1,6 +1,7 @@
 """The feature vectors of one sentence, as each pass sees them."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from ..sentence import ParsedSentence
 from .conjunctions import conjunctions
@@ -31,25 +32,42 @@ class SentenceVectors:
         lemmas = [
             lemma_of(w, tag, lemma_table) for w, tag in zip(sentence.words, tags, strict=True)
         ]
-        self._tokens = Tokens(tags, lemmas, Syntax(sentence.tree))
-        self._pairing = settings.pairing
-        self._value = VALUE_BESIDE_EVIDENCE if evidence else 1.0
-        names = with_contextual_features(basic_features(self._tokens, pairing=self._pairing))
-        if settings.feature_set == EXTENDED and settings.pairing:
-            names = [a + b for a, b in zip(names, conjunctions(self._tokens), strict=True)]
-        self.first_pass: list[Vector] = [dict.fromkeys(own, self._value) for own in names]
-        for source, scores in evidence.items():
-            for vector, score in zip(self.first_pass, scores, strict=True):
+        self.tokens = Tokens(tags, lemmas, Syntax(sentence.tree))
+        self.value = VALUE_BESIDE_EVIDENCE if evidence else 1.0
+        self._settings = settings
+        self._evidence = evidence
+
+    @cached_property
+    def first_pass(self) -> list[Vector]:
+        basic = basic_features(self.tokens, pairing=self._settings.pairing)
+        parts = zip(
+            with_contextual_features(basic), self.conjunctions(), self.evidence(), strict=True
+        )
+        return [dict.fromkeys(a + b, self.value) | evidence for a, b, evidence in parts]
+
+    def second_pass(self, initial: Sequence[bool]) -> list[Vector]:
+        """The first pass's vectors and the global features of an initial segmentation."""
+        names = with_contextual_features(self.global_features(initial))
+        return [
+            vector | dict.fromkeys(own, self.value)
+            for vector, own in zip(self.first_pass, names, strict=True)
+        ]
+
+    def global_features(self, initial: Sequence[bool]) -> list[list[str]]:
+        boundaries = [position for position, found in enumerate(initial, start=1) if found]
+        return global_features(self.tokens, boundaries, pairing=self._settings.pairing)
+
+    def conjunctions(self) -> list[list[str]]:
+        if self._settings.feature_set == EXTENDED and self._settings.pairing:
+            return conjunctions(self.tokens)
+        return [[] for _ in range(1, len(self.tokens))]
+
+    def evidence(self) -> list[Vector]:
+        vectors: list[Vector] = [{} for _ in range(1, len(self.tokens))]
+        for source, scores in self._evidence.items():
+            for vector, score in zip(vectors, scores, strict=True):
                 # CRFsuite drops an attribute whose values sum below zero, so each sign has its own.
                 direction = "for" if score > 0 else "against"
                 vector[f"{source}.{direction}"] = min(abs(score), _SUREST_LOG_ODDS)
                 vector[f"{source}.offset"] = 1.0
-
-    def second_pass(self, initial: Sequence[bool]) -> list[Vector]:
-        """The first pass's vectors and the global features of an initial segmentation."""
-        boundaries = [position for position, found in enumerate(initial, start=1) if found]
-        names = global_features(self._tokens, boundaries, pairing=self._pairing)
-        return [
-            vector | dict.fromkeys(own, self._value)
-            for vector, own in zip(self.first_pass, with_contextual_features(names), strict=True)
-        ]
+        return vectors

@@ -1,7 +1,6 @@
 """The joint loss of spans, tags, EDU starts and sentence starts."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import torch
@@ -9,10 +8,10 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from ..chart import chart_labels
 from ..network import WindowParser
+from ..threads import sharing_torch_threads
 from .examples import GoldSentence
 
 IGNORED = -100
-_THREADS = ThreadPoolExecutor(2)
 
 
 @dataclass(frozen=True)
@@ -35,15 +34,13 @@ def set_gradients(
     parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
     words = sum(len(window.pieces) for window in windows)
     halves = [half for half in (windows[::2], windows[1::2]) if half]
-    cores = torch.get_num_threads()
 
     def gradients(half: Sequence[EncodedWindow]) -> tuple[torch.Tensor, ...]:
-        torch.set_num_threads(max(1, cores // len(halves)))
         return torch.autograd.grad(_summed_loss(network, half, edu_weight) / words, parameters)
 
-    for parameter, first, *others in zip(parameters, *_THREADS.map(gradients, halves), strict=True):
-        parameter.grad = first.add_(others[0]) if others else first
-    torch.set_num_threads(cores)
+    with sharing_torch_threads(len(halves)) as pool:
+        for parameter, first, *others in zip(parameters, *pool.map(gradients, halves), strict=True):
+            parameter.grad = first.add_(others[0]) if others else first
 
 
 def _summed_loss(

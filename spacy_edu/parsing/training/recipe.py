@@ -7,12 +7,14 @@ from pathlib import Path
 
 import srsly
 import torch
+from safetensors.torch import load_file
 
 from ..adapter import add_adapters
 from ..chart import chart_labels
-from ..hub import WEIGHTS_FILE, file_hash, pretrained_file, pretrained_weights
+from ..hub import WEIGHTS_FILE, file_hash, pretrained_file
 from ..network import WindowParser
 from ..pieces import PieceTokenizer
+from ..stored import PRETRAINED
 from .examples import GoldSentence
 
 _ARCHITECTURE = (
@@ -64,9 +66,12 @@ def new_network(recipe: Recipe, sentences: Sequence[GoldSentence]) -> WindowPars
     labels = ["", *sorted(label for label, count in counts.items() if count > 1)]
     network = WindowParser(config, tokenizer, tags, labels)
     fresh = network.state_dict()
-    pretrained = pretrained_weights(recipe.file(WEIGHTS_FILE), published["model_type"])
+    pretrained = {
+        PRETRAINED + name.removeprefix(f"{published['model_type']}."): weight
+        for name, weight in load_file(recipe.file(WEIGHTS_FILE)).items()
+    }
     network.load_state_dict(
-        {n: pretrained[n] if n.startswith("pretrained_model.") else fresh[n] for n in fresh}
+        {n: pretrained[n] if n.startswith(PRETRAINED) else fresh[n] for n in fresh}
     )
     # Most spans are no phrase, and starting from that saves many steps.
     torch.nn.init.constant_(network.f_label[-1].bias, -6.0)

@@ -3,11 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-import torch
-
 from ...scoring import Confusion
 from ...tree import Tree
-from ..network import EDU, WindowParser
+from ..reader import EDU, Reader
 from ..windows import Stretch, tree_of
 from .examples import GoldSentence
 
@@ -15,22 +13,21 @@ from .examples import GoldSentence
 _PUNCTUATION_TAGS = frozenset({",", ":", ".", "``", "''"})
 
 
-def encoder_scores(network: WindowParser, sentences: Sequence[GoldSentence]) -> str:
+def encoder_scores(reader: Reader, sentences: Sequence[GoldSentence]) -> str:
     brackets = boundaries = Confusion()
     right_tags = words = 0
-    with torch.no_grad():
-        for gold in sentences:
-            vectors = network.word_vectors([network.tokenizer(gold.words)])[0]
-            tree = tree_of(network, Stretch(True, vectors, []))
-            brackets += Confusion.of(_brackets(gold.tree, gold.tree), _brackets(tree, gold.tree))
-            right_tags += sum(a == b for a, b in zip(tree.tags, gold.tree.tags, strict=True))
-            words += len(gold.words)
-            log_odds = network.boundary_scores(vectors)[:, EDU].tolist()
-            positions = range(1, len(gold.words))
-            boundaries += Confusion.of(
-                (p for p in positions if gold.edu_starts[p]),
-                (p for p in positions if log_odds[p] > 0),
-            )
+    for gold in sentences:
+        reading = reader.read(reader.tokenizer(gold.words))
+        tree = tree_of(reader, Stretch(True, reading.tag_scores, reading.fenceposts, []))
+        brackets += Confusion.of(_brackets(gold.tree, gold.tree), _brackets(tree, gold.tree))
+        right_tags += sum(a == b for a, b in zip(tree.tags, gold.tree.tags, strict=True))
+        words += len(gold.words)
+        log_odds = reading.boundaries[:, EDU].tolist()
+        positions = range(1, len(gold.words))
+        boundaries += Confusion.of(
+            (p for p in positions if gold.edu_starts[p]),
+            (p for p in positions if log_odds[p] > 0),
+        )
     return (
         f"labelled bracket F1 {100 * brackets.prf()[2]:.2f}, "
         f"tag accuracy {100 * right_tags / words:.2f}, "

@@ -1,0 +1,158 @@
+"""A WindowParser's arithmetic as ONNX graphs, with int8 matrix products.
+
+They are written out here because exporting takes transformers, and seconds, at every start.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from onnx import TensorProto, helper, numpy_helper
+
+from .stored import PRETRAINED, Floats, StoredEncoder, quantised
+
+_MODEL_TYPES = ("bert", "roberta", "xlm-roberta")
+_OPSETS = {"": 17, "com.microsoft": 1}
+_IR_VERSION = 8
+_HEAD_EPSILON = 1e-5
+# AVX2 adds pairs of products in 16 bits. With 7-bit weights that cannot overflow.
+_LARGEST_WEIGHT = 63
+
+
+class Graph:
+    """Each method adds nodes, and gives the name of their result."""
+
+    def __init__(self, encoder: StoredEncoder) -> None:
+        self.encoder = encoder
+        self._nodes: list[Any] = []
+        self._constants: list[TensorProto] = []
+
+    def node(self, operator: str, *inputs: Any, **attributes: Any) -> str:
+        """An input is a result's name, or an array."""
+        names = [given if isinstance(given, str) else self._constant(given) for given in inputs]
+        domain, _, operator = operator.rpartition(".")
+        output = f"result{len(self._nodes)}"
+        self._nodes.append(helper.make_node(operator, names, [output], domain=domain, **attributes))
+        return output
+
+    def _constant(self, array: Any) -> str:
+        name = f"constant{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(np.ascontiguousarray(array), name))
+        return name
+
+    def product(self, rows: str, weight: Floats, bias: Floats | None = None) -> str:
+        """The rows' scale is found anew on each run, which is why a run holds one window."""
+        whole, scales = quantised(weight, _LARGEST_WEIGHT)
+        added = [] if bias is None else ["", bias]
+        return self.node("com.microsoft.DynamicQuantizeMatMul", rows, whole.T, scales[:, 0], *added)
+
+    def exact_product(self, rows: str, weight: Floats, bias: Floats | None = None) -> str:
+        result = self.node("MatMul", rows, weight.T)
+        return result if bias is None else self.node("Add", result, bias)
+
+    def parameters(self, layer: str) -> tuple[Floats, Floats]:
+        return self.encoder.weight(f"{layer}.weight"), self.encoder.weight(f"{layer}.bias")
+
+    def norm(self, rows: str, layer: str, epsilon: float) -> str:
+        return self.node("LayerNormalization", rows, *self.parameters(layer), epsilon=epsilon)
+
+    def part(self, rows: str, axis: int, start: int, end: int = 2**31) -> str:
+        return self.node("Slice", rows, *(np.array([n], np.int64) for n in (start, end, axis)))
+
+    def serialised(self, inputs: dict[str, int], outputs: Sequence[str]) -> bytes:
+        graph = helper.make_graph(
+            self._nodes,
+            "spacy-edu",
+            [helper.make_tensor_value_info(name, kind, None) for name, kind in inputs.items()],
+            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
+        )
+        opsets = [helper.make_opsetid(*opset) for opset in _OPSETS.items()]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
+        while self._constants:
+            model.graph.initializer.append(self._constants.pop())
+        return bytes(model.SerializeToString())
+
+
+def covers(config: dict[str, Any]) -> bool:
+    """Whether the graph is right for an encoder of this architecture."""
+    return config["model_type"] in _MODEL_TYPES and config["hidden_act"] == "gelu"
+
+
+def window_graph(graph: Graph) -> bytes:
+    """From the pieces' embeddings, and the piece that stands for each word, to a Reading."""
+    config, weight = graph.encoder.config, graph.encoder.weight
+    pieces = graph.norm("pieces", f"{PRETRAINED}embeddings.LayerNorm", config["layer_norm_eps"])
+    for layer in range(config["num_hidden_layers"]):
+        pieces = _layer(graph, pieces, f"{PRETRAINED}encoder.layer.{layer}")
+    words = graph.node("Gather", graph.node("Squeeze", pieces, np.array([0], np.int64)), "words")
+    projection = weight("project_pretrained.weight")
+    before, own, after = (
+        graph.part(words, 0, 0, -2),
+        graph.part(words, 0, 1, -1),
+        graph.part(words, 0, 1),
+    )
+
+    # The projection and each head's first layer are both linear, so they are one product here.
+    def head(name: str, rows: str, first: Floats) -> str:
+        hidden = graph.product(rows, first, weight(f"{name}.0.bias"))
+        return graph.exact_product(_activated(graph, hidden, name), *graph.parameters(f"{name}.3"))
+
+    width, half = len(projection), len(projection) // 2
+    pair, label = weight("f_boundary.0.weight"), weight("f_label.0.weight")
+    outputs = [
+        head(
+            "f_boundary",
+            graph.node("Concat", before, own, axis=1),
+            np.hstack([pair[:, :width] @ projection, pair[:, width:] @ projection]),
+        ),
+        head("f_tag", own, weight("f_tag.0.weight") @ projection),
+        graph.product(
+            graph.node("Concat", graph.part(words, 0, 0, -1), after, axis=1),
+            np.hstack([label[:, :half] @ projection[:half], label[:, half:] @ projection[half:]]),
+        ),
+    ]
+    return graph.serialised({"pieces": TensorProto.FLOAT, "words": TensorProto.INT64}, outputs)
+
+
+def span_graph(graph: Graph) -> bytes:
+    """From a sentence's fenceposts, and each span's two, to the spans' label scores."""
+    starts = graph.node("Sub", "fenceposts", graph.encoder.weight("f_label.0.bias"))
+    spans = graph.node(
+        "Sub", graph.node("Gather", "fenceposts", "ends"), graph.node("Gather", starts, "starts")
+    )
+    weight, bias = graph.parameters("f_label.3")
+    scores = graph.exact_product(
+        _activated(graph, spans, "f_label"), np.pad(weight, ((1, 0), (0, 0))), np.pad(bias, (1, 0))
+    )
+    indices = dict.fromkeys(("starts", "ends"), TensorProto.INT64)
+    return graph.serialised({"fenceposts": TensorProto.FLOAT, **indices}, [scores])
+
+
+def _activated(graph: Graph, hidden: str, head: str) -> str:
+    return graph.node("Relu", graph.norm(hidden, f"{head}.1", _HEAD_EPSILON))
+
+
+def _layer(graph: Graph, pieces: str, name: str) -> str:
+    """One layer of BERT or RoBERTa."""
+    config = graph.encoder.config
+
+    def dense(rows: str, block: str) -> str:
+        return graph.product(rows, *graph.parameters(f"{name}.{block}.dense"))
+
+    def added_to(rows: str, change: str, block: str) -> str:
+        total = graph.node("Add", rows, change)
+        return graph.norm(total, f"{name}.{block}.LayerNorm", config["layer_norm_eps"])
+
+    roles = (graph.parameters(f"{name}.attention.self.{r}") for r in ("query", "key", "value"))
+    attended = graph.node(
+        "com.microsoft.MultiHeadAttention",
+        *(graph.product(pieces, *parameters) for parameters in roles),
+        num_heads=config["num_attention_heads"],
+    )
+    pieces = added_to(pieces, dense(attended, "attention.output"), "attention.output")
+    inner = graph.node("com.microsoft.Gelu", dense(pieces, "intermediate"))
+    # A few pieces have huge values here. With one scale for all, RoBERTa loses two points of F1.
+    largest = graph.node("Max", graph.node("ReduceMax", inner, axes=[-1]), np.float32(1))
+    weight, bias = graph.parameters(f"{name}.output.dense")
+    change = graph.node("Mul", graph.product(graph.node("Div", inner, largest), weight), largest)
+    return added_to(pieces, graph.node("Add", change, bias), "output")

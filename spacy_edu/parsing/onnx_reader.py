@@ -1,0 +1,45 @@
+"""The fast path of the encoder: ONNX Runtime, in int8, one window a run."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import onnxruntime
+
+from .chart import span_indices
+from .graph import Graph, span_graph, window_graph
+from .reader import Reading
+from .stored import PRETRAINED, Floats, StoredEncoder
+
+
+class OnnxReader:
+    """Threads may share it. It starts none of its own, so it also survives a fork."""
+
+    def __init__(self, encoder: StoredEncoder, graph: type[Graph] = Graph) -> None:
+        self.tokenizer, self.tags, self.labels = encoder.tokenizer, encoder.tags, encoder.labels
+        self._window = _session(window_graph(graph(encoder)))
+        self._spans = _session(span_graph(graph(encoder)))
+        self._embeddings, positions, kinds = (
+            encoder.weight(f"{PRETRAINED}embeddings.{table}_embeddings.weight")
+            for table in ("word", "position", "token_type")
+        )
+        # RoBERTa counts positions from after its padding token.
+        first = 0 if encoder.config["model_type"] == "bert" else encoder.config["pad_token_id"] + 1
+        self._positions = positions[first:] + kinds[0]
+
+    def read(self, window: Sequence[list[int]]) -> Reading:
+        ids, words = self.tokenizer.marked(window)
+        pieces = self._embeddings[ids] + self._positions[: len(ids)]
+        inputs = {"pieces": pieces[None], "words": np.array(words, np.int64)}
+        return Reading(*self._window.run(None, inputs))
+
+    def label_scores(self, fenceposts: Floats) -> Floats:
+        starts, ends = span_indices(len(fenceposts) - 1)
+        return self._spans.run(None, {"fenceposts": fenceposts, "starts": starts, "ends": ends})[0]
+
+
+def _session(graph: bytes) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False  # it would keep a plan for every length that it meets
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

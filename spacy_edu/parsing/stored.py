@@ -1,0 +1,65 @@
+"""An encoder's files as arrays. Matrices are stored as int8, with a scale a row."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from ..errors import EduError
+from ..model import ENCODER_FILES, Encoder
+from .hub import WEIGHTS_FILE, file_hash, pretrained_file
+from .pieces import PieceTokenizer
+
+SETTINGS, WEIGHTS, TOKENIZER = ENCODER_FILES
+SCALES = ":scales"
+PRETRAINED = "pretrained_model."
+Floats = NDArray[np.float32]
+
+
+def quantised(weight: Floats, largest: int = 127) -> tuple[NDArray[np.int8], Floats]:
+    """Whole numbers up to `largest`, and the scale of each row."""
+    scales = np.maximum(np.abs(weight).max(-1, keepdims=True), 1e-12) / np.float32(largest)
+    return np.rint(weight / scales).astype(np.int8), scales
+
+
+class StoredEncoder:
+    """Gives one weight at a time, so that a large encoder is never in memory twice."""
+
+    def __init__(self, encoder: Encoder, base_folder: str | None) -> None:
+        settings, files = encoder.settings, encoder.files
+        self.config: dict[str, Any] = settings["config"]
+        self.tags: list[str] = settings["tags"]
+        self.labels: list[str] = settings["labels"]
+        self.tokenizer = PieceTokenizer(files[TOKENIZER].decode())
+        self._own = safetensors.numpy.load(files[WEIGHTS])
+        self._base = _checked_base(settings["base"], base_folder) if settings["base"] else ""
+
+    def weight(self, name: str) -> Floats:
+        """By its name in a WindowParser. An adapter is folded in, so it costs nothing to run."""
+        weight = self._own_weight(name) if name in self._own else self._base_weight(name)
+        layer = name.removesuffix(".weight")
+        if f"{layer}.up" in self._own:
+            return weight + self._own_weight(f"{layer}.up") @ self._own_weight(f"{layer}.down")
+        return weight
+
+    def _own_weight(self, name: str) -> Floats:
+        weight = self._own[name]
+        return weight * self._own[name + SCALES] if weight.dtype == np.int8 else weight
+
+    def _base_weight(self, name: str) -> Floats:
+        name = name.removeprefix(PRETRAINED)
+        with safetensors.safe_open(self._base, "numpy") as file:
+            stored = name if name in set(file.keys()) else f"{self.config['model_type']}.{name}"
+            return file.get_tensor(stored).astype(np.float32, copy=False)
+
+
+def _checked_base(base: Mapping[str, str], folder: str | None) -> str:
+    path = pretrained_file(base["name"], WEIGHTS_FILE, folder)
+    if file_hash(path) != base["sha256"]:
+        raise EduError(
+            f"{path} is not the {base['name']} that this model was trained on "
+            f"(SHA-256 {base['sha256']}). Delete it and download it again."
+        )
+    return str(path)

@@ -1,0 +1,47 @@
+"""How the cores are shared. torch's thread count is the user's limit for all that we run."""
+
+import multiprocessing
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import TypeVar
+
+import torch
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+# The Python between encoder runs holds the GIL, so more threads would only wait.
+_MOST_THREADS = 8
+
+
+def limit_threads_in_a_worker() -> None:
+    """torch's thread pool hangs after a fork, and each worker process has one core."""
+    if multiprocessing.parent_process() is not None and torch.get_num_threads() > 1:
+        torch.set_num_threads(1)
+
+
+def thread_count() -> int:
+    limit_threads_in_a_worker()
+    return min(torch.get_num_threads(), _MOST_THREADS)
+
+
+def in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """An item to a core: a window's matrices are too small to share between cores."""
+    threads = min(thread_count(), len(items))
+    if threads < 2:
+        return list(map(function, items))
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(function, items))
+
+
+@contextmanager
+def sharing_torch_threads(workers: int) -> Iterator[ThreadPoolExecutor]:
+    """A pool whose workers divide torch's threads between them."""
+    cores = torch.get_num_threads()
+    share = max(1, cores // workers)
+    pool = ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(share,))
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(cores)

@@ -1,0 +1,86 @@
+"""Both CRFs' weights as arrays, so that a feature is looked up once for all its uses.
+
+Table 1 repeats a token's feature for either side of a pair and for the previous and the next
+pair, and pass 2 repeats pass 1. Here the feature has one integer id, and a row of those weights.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .features import basic_features_of
+from .vectors import SentenceVectors
+
+Scores = NDArray[np.float64]
+_PREVIOUS, _OWN, _NEXT = range(3)
+_CONTEXTS = {"previous": _PREVIOUS, "next": _NEXT}
+_SIDES = {"left": 0, "right": 1}
+
+
+class _Table:
+    """Weights by a feature's name and a place in an array of `shape`. Id 0 is every other name."""
+
+    def __init__(self, weights: Mapping[tuple[str, tuple[int, ...]], float], *shape: int) -> None:
+        self._ids = {name: i for i, name in enumerate(dict.fromkeys(n for n, _ in weights), 1)}
+        self._rows = np.zeros((len(self._ids) + 1, *shape))
+        for (name, place), weight in weights.items():
+            self._rows[(self._ids[name], *place)] = weight
+
+    def sums(self, groups: Sequence[Sequence[str]]) -> Scores:
+        """The sum of the rows of each group of names."""
+        id_of = self._ids.get
+        ids: list[int] = []
+        starts = []
+        for names in groups:
+            starts.append(len(ids))
+            ids += [id_of(name, 0) for name in names] or [0]
+        return np.add.reduceat(self._rows[ids], starts)
+
+
+class WeightTables:
+    def __init__(self, first: Mapping[str, float], second: Mapping[str, float]) -> None:
+        self._weights = first, second
+        of_tokens: dict[tuple[str, tuple[int, ...]], float] = {}
+        of_positions: dict[tuple[str, tuple[int, ...]], float] = {}
+        for number, weights in enumerate(self._weights):
+            for name, weight in weights.items():
+                head, _, rest = name.partition(".")
+                context, name = (_CONTEXTS[head], rest) if head in _CONTEXTS else (_OWN, name)
+                side, _, rest = name.partition(".")
+                kind = rest.partition("=")[0]
+                if side in _SIDES and "&" not in kind and "boundary" not in kind:
+                    of_tokens[rest, (_SIDES[side], context, number)] = weight
+                else:
+                    of_positions[name, (context, number)] = weight
+        self._of_tokens = _Table(of_tokens, 2, 3, 2)
+        self._of_positions = _Table(of_positions, 3, 2)
+
+    def shared_scores(self, vectors: SentenceVectors) -> Scores:
+        """For each pass, each position's log-odds from all but the global features."""
+        tokens = vectors.tokens
+        if len(tokens) < 2:
+            return np.zeros((2, 0))
+        by_token = self._of_tokens.sums([basic_features_of(tokens, i) for i in range(len(tokens))])
+        by_pair = by_token[:-1, _SIDES["left"]] + by_token[1:, _SIDES["right"]]
+        scores = _in_context(by_pair + self._of_positions.sums(vectors.conjunctions()))
+        evidence = vectors.evidence()
+        return vectors.value * scores.T + [
+            [sum([value * weights.get(name, 0) for name, value in v.items()]) for v in evidence]
+            for weights in self._weights
+        ]
+
+    def global_scores(self, vectors: SentenceVectors, initial: Sequence[bool]) -> Scores:
+        """What the global features add in pass 2."""
+        if not initial:
+            return np.zeros(0)
+        by_pair = self._of_positions.sums(vectors.global_features(initial))
+        return vectors.value * _in_context(by_pair)[:, 1]
+
+
+def _in_context(by_pair: Scores) -> Scores:
+    """A pair's features count for itself, as the next pair's previous, and the other way round."""
+    scores = by_pair[:, _OWN].copy()
+    scores[1:] += by_pair[:-1, _PREVIOUS]
+    scores[:-1] += by_pair[1:, _NEXT]
+    return scores
