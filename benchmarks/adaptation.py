@@ -1,6 +1,6 @@
 """How much `spacy-edu train` gains from a number of documents, given gold sentences.
 
-python benchmarks/adaptation.py TRAIN TEST 0 10 50 200
+python -m benchmarks.adaptation TRAIN TEST 0 10 50 200
 """
 
 import random

@@ -1,6 +1,6 @@
 """Checks that every copy of GUM gives the same EDU boundaries.
 
-python benchmarks/format_agreement.py GUM_FOLDER [DISRPT_FILE ...]
+python -m benchmarks.format_agreement GUM_FOLDER [DISRPT_FILE ...]
 """
 
 import sys

@@ -12,6 +12,7 @@ from ..formats.outputs import Output
 from ..formats.source import Source
 
 SPLITS = ("train", "dev", "test")
+_RST = "rst/lisp_nary"
 # The reddit texts are masked by underscores, and GENTLE is a test set of its own.
 _LEFT_OUT = re.compile("GUM_reddit_|GENTLE_")
 
@@ -28,9 +29,11 @@ def fetch(source: str, tag: str, output: Path) -> None:
             copy = scratch / "clone"
             sparse = ("--depth=1", "--filter=blob:none", "--sparse")
             _git(source, "clone", "--progress", *sparse, f"--branch={tag}", "--", source, str(copy))
-            _git(source, "-C", str(copy), "sparse-checkout", "set", "dep", "const")
+            _git(source, "-C", str(copy), "sparse-checkout", "set", "dep", "const", _RST)
         names = [name for split in _splits(copy).values() for name in split]
         files = [f for name in names for f in (f"dep/{name}.conllu", f"const/{name}.ptb")]
+        # Only the experiments need the discourse trees.
+        files += [file for name in names if (copy / (file := f"{_RST}/{name}.dis")).is_file()]
         for file in ("splits.md", *files):
             (scratch / "gum" / file).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(copy / file, scratch / "gum" / file)

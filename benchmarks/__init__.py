@@ -1,0 +1,1 @@
+"""Measurements of the product. Run each from the project's folder, with `python -m`."""

@@ -1,0 +1,43 @@
+import argparse
+import json
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from spacy_edu import EduError
+from spacy_edu.atomic import write_atomically
+from spacy_edu.cli.main import run_reporting_errors
+
+from .workspace import Workspace
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.experiments")
+    for name in ("train", "test", "discourse-trees", "output"):
+        parser.add_argument(f"--{name}", type=Path, required=True)
+    parser.add_argument("--dev", type=Path, help="a tenth of train, if there is none")
+    parser.add_argument("--jobs", type=int, default=2, help="each takes up to 5 GB")
+    args = parser.parse_args()
+    if not (find_spec("sklearn") and find_spec("matplotlib")):
+        raise EduError('The experiments need an extra. Run: pip install -e ".[benchmarks]"')
+    from .chart import ablation_chart
+    from .page import results_page
+    from .schedule import run_experiments
+    from .sentences import sentences_report
+
+    workspace = Workspace(args.train, args.dev, args.test, args.discourse_trees, args.output)
+    results = run_experiments(workspace, args.jobs)
+    rounded = json.loads(json.dumps(results), parse_float=lambda number: round(float(number), 4))
+    files = {
+        "experiments.json": f"{json.dumps(rounded)}\n".encode(),
+        "experiments.md": results_page(results).encode(),
+        "experiments.png": ablation_chart(results["ablations"]),
+        "sentences.txt": sentences_report(workspace).encode(),
+    }
+    for name, content in files.items():
+        write_atomically(args.output / name, content)
+    print(f"Wrote {', '.join(files)} to {args.output}")
+
+
+if __name__ == "__main__":
+    sys.exit(run_reporting_errors(main))

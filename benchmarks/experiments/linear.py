@@ -1,0 +1,58 @@
+"""Section 8.1's other framework: each position classified by itself."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
+
+from spacy_edu.segmenter.chain import Chain, Labelling
+from spacy_edu.segmenter.crf import Vector
+from spacy_edu.segmenter.fitting import Example
+
+CLASSIFIERS = {
+    "LR": LogisticRegression,
+    "SVM": lambda: LinearSVC(class_weight="balanced", random_state=0),
+}
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """Stands in for a CRF in either pass: it is one without transitions."""
+
+    weights: Mapping[str, float]
+    bias: float
+
+    def label(self, vectors: Sequence[Vector], decided: Mapping[int, bool]) -> Labelling:
+        scores = [
+            self.bias + sum([value * self.weights.get(name, 0) for name, value in vector.items()])
+            for vector in vectors
+        ]
+        return Chain(scores, ((0, 0), (0, 0)), decided).labelling()
+
+
+def fit_classifier(kind: str, examples: Iterable[Example]) -> dict[str, Any]:
+    labels: list[bool] = []
+
+    def rows() -> Iterator[Vector]:
+        for vectors, gold in examples:
+            labels.extend(gold)
+            yield from vectors
+
+    vectoriser = DictVectorizer()
+    model = fitted(CLASSIFIERS[kind](), vectoriser.fit_transform(rows()), labels)
+    weights = dict(zip(vectoriser.feature_names_, model.coef_[0].tolist(), strict=True))
+    return {"weights": weights, "bias": float(model.intercept_[0])}
+
+
+def fitted(model: Any, matrix: Any, labels: Sequence[Any]) -> Any:
+    # liblinear takes only 32-bit indices.
+    matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # the paper keeps the default limits
+        return model.fit(matrix, labels)

@@ -1,0 +1,60 @@
+"""The order of the work: first the parses, then a design to a core, then the figures."""
+
+import multiprocessing
+import os
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+
+from . import results
+from .parses import parsed
+from .propagation import discourse_trees
+from .systems import Design, System
+from .workspace import SPLITS, Workspace
+
+STUDIED = {"paper": Design(), "default": Design(trees="default")}
+
+
+def run_experiments(workspace: Workspace, jobs: int) -> results.Results:
+    for split in ("train", "test"):  # a missing tree should show now, not at the end
+        discourse_trees(workspace, split)
+    sources = results.tree_sources(workspace)
+    for trees in ("default", *sources):
+        for split in SPLITS:
+            parsed(workspace, trees, split)
+    designs = [*STUDIED.values(), *(Design(trees=trees) for trees in sources)]
+    designs += [Design(name, pairing=p) for p in (True, False) for name in results.LEARNERS]
+    _train_all(workspace, list(dict.fromkeys(designs)), jobs)
+
+    systems = {name: System(workspace, design) for name, design in STUDIED.items()}
+    paper = systems["paper"]
+    table_6 = results.ablations(workspace, paper)
+    return {
+        "version": 1,
+        "corpus": results.corpus_statistics(paper),
+        "ablations": table_6,
+        "errors": results.error_tables(workspace, paper.splits["test"]),
+        "second pass": {name: results.second_pass(system) for name, system in systems.items()},
+        "reranking": {name: results.reranking(system) for name, system in systems.items()},
+        "parsers": results.parser_effect(workspace, sources),
+        "propagation": results.propagation(workspace, paper, systems["default"], table_6),
+    }
+
+
+def _train_all(workspace: Workspace, designs: list[Design], jobs: int) -> None:
+    train = partial(_train, workspace)
+    if jobs == 1:
+        list(map(train, designs))
+        return
+    # A worker has one core, and shows no progress bar over another's.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", TQDM_DISABLE="1")
+    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
+        list(pool.map(train, designs))
+
+
+def _train(workspace: Workspace, design: Design) -> None:
+    system = System(workspace, design)
+    system.one_pass()
+    system.two_passes()
+    if design in STUDIED.values():
+        results.second_pass(system)
+        results.reranking(system)

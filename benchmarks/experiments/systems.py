@@ -1,0 +1,165 @@
+"""Trains and runs each variant of the segmenter, from the product's own features and passes."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from spacy_edu.segmenter.crf import Crf
+from spacy_edu.segmenter.fitting import FOLDS, Example, Labels, TrainingSet, fit_pass
+from spacy_edu.segmenter.passes import Featuriser, Segmenter
+from spacy_edu.segmenter.settings import TABLE_1, FeatureSettings, FitSettings
+
+from .linear import Classifier, fit_classifier
+from .parses import Split, parsed
+from .workspace import HELD_OUT, SPLITS, Workspace
+
+CANDIDATES = 20
+Predictions = dict[str, list[Labels]]  # by split, for each sentence
+
+
+@dataclass(frozen=True)
+class Design:
+    learner: str = "CRF"
+    trees: str = "paper"
+    pairing: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.learner}{'' if self.pairing else '-p'}-on-{self.trees}"
+
+    @property
+    def features(self) -> FeatureSettings:
+        """The paper's, except on `default`'s own trees and evidence."""
+        if self.trees == "default":
+            return FeatureSettings()
+        return FeatureSettings(TABLE_1, self.pairing, evidence=False)
+
+
+class System:
+    """Each method is a step, and gives its predictions on dev and test."""
+
+    def __init__(self, workspace: Workspace, design: Design) -> None:
+        self._workspace, self._design = workspace, design
+
+    @cached_property
+    def splits(self) -> dict[str, Split]:
+        return {split: parsed(self._workspace, self._design.trees, split) for split in SPLITS}
+
+    @cached_property
+    def featuriser(self) -> Featuriser:
+        return Featuriser(self._design.features, self.splits["train"].lemmas)
+
+    @cached_property
+    def _data(self) -> TrainingSet:
+        return TrainingSet(self.splits["train"].sentences, self.featuriser)
+
+    def step(self, name: str, make: Callable[[], Any]) -> Any:
+        return self._workspace.step(f"{self._design}/{name}", make)
+
+    def one_pass(self) -> Predictions:
+        return self.step("one-pass", lambda: self._run(None))
+
+    def two_passes(self, source: str = "in-sample") -> Predictions:
+        return self.step(f"two-passes-{source}", lambda: self._run(self._second(source)))
+
+    def three_passes(self) -> Predictions:
+        """Pass 3 is to pass 2 as pass 2 is to pass 1, and both train out of fold."""
+
+        def run() -> Predictions:
+            best = [candidates[0][0] for candidates in self.candidates()["train"]]
+            third = self._fit("pass3", lambda: self._data.examples(best))
+            return self._rerun(third, self.two_passes("out-of-fold"))
+
+        return self.step("three-passes", run)
+
+    def without_global_context(self, source: str) -> Predictions:
+        """A neighbour's global features show pass 1's decision here. This pass 2 lacks them."""
+        return self.step(
+            f"no-context-{source}", lambda: self._rerun(self._blinkered(source), self.one_pass())
+        )
+
+    def given_gold_neighbours(self) -> Predictions:
+        """That pass 2, told the true boundaries elsewhere: the most that global features know."""
+        gold = {split: self.splits[split].gold() for split in HELD_OUT}
+        return self.step("gold-neighbours", lambda: self._rerun(self._blinkered("gold"), gold))
+
+    def initial(self, source: str) -> list[Labels]:
+        """The first-pass boundaries that pass 2 trains on."""
+        if source == "gold":
+            return self.splits["train"].gold()
+
+        def label() -> list[Labels]:
+            crfs = [self._first()] if source == "in-sample" else self._folds("pass1", None)
+            return self._data.labelled_by(crfs)
+
+        return self.step(f"initial-{source}", label)
+
+    def candidates(self) -> dict[str, list[list[tuple[Labels, float]]]]:
+        """Each sentence's best segmentations after pass 2. Those of train are out of fold."""
+
+        def make() -> dict[str, Any]:
+            initial = self.initial("out-of-fold")
+            folds = self._folds("pass2", initial)
+            segmenter = Segmenter(self.featuriser, self._first(), self._second("out-of-fold"))
+            chains = {
+                split: (segmenter.last_chain(e.sentence) for e in self.splits[split].sentences)
+                for split in HELD_OUT
+            }
+            chains["train"] = (
+                folds[i % FOLDS].chain(self._data.vectors(initial, i), {})
+                for i in range(len(initial))
+            )
+            return {split: [c.nbest(CANDIDATES) for c in own] for split, own in chains.items()}
+
+        return self.step("candidates", make)
+
+    def _first(self) -> Any:
+        return self._fit("pass1", lambda: self._data.examples())
+
+    def _second(self, source: str) -> Any:
+        return self._fit(f"pass2-{source}", lambda: self._data.examples(self.initial(source)))
+
+    def _blinkered(self, source: str) -> Crf:
+        def examples() -> Iterable[Example]:
+            for vectors, gold in self._data.examples(self.initial(source)):
+                yield [{n: v for n, v in own.items() if _is_kept(n)} for own in vectors], gold
+
+        return self._fit(f"pass2-no-context-{source}", examples)
+
+    def _folds(self, name: str, initial: Sequence[Labels] | None) -> list[Crf]:
+        return [
+            self._fit(f"{name}-fold{n}", lambda n=n: self._data.examples(initial, without_fold=n))
+            for n in range(FOLDS)
+        ]
+
+    def _fit(self, name: str, examples: Callable[[], Iterable[Example]]) -> Any:
+        learner, path = self._design.learner, f"{self._design}/{name}"
+        if learner != "CRF":
+            return Classifier(**self.step(name, lambda: fit_classifier(learner, examples())))
+        return Crf(
+            self._workspace.stored(
+                f"{path}.crfsuite", lambda: fit_pass(FitSettings(), examples(), path).data
+            )
+        )
+
+    def _run(self, second: Any) -> Predictions:
+        segment = Segmenter(self.featuriser, self._first(), second).in_full
+        return {
+            split: [segment(e.sentence).final.is_boundary for e in self.splits[split].sentences]
+            for split in HELD_OUT
+        }
+
+    def _rerun(self, crf: Crf, initial: Predictions) -> Predictions:
+        return {
+            split: [
+                crf.label(self.featuriser(example.sentence).second_pass(labels), {}).is_boundary
+                for example, labels in zip(
+                    self.splits[split].sentences, initial[split], strict=True
+                )
+            ]
+            for split in HELD_OUT
+        }
+
+
+def _is_kept(feature: str) -> bool:
+    return not (feature.startswith(("previous.", "next.")) and "boundary_" in feature)

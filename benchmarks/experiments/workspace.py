@@ -1,0 +1,60 @@
+"""The corpus of a run, and the finished steps that let it resume."""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from spacy_edu import Document, EduError, read
+from spacy_edu.atomic import write_atomically
+from spacy_edu.model import SHIPPED, fingerprint
+from spacy_edu.parsing.hub import file_hash
+
+SPLITS = ("train", "dev", "test")
+HELD_OUT = SPLITS[1:]
+# RST-DT has no dev set, so every tenth training document stands in for one.
+_DEV_STRIDE = 10
+
+
+@dataclass(frozen=True)
+class Workspace:
+    train: Path
+    dev: Path | None
+    test: Path
+    discourse_trees: Path
+    output: Path
+
+    def documents(self, split: str) -> list[Document]:
+        path = getattr(self, split) or self.train
+        documents = [document for document in read(path) if document.text.strip()]
+        if self.dev is None and split != "test":
+            is_dev = split == "dev"
+            documents = [d for i, d in enumerate(documents) if (i % _DEV_STRIDE == 0) == is_dev]
+        if not documents:
+            raise EduError(f"{path} gives no {split} documents. Add some.")
+        return documents
+
+    @cached_property
+    def steps(self) -> Path:
+        """Another corpus, encoder or version gets another folder, and so starts afresh."""
+        corpus = [path for path in (self.train, self.dev, self.test) if path]
+        encoders = sorted(SHIPPED.glob("encoders/*/manifest.json"))
+        inputs = file_hash(*corpus, *encoders, *sorted(self.discourse_trees.rglob("*.dis")))
+        return self.output / f"steps-{fingerprint([inputs, version('spacy-edu')])}"
+
+    def stored(self, name: str, make: Callable[[], bytes]) -> bytes:
+        """The step's result, which is made only if no earlier run has finished it."""
+        path = self.steps / name
+        if not path.is_file():
+            started = time.monotonic()
+            write_atomically(path, make())
+            print(f"Finished {name} in {time.monotonic() - started:.0f} s", file=sys.stderr)
+        return path.read_bytes()
+
+    def step(self, name: str, make: Callable[[], Any]) -> Any:
+        return json.loads(self.stored(f"{name}.json", lambda: json.dumps(make()).encode()))

@@ -1,0 +1,37 @@
+"""How sure a figure is. Documents are resampled, as errors within one are not independent."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from spacy_edu.scoring import Confusion
+
+RESAMPLES = 10_000
+
+
+def f1_interval(by_document: Sequence[Confusion]) -> tuple[float, float]:
+    """The 95% bootstrap interval, in per cent."""
+    counts = _counts(by_document)
+    draws = np.random.default_rng(0).integers(len(counts), size=(RESAMPLES, len(counts)))
+    low, high = np.percentile(_f1(counts[draws]), [2.5, 97.5])
+    return float(low), float(high)
+
+
+def difference(ours: Sequence[Confusion], theirs: Sequence[Confusion]) -> dict[str, float]:
+    """Our F1 less theirs, and its two-sided p-value by paired randomisation."""
+    a, b = _counts(ours), _counts(theirs)
+    swaps = np.random.default_rng(0).integers(2, size=(RESAMPLES, len(a), 1)).astype(bool)
+    by_chance = _f1(np.where(swaps, b, a)) - _f1(np.where(swaps, a, b))
+    observed = float(_f1(a) - _f1(b))
+    as_large = int((np.abs(by_chance) >= abs(observed) - 1e-9).sum())
+    return {"difference": observed, "p": (as_large + 1) / (RESAMPLES + 1)}
+
+
+def _counts(by_document: Sequence[Confusion]) -> NDArray[np.int64]:
+    return np.array([(2 * c.found, c.spurious + c.missed) for c in by_document])
+
+
+def _f1(counts: NDArray[np.int64]) -> NDArray[np.float64]:
+    right, wrong = np.moveaxis(counts.sum(-2), -1, 0)
+    return 100 * right / np.maximum(right + wrong, 1)
