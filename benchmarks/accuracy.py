@@ -44,7 +44,7 @@ class Candidate:
 
 
 def candidates(documents: Sequence[Document], model: str, parser: str) -> list[Candidate]:
-    runtime = Runtime(Settings(model, parser, "auto", "edu", None, (), None), "en")
+    runtime = Runtime(Settings(model, parser), "en")
     nlp = spacy.blank("en")
     found = []
     for number, document in enumerate(documents):

@@ -9,9 +9,19 @@ from typing import TYPE_CHECKING, Any
 from .errors import EduError, EduWarning
 
 if TYPE_CHECKING:
-    from .api import Document, Edu, read, render, segment, write
+    from .api import Document, Edu, read, render, segment, segment_bag, write
 
-__all__ = ["Document", "Edu", "EduError", "EduWarning", "read", "render", "segment", "write"]
+__all__ = [
+    "Document",
+    "Edu",
+    "EduError",
+    "EduWarning",
+    "read",
+    "render",
+    "segment",
+    "segment_bag",
+    "write",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -2,19 +2,24 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from .document import Document, Edu
+from .errors import EduError
 from .formats.inputs import ReadOptions, find_files, read_files
 from .formats.outputs import Output
 from .formats.page import Html, page_parts
 from .pipeline.docs import document_of
-from .pipeline.documents import segment_document
+from .pipeline.documents import segment_documents
 from .pipeline.extensions import DEFAULT_KEY
+from .pipeline.settings import Settings
+from .scale.bag import PartitionSegmenter
+from .scale.worker import Job, Worker
 
-__all__ = ["Document", "Edu", "read", "render", "segment", "write"]
+__all__ = ["Document", "Edu", "read", "render", "segment", "segment_bag", "write"]
 
 Segmented = Document | Doc | Iterable[Document | Doc]
 
@@ -34,7 +39,25 @@ def read(
 
 def segment(nlp: Language, documents: Iterable[Document]) -> Iterator[Document]:
     """The documents with the pipeline's EDUs. Given tokens and sentences are kept."""
-    return (segment_document(nlp, document) for document in documents)
+    return segment_documents(nlp, documents)
+
+
+def segment_bag(
+    bag: Any,
+    *,
+    model: str = "default",
+    parser: str = "auto",
+    threshold: float | None = None,
+    encoder_path: str | None = None,
+) -> Any:
+    """From a Dask bag of texts, records or Documents to a bag of segmented Documents."""
+    if not hasattr(bag, "map_partitions"):
+        raise EduError(
+            f"segment_bag takes a Dask bag, got {type(bag).__name__}. Make one with "
+            'dask.bag.from_sequence. For Dask, run in a clone of spacy-edu: pip install ".[dask]"'
+        )
+    job = Job(Settings(model, parser, threshold=threshold, encoder_path=encoder_path))
+    return bag.map_partitions(PartitionSegmenter(job, Worker(job).identity))
 
 
 def write(

@@ -11,6 +11,8 @@ from .tree import Tree
 _PARTS = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|\(\s*([^\s()]*)|\)|[^\s()]+")
 _ESCAPES = re.compile("|".join(ESCAPED_BRACKETS))
 _TRACE = "-NONE-"
+# Each word's features take time in the depth of its tree. Real trees stay under 100.
+DEEPEST_TREE = 1000
 
 
 def write_brackets(words: Sequence[str], tree: Tree) -> str:
@@ -49,6 +51,8 @@ def read_brackets(text: str, source: str) -> Iterator[tuple[list[str], Tree]]:
                 words.append(_ESCAPES.sub(lambda escape: ESCAPED_BRACKETS[escape[0]], word))
                 tags.append(tag)
         elif label is not None:
+            if len(unclosed) >= DEEPEST_TREE:
+                raise fault(part.start(), f"the tree is over {DEEPEST_TREE} levels deep")
             unclosed.append(len(phrases))
             phrases.append((len(words), len(words), label))
         elif part[0] == ")" and unclosed:

@@ -7,3 +7,8 @@ class EduError(ValueError):
 
 class EduWarning(UserWarning):
     """Part of the input was passed over."""
+
+
+def raise_fault(error: EduError) -> None:
+    """What is done with a bad record unless the user asks to go on."""
+    raise error

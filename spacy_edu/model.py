@@ -1,15 +1,15 @@
 """A model: all that a segmentation depends on, and its files."""
 
-import hashlib
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
-from functools import cached_property
+import json
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 import srsly
 
 from . import store
+from .contents import Contents, fields_of
+from .encoder import ENCODER_FILES, Encoder
 from .errors import EduError
 from .segmenter.crf import Crf
 from .segmenter.passes import Featuriser, Segmenter
@@ -18,35 +18,6 @@ from .segmenter.settings import FeatureSettings
 SHIPPED = Path(__file__).parent / "models"
 # Each shipped model, and the encoder that it shares with others.
 SHIPPED_ENCODERS = {"default": "compact", "paper": "compact", "accurate": "base"}
-ENCODER_FILES = ("encoder.json", "encoder.safetensors", "tokenizer.json")
-
-
-def fingerprint(words: Sequence[str]) -> str:
-    """Identifies a document however it is tokenised."""
-    characters = "".join("".join(words).split())
-    return hashlib.sha256(characters.encode(errors="replace")).hexdigest()[:16]
-
-
-@dataclass(frozen=True)
-class Encoder:
-    """A trained encoder's files. They become a network on first use."""
-
-    sha256: str
-    files: store.Files = field(compare=False, repr=False)
-
-    @classmethod
-    def from_files(cls, files: store.Files) -> "Encoder":
-        own = {name: files[name] for name in ENCODER_FILES}
-        return cls(store.sha256("".join(map(store.sha256, own.values())).encode()), own)
-
-    @cached_property
-    def settings(self) -> dict[str, Any]:
-        return dict(srsly.json_loads(self.files["encoder.json"]))
-
-    @cached_property
-    def learnt_documents(self) -> frozenset[str]:
-        """The fingerprints of its training documents, on which its evidence is too good."""
-        return frozenset(self.settings["learnt_documents"])
 
 
 @dataclass(frozen=True)
@@ -75,46 +46,50 @@ class Model:
 
     @classmethod
     def from_files(cls, files: store.Files, place: str) -> "Model":
-        try:
-            settings = srsly.json_loads(files["model.json"])
-            return cls(
-                settings["language"],
-                _read_segmenter(files),
-                Encoder.from_files(files) if settings["has_encoder"] else None,
-                OutsideParser(**settings["parser"]) if settings["parser"] else None,
-            )
-        except KeyError as error:
-            raise EduError(
-                f"{place} is no whole model: its {store.MANIFEST} does not list {error}. "
-                "Restore the model from a copy, or train it again."
-            ) from error
+        contents = Contents(files, place)
+        settings = contents.json("model.json", language=str, has_encoder=bool, parser=dict | None)
+        with contents.reading("model.json"):
+            parser = settings["parser"]
+            parser = parser and OutsideParser(**fields_of(parser, name=str, sha256=str))
+        encoder = Encoder.from_files(files, place) if settings["has_encoder"] else None
+        return cls(settings["language"], _read_segmenter(contents), encoder, parser or None)
 
 
 def load_model(name: str) -> Model:
     """A shipped model, or the one in a folder."""
+    folder, shared = _locate(name)
+    return Model.from_files(store.read_folder(folder, shared), str(folder))
+
+
+def model_language(name: str) -> str:
+    """Without loading the rest."""
+    folder, _ = _locate(name)
+    contents = Contents(store.read_folder(folder, only="model.json"), str(folder))
+    return str(contents.json("model.json", language=str)["language"])
+
+
+def _locate(name: str) -> tuple[Path, Path | None]:
+    """A model's folder, and the one whose files it shares."""
     if name in SHIPPED_ENCODERS:
-        shared = SHIPPED / "encoders" / SHIPPED_ENCODERS[name]
-        return Model.from_files(store.read_folder(SHIPPED / name, shared), name)
+        return SHIPPED / name, SHIPPED / "encoders" / SHIPPED_ENCODERS[name]
     folder = Path(name).expanduser()
     if not name or not folder.is_dir():
         choices = ", ".join(f'"{shipped}"' for shipped in SHIPPED_ENCODERS)
         raise EduError(f"model must be {choices} or a model folder, got {name!r}.")
     # What `spacy train` writes is a whole pipeline, with the model one level down.
     inner = list(folder.glob(f"*/{store.MANIFEST}")) if (folder / "config.cfg").is_file() else []
-    if len(inner) == 1:
-        folder = inner[0].parent
-    return Model.from_files(store.read_folder(folder), str(folder))
+    return inner[0].parent if len(inner) == 1 else folder, None
 
 
 def load_encoder(name: str) -> Encoder:
     """A shipped encoder, or the one in an encoder's or a model's folder."""
-    is_shipped = name in SHIPPED_ENCODERS.values()
-    files = store.read_folder(SHIPPED / "encoders" / name if is_shipped else Path(name))
+    folder = SHIPPED / "encoders" / name if name in SHIPPED_ENCODERS.values() else Path(name)
+    files = store.read_folder(folder)
     if not files.keys() >= set(ENCODER_FILES):
         raise EduError(
             f'{name} holds no encoder. Use "compact", "base" or a trained one\'s folder.'
         )
-    return Encoder.from_files(files)
+    return Encoder.from_files(files, str(folder))
 
 
 def _segmenter_files(segmenter: Segmenter, prefix: str = "") -> dict[str, bytes]:
@@ -132,14 +107,21 @@ def _segmenter_files(segmenter: Segmenter, prefix: str = "") -> dict[str, bytes]
     return files
 
 
-def _read_segmenter(files: store.Files, prefix: str = "") -> Segmenter:
-    settings = srsly.json_loads(files[f"{prefix}segmenter.json"])
-    features = FeatureSettings(**settings["features"])
-    base = _read_segmenter(files, f"{prefix}base.") if settings["has_base"] else None
+def _read_segmenter(contents: Contents, prefix: str = "") -> Segmenter:
+    def crf(name: str) -> Crf:
+        with contents.reading(prefix + name) as data:
+            return Crf(data)
+
+    settings = contents.json(f"{prefix}segmenter.json", features=dict, has_base=bool)
+    with contents.reading(f"{prefix}segmenter.json"):
+        features = FeatureSettings(**settings["features"])
+    with contents.reading(f"{prefix}lemmas.json") as data:
+        lemmas = dict(json.loads(data))
+    base = _read_segmenter(contents, f"{prefix}base.") if settings["has_base"] else None
     return Segmenter(
-        Featuriser(features, srsly.json_loads(files[f"{prefix}lemmas.json"]), base),
-        Crf(files[f"{prefix}pass1.crfsuite"]),
-        Crf(files[f"{prefix}pass2.crfsuite"]) if features.global_features else None,
+        Featuriser(features, lemmas, base),
+        crf("pass1.crfsuite"),
+        crf("pass2.crfsuite") if features.global_features else None,
     )
 
 

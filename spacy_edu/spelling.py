@@ -19,6 +19,7 @@ _PLAIN_MARKS = str.maketrans(
     | {"―": "—"}
 )
 _UNSEEN_CATEGORIES = frozenset({"Cc", "Cf", "Cs", "Zs", "Zl", "Zp"})
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 # Far longer than any real word; bounds the cost of an endless one.
 _LONGEST_WORD = 60
 
@@ -34,3 +35,8 @@ def _normalised(word: str) -> str:
     word = unicodedata.normalize("NFKC", word.translate(_PLAIN_MARKS))
     word = "".join(c for c in word if unicodedata.category(c) not in _UNSEEN_CATEGORIES)
     return re.sub("--+", "—", word.replace("''", '"'))
+
+
+def without_lone_surrogates(text: str) -> str:
+    """JSON and Python can spell half of a surrogate pair, which spaCy cannot store."""
+    return _LONE_SURROGATE.sub("\ufffd", text)

@@ -5,6 +5,7 @@ the old one, and replacing the manifest switches from one to the other in a sing
 """
 
 import hashlib
+import json
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -17,7 +18,8 @@ from .errors import EduError
 
 FORMAT, FORMAT_VERSION = "spacy-edu", 1
 MANIFEST = "manifest.json"
-_RESTORE = "Restore the model from a copy, or train or install it again."
+RESTORE = "Restore the model from a copy, or train or install it again."
+_NAME, _HASH = re.compile(r"\w[\w.]{0,200}", re.ASCII), re.compile("[0-9a-f]{64}")
 
 Files = Mapping[str, bytes]
 
@@ -26,9 +28,9 @@ def write_folder(folder: Path, files: Files, shared: Path | None = None) -> None
     """Files that the `shared` folder already holds are not written again."""
     old_names: set[str] = set()
     with suppress(OSError, EduError):
-        old_names = {_stored_name(*entry) for entry in _read_manifest(folder).items()}
+        old_names = {stored_name(*entry) for entry in _read_manifest(folder).items()}
     manifest = _manifest(files)
-    stored = {_stored_name(name, sha256(content)): content for name, content in files.items()}
+    stored = {stored_name(name, sha256(content)): content for name, content in files.items()}
     for name, content in stored.items():
         if shared is None or not (shared / name).is_file():
             write_atomically(folder / name, content)
@@ -37,9 +39,11 @@ def write_folder(folder: Path, files: Files, shared: Path | None = None) -> None
         (folder / name).unlink(missing_ok=True)
 
 
-def read_folder(folder: Path, shared: Path | None = None) -> dict[str, bytes]:
+def read_folder(
+    folder: Path, shared: Path | None = None, *, only: str | None = None
+) -> dict[str, bytes]:
     def read(name: str, expected: str) -> tuple[str, bytes | None]:
-        path = folder / _stored_name(name, expected)
+        path = folder / stored_name(name, expected)
         if shared is not None and not path.is_file():
             path = shared / path.name
         return str(path), path.read_bytes() if path.is_file() else None
@@ -49,7 +53,8 @@ def read_folder(folder: Path, shared: Path | None = None) -> dict[str, bytes]:
             f"{folder / MANIFEST} is missing, so this is no model folder. Name a folder that "
             "`spacy-edu train` wrote, or the edu_segmenter folder inside a saved pipeline."
         )
-    return _verified(_read_manifest(folder), read)
+    hashes = _read_manifest(folder)
+    return _verified({name: hashes[name] for name in hashes if only in (None, name)}, read)
 
 
 def to_bytes(files: Files) -> bytes:
@@ -59,9 +64,9 @@ def to_bytes(files: Files) -> bytes:
 def from_bytes(data: bytes) -> dict[str, bytes]:
     try:
         files = dict(srsly.msgpack_loads(data))
-        manifest = files[MANIFEST]
+        manifest = bytes(memoryview(files[MANIFEST]))
     except (ValueError, TypeError, KeyError) as error:
-        raise EduError(f"These bytes are no whole edu_segmenter model. {_RESTORE}") from error
+        raise EduError(f"These bytes are no whole edu_segmenter model. {RESTORE}") from error
     return _verified(_parse_manifest(manifest, MANIFEST), lambda name, _: (name, files.get(name)))
 
 
@@ -69,7 +74,7 @@ def sha256(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _stored_name(name: str, content_hash: str) -> str:
+def stored_name(name: str, content_hash: str) -> str:
     return f"{PurePath(name).stem}-{content_hash[:8]}{PurePath(name).suffix}"
 
 
@@ -85,23 +90,23 @@ def _read_manifest(folder: Path) -> dict[str, str]:
 
 def _parse_manifest(content: bytes, place: str) -> dict[str, str]:
     try:
-        manifest = srsly.json_loads(content.decode("utf-8-sig"))
+        manifest = json.loads(content.decode("utf-8-sig"))
         is_ours, version = manifest["format"] == FORMAT, int(manifest["version"])
         is_newer = is_ours and version > FORMAT_VERSION
         hashes: dict[str, str] = {} if is_newer else dict(manifest["sha256"])
         # The names become paths, so they must not lead out of the folder.
         is_sound = all(
-            re.fullmatch(r"\w[\w.]* [0-9a-f]{64}", f"{n} {h}") for n, h in hashes.items()
+            _NAME.fullmatch(name) and _HASH.fullmatch(digest) for name, digest in hashes.items()
         )
-    except (ValueError, TypeError, KeyError, OverflowError) as error:
-        raise EduError(f"{place} is damaged. {_RESTORE}") from error
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
+        raise EduError(f"{place} is damaged. {RESTORE}") from error
     if is_newer:
         raise EduError(
             f"{place} has format version {version}, and this spacy-edu reads up to "
             f"{FORMAT_VERSION}. Upgrade spacy-edu."
         )
     if not (is_ours and version >= 1 and is_sound):
-        raise EduError(f"{place} is damaged, or not a spacy-edu manifest. {_RESTORE}")
+        raise EduError(f"{place} is damaged, or not a spacy-edu manifest. {RESTORE}")
     return hashes
 
 
@@ -112,8 +117,8 @@ def _verified(
     for name, expected in hashes.items():
         place, content = read(name, expected)
         if content is None:
-            raise EduError(f"{place} is missing. {_RESTORE}")
+            raise EduError(f"{place} is missing. {RESTORE}")
         if not isinstance(content, bytes) or sha256(content) != expected:
-            raise EduError(f"{place} is cut short or altered: its hash is wrong. {_RESTORE}")
+            raise EduError(f"{place} is cut short or altered: its hash is wrong. {RESTORE}")
         files[name] = content
     return files

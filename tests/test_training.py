@@ -8,14 +8,15 @@ import torch
 from helpers import SAMPLE, TEXT, build, edus, sample_examples
 from hypothesis import given
 from hypothesis import strategies as st
+from safetensors.torch import save
 from spacy.training import Example
 
 from spacy_edu import EduError, read, store
 from spacy_edu.document import edus_from_starts
-from spacy_edu.model import Encoder, fingerprint, load_encoder, load_model
+from spacy_edu.encoder import Encoder, fingerprint
+from spacy_edu.model import load_encoder, load_model
 from spacy_edu.parsing.adapter import AdaptedLinear
 from spacy_edu.parsing.stored import StoredEncoder
-from safetensors.torch import save
 from spacy_edu.parsing.training.examples import training_windows
 from spacy_edu.parsing.training.reserve import genre, reserved_names
 from spacy_edu.pipeline.corpus import example_of

@@ -66,10 +66,10 @@ def parsed(workspace: Workspace, trees: str, split: str) -> Split:
 
 def _parse(workspace: Workspace, trees: str, split: str) -> dict[str, Any]:
     model, parser = ("paper", "doc") if trees == CORPUS_TREES else (trees, "builtin")
-    runtime = Runtime(Settings(model, parser, "auto", "edu", None, (), None), "en")
+    runtime = Runtime(Settings(model, parser), "en")
     nlp = spacy.blank("en")
     corpus = [Words(annotated_doc(nlp, document)) for document in workspace.documents(split)]
-    examples = labelled_sentences(corpus, runtime, runtime.analyser, runtime.model.encoder)
+    examples = labelled_sentences(corpus, runtime, runtime.analyser(), runtime.model.encoder)
     return {
         "sentences": [
             (e.sentence.words, astuple(e.sentence.tree), e.sentence.evidence, sorted(e.boundaries))

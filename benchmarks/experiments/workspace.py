@@ -12,7 +12,8 @@ from typing import Any
 
 from spacy_edu import Document, EduError, read
 from spacy_edu.atomic import write_atomically
-from spacy_edu.model import SHIPPED, fingerprint
+from spacy_edu.encoder import fingerprint
+from spacy_edu.model import SHIPPED
 from spacy_edu.parsing.hub import file_hash
 
 SPLITS = ("train", "dev", "test")

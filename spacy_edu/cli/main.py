@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from importlib.metadata import version
 
 from ..errors import EduError, EduWarning
+from .messages import say
 
 FAILED, INTERRUPTED, PIPE_CLOSED = 1, 130, 141
 
@@ -49,7 +50,7 @@ def run_reporting_errors(action: Callable[[], object]) -> int:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", EduWarning)
-            warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
+            warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
             action()
             sys.stdout.flush()
     except KeyboardInterrupt:
@@ -58,14 +59,10 @@ def run_reporting_errors(action: Callable[[], object]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit
         return PIPE_CLOSED
     except EduError as error:
-        _say(f"error: {error}")
+        say(f"error: {error}")
         return FAILED
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        _say(f"error: {place}{error.strerror or error}. Check the path, its rights and the disk.")
+        say(f"error: {place}{error.strerror or error}. Check the path, its rights and the disk.")
         return FAILED
     return 0
-
-
-def _say(message: str) -> None:
-    print(f"spacy-edu: {message}", file=sys.stderr)

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,8 +14,8 @@ from ..document import Document
 from ..formats.catalogue import READABLE, WRITABLE, format_by_extension
 from ..formats.inputs import InputFile, ReadOptions, find_files, read_files
 from ..formats.outputs import Output
-from ..model import load_model
-from ..pipeline.settings import check_threshold
+from ..model import model_language
+from ..pipeline.settings import Settings
 
 Item = TypeVar("Item")
 
@@ -52,8 +53,8 @@ def read_options(args: Namespace) -> ReadOptions:
     return ReadOptions(args.source, args.column, args.encoding, args.trees)
 
 
-def output_for(args: Namespace, files: Sequence[InputFile]) -> Output:
-    return Output.at(args.output, args.to, args.relations, [file.path for file in files])
+def output_for(args: Namespace, files: Sequence[InputFile], usual: str = "edus") -> Output:
+    return Output.at(args.output, args.to, args.relations, [file.path for file in files], usual)
 
 
 def annotated_documents(paths: Sequence[str | Path], args: Namespace) -> Iterator[Document]:
@@ -73,17 +74,19 @@ def uses_given_trees(args: Namespace) -> bool:
     return parser_setting(args) == "doc"
 
 
-def pipeline(args: Namespace, files: Sequence[InputFile] = ()) -> Language:
-    check_threshold(args.threshold)  # spaCy would stumble over nan before the factory saw it
-    model = args.model or "default"
-    nlp = spacy.blank(load_model(model).language)
-    config = {
-        "model": model,
-        "parser": parser_setting(args, files),
-        "threshold": args.threshold,
-        "encoder_path": args.encoder_path,
-    }
-    nlp.add_pipe("edu_segmenter", config=config)
+def settings(args: Namespace, files: Sequence[InputFile] = ()) -> Settings:
+    return Settings(
+        model=args.model or "default",
+        parser=parser_setting(args, files),
+        threshold=args.threshold,
+        encoder_path=args.encoder_path,
+    )
+
+
+def pipeline(args: Namespace) -> Language:
+    chosen = settings(args)
+    nlp = spacy.blank(model_language(chosen.model))
+    nlp.add_pipe("edu_segmenter", config=asdict(chosen) | {"keep_together": []})
     return nlp
 
 

@@ -1,38 +1,94 @@
 """Cut texts into EDUs."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
 
-from ..document import Document
-from ..formats.inputs import InputFile, find_files, read_files
-from ..pipeline.documents import segment_document
+from ..errors import EduError, raise_fault
+from ..formats.inputs import find_files, read_files
+from ..formats.outputs import Output
+from ..pipeline.nbest import check_count
+from ..scale.processes import in_processes
+from ..scale.shards import Resuming
+from ..scale.stream import InProcess, Runner, segment_stream
+from ..scale.worker import Job, Worker
 from . import options
+from .messages import say
 
 EXAMPLES = """
   spacy-edu segment story.txt
   echo "We left because it rained." | spacy-edu segment -
   spacy-edu segment texts/ --to rs3 --output for_rstweb/
   spacy-edu segment reviews.csv --column review --output edus.csv
+  spacy-edu segment story.txt --nbest 5
+  spacy-edu segment corpus/ --output out/ --jobs 8 --keep-going
 """
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders, or -")
+    parser.add_argument(
+        "--nbest", type=int, metavar="N", help="add each sentence's N likeliest cuts (as jsonl)"
+    )
     options.add_input_options(parser)
     options.add_output_options(parser)
     options.add_model_options(parser)
+    group = parser.add_argument_group("large corpora")
+    group.add_argument("--keep-going", action="store_true", help="report bad records, and go on")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--jobs", type=int, metavar="N", help="processes, of one core each")
+    add("--scheduler", metavar="ADDRESS", help="a Dask cluster; it keeps going, and resumes")
 
 
 def run(args: Namespace) -> None:
+    if args.jobs is not None and args.jobs < 1:
+        raise EduError(f"--jobs must be 1 or more, got {args.jobs}. Give it one for each core.")
     files = find_files(args.inputs, args.source)
-    output = options.output_for(args, files)
-    nlp = options.pipeline(args, files)
-    documents = options.with_progress(read_files(files, options.read_options(args)), "Segmenting")
+    output = options.output_for(args, files, "edus" if args.nbest is None else "jsonl")
+    if args.nbest is not None:
+        check_count(args.nbest)
+        if output.format != "jsonl":
+            raise EduError(f"{output.format} has no place for --nbest. Pass --to jsonl.")
+    worker = Worker(Job(options.settings(args, files), args.nbest, output.format == "merge"))
+    faults = 0
 
-    def segmented() -> Iterator[tuple[InputFile, Document]]:
-        for file, document in documents:
-            # Otherwise the vocabulary grows with the corpus. A Doc is written within its zone.
-            with nlp.memory_zone():
-                yield file, segment_document(nlp, document, with_trees=output.format == "merge")
+    def report(error: EduError) -> None:
+        nonlocal faults
+        faults += 1
+        say(f"error: {error}")
 
-    output.write(segmented())
+    on_fault = report if args.keep_going or args.scheduler else raise_fault
+    documents = read_files(files, replace(options.read_options(args), on_fault=on_fault))
+    with _runner(args, worker, output) as runner:
+        results = segment_stream(documents, runner, on_fault, by_origin=bool(args.scheduler))
+        output.write(options.with_progress(results, "Segmenting"))
+    if faults:
+        raise EduError(f"Left out {faults} bad record(s) or file(s). All the others are written.")
+
+
+@contextmanager
+def _runner(args: Namespace, worker: Worker, output: Output) -> Iterator[Runner]:
+    if args.scheduler:
+        if output.path is None or not output.is_folder:
+            raise EduError("--scheduler keeps its shards in the output folder. Pass --output DIR/")
+        with _resuming_on_cluster(worker, args.scheduler, output.path) as runner:
+            yield runner
+    elif args.jobs and args.jobs > 1:
+        with in_processes(worker, args.jobs) as processes:
+            yield processes
+    else:
+        yield InProcess(worker)
+
+
+@contextmanager
+def _resuming_on_cluster(worker: Worker, address: str, folder: Path) -> Iterator[Runner]:
+    from ..scale.cluster import on_cluster  # Dask is an extra
+
+    with on_cluster(worker, address) as cluster:
+        runner = Resuming(cluster, folder, worker.identity)
+        yield runner
+    runner.remove_stale()
+    print(f"Segmented {runner.segmented} shard(s), and reused {runner.reused}.", file=sys.stderr)

@@ -17,7 +17,10 @@ class Format:
     read: Callable[[Source], Iterator[Document]] | None
     write: Callable[[Iterable[Document], Sink], None] | None
     other_extensions: tuple[str, ...] = ()
+    # Whether each document gets a file of its own in a folder.
     one_document: bool = False
+    # Whether several documents can be written to one file at all.
+    joins_documents: bool = True
 
 
 # Where a folder holds one document in several formats, the earliest here is read.
@@ -27,14 +30,14 @@ FORMATS = {
     "spacy": Format(docbin.read, docbin.write),
     "dis": Format(dis.read, None),
     "rs4": Format(rs3.read, None),
-    "rs3": Format(rs3.read, rs3.write, one_document=True),
+    "rs3": Format(rs3.read, rs3.write, one_document=True, joins_documents=False),
     "jsonl": Format(jsonl.read, jsonl.write, ("ndjson", "json")),
     "edus": Format(edus.read, edus.write, one_document=True),
     "csv": Format(table.read, table.write_csv),
     "tsv": Format(table.read, table.write_tsv),
     "txt": Format(text.read, None, ("text", "md", "out")),
     "ptb": Format(ptb.read, None, ("mrg",)),
-    "merge": Format(None, merge.write, one_document=True),
+    "merge": Format(None, merge.write, one_document=True, joins_documents=False),
     "html": Format(None, page.write, ("htm",)),
 }
 READABLE = [name for name, format_ in FORMATS.items() if format_.read]

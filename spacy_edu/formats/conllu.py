@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ..document import Document, edus_from_starts
+from ..errors import EduError
 from .source import Source
 
 ID, FORM, LEMMA, TAG, HEAD, RELATION, MISC = 0, 1, 2, 4, 6, 7, 9
@@ -14,6 +15,7 @@ BEGINS_EDU = re.compile(r"(?:^|\|)(?:Discourse=|BeginSeg=Yes\b|Seg=B-seg\b)", re
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id\s*=\s*(.*))?$")
 _NEW_PARAGRAPH = re.compile(r"#\s*newpar(?:\s|$)")
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
+_MOST_IN_A_TOKEN = 50
 
 
 @dataclass
@@ -23,6 +25,7 @@ class Block:
     line: int
     comments: list[str] = field(default_factory=list)
     rows: list[list[str]] = field(default_factory=list)
+    is_broken: bool = False
 
     def words(self) -> list[list[str]]:
         """The rows that are neither multiword tokens nor empty nodes."""
@@ -38,46 +41,53 @@ def read_tok(source: Source) -> Iterator[Document]:
 
 
 def _documents(source: Source, format_name: str) -> Iterator[Document]:
+    for name, blocks in _named_groups(source):
+        if not any(block.is_broken for block in blocks):
+            yield _document(source, name, blocks, format_name)
+
+
+def _named_groups(source: Source) -> Iterator[tuple[str, list[Block]]]:
     name, count = source.name, 0
     blocks: list[Block] = []
     for block in _blocks(source):
         opening = next(filter(None, map(_NEW_DOCUMENT.match, block.comments)), None)
         if opening:
-            if any(earlier.rows for earlier in blocks):
-                yield _document(source, name, blocks, format_name)
+            if any(earlier.rows or earlier.is_broken for earlier in blocks):
+                yield name, blocks
                 blocks = []
             count += 1
             name = opening[1] or f"{source.name}-{count}"
         blocks.append(block)
     if blocks:
-        yield _document(source, name, blocks, format_name)
+        yield name, blocks
 
 
 def _blocks(source: Source) -> Iterator[Block]:
     block, last_word = Block(1), 0
     for number, line in source.numbered_lines():
         is_comment = line.lstrip().startswith("#")
-        if block.rows and (not line or is_comment):
+        if (block.rows or block.is_broken) and (not line or is_comment):
             yield block
             block = Block(number + (not line))
         if is_comment:
             block.comments.append(line.lstrip())
-        elif line:
-            row = _row(source, number, line)
-            if row[ID].isdecimal():
-                if int(row[ID]) not in (1, last_word + 1):
-                    cause = f"word {row[ID]} follows word {last_word}. Is a line missing?"
-                    raise source.fault(number, cause)
-                if row[ID] == "1" and block.words():  # the blank line was lost
-                    yield block
-                    block = Block(number)
-                last_word = int(row[ID])
+        elif line and not block.is_broken:
+            try:
+                row = _row(source, number, line, last_word)
+            except EduError as error:
+                source.on_fault(error)
+                block.is_broken = True
+                continue
+            if row[ID] == "1" and block.words():  # the blank line was lost
+                yield block
+                block = Block(number)
+            last_word = int(row[ID]) if row[ID].isdecimal() else last_word
             block.rows.append(row)
-    if block.rows or block.comments:
+    if block.rows or block.comments or block.is_broken:
         yield block
 
 
-def _row(source: Source, number: int, line: str) -> list[str]:
+def _row(source: Source, number: int, line: str, last_word: int) -> list[str]:
     row = [cell.strip() for cell in line.split("\t")]
     if len(row) != MISC + 1:
         raise source.fault(
@@ -87,6 +97,8 @@ def _row(source: Source, number: int, line: str) -> list[str]:
         raise source.fault(number, f"{row[ID]!r} is no word number such as 3, 3-4 or 3.1.")
     if not row[FORM]:
         raise source.fault(number, "the word, in column 2, is empty. Fill it in.")
+    if row[ID].isdecimal() and int(row[ID]) not in (1, last_word + 1):
+        raise source.fault(number, f"word {row[ID]} follows word {last_word}. Is a line missing?")
     return row
 
 
@@ -134,7 +146,7 @@ def _spaced_words(block: Block) -> Iterator[tuple[list[str], bool, bool]]:
         if BEGINS_EDU.search(row[MISC]):
             marked.add(int(first))
         if last:
-            inside = range(int(first), min(int(last), int(first) + len(forms)) + 1)
+            inside = range(int(first), min(int(last), int(first) + _MOST_IN_A_TOKEN) + 1)
             # "don't" is its words run together; French "du" is not "de" and "le".
             is_joined = "".join(forms.get(i, "") for i in inside) == row[FORM]
             spaces |= dict.fromkeys(inside, not is_joined) | {int(last): has_space}

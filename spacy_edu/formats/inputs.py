@@ -5,13 +5,13 @@ import shutil
 import sys
 import tempfile
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..document import Document
-from ..errors import EduError, EduWarning
+from ..errors import EduError, EduWarning, raise_fault
 from .catalogue import FORMATS, READABLE, format_by_content, format_by_extension, named_format
 from .ptb import with_trees
 from .source import Source
@@ -43,6 +43,8 @@ class ReadOptions:
     column: str | None = None
     encoding: str | None = None
     trees: str | Path | None = None
+    # Gets each bad record or file. If it returns, reading goes on with the next.
+    on_fault: Callable[[EduError], None] = raise_fault
 
 
 def find_files(
@@ -106,20 +108,22 @@ def read_files(
     masked: list[str] = []
     has_others = False
     for file in files:
-        for document in _read_file(file, options):
-            if _is_masked(document):
-                masked.append(document.place)
-                continue
-            has_others = True
-            if tree_files is None:
-                yield file, document
-            elif document.name in tree_files:
-                (parsed,) = _read_file(tree_files[document.name], ReadOptions("ptb"))
-                yield file, with_trees(document, parsed)
-            else:
-                raise EduError(
-                    f"{options.trees} has no trees for {document.name}. Add its .ptb file."
+        try:
+            for document in _read_file(file, options):
+                if _is_masked(document):
+                    masked.append(document.place)
+                    continue
+                has_others = True
+                yield (
+                    file,
+                    _with_its_trees(document, tree_files, options) if tree_files else document,
                 )
+        except EduError as error:
+            options.on_fault(error)
+        except OSError as error:
+            options.on_fault(
+                EduError(f"{file.path}: {error.strerror}. Check the path and its rights.")
+            )
     if masked:
         cause = (
             f"{masked[0]}: the words are masked by underscores, as the text is licensed. Restore "
@@ -130,6 +134,15 @@ def read_files(
         warnings.warn(f"{cause} Left out {len(masked)} such document(s).", EduWarning, stacklevel=2)
 
 
+def _with_its_trees(
+    document: Document, tree_files: Mapping[str, InputFile], options: ReadOptions
+) -> Document:
+    if document.name not in tree_files:
+        raise EduError(f"{options.trees} has no trees for {document.name}. Add its .ptb file.")
+    (parsed,) = _read_file(tree_files[document.name], ReadOptions("ptb"))
+    return with_trees(document, parsed)
+
+
 def _read_file(file: InputFile, options: ReadOptions) -> Iterator[Document]:
     is_stdin = file.path == STANDARD_INPUT
     with ExitStack() as stack:
@@ -138,7 +151,9 @@ def _read_file(file: InputFile, options: ReadOptions) -> Iterator[Document]:
             piped, stream = stream, stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(piped, stream)
         place = "standard input" if is_stdin else str(file.path)
-        source = Source(stream, file.name, place, options.column, options.encoding)
+        source = Source(
+            stream, file.name, place, options.column, options.encoding, options.on_fault
+        )
         stated = options.format or format_by_extension(file.path)
         format_name = named_format(stated or "txt", list(FORMATS))
         is_guessed = options.format is None and format_name == "txt"

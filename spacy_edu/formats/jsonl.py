@@ -6,62 +6,69 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..document import Document, edus_from_starts
+from ..errors import EduError
+from ..spelling import without_lone_surrogates
 from .fields import beside, name_in
 from .sink import Sink
 from .source import Source
 
-# JSON can spell half of a surrogate pair, which no tokenizer accepts.
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _WHOLE_NUMBER = re.compile(r"[0-9]{1,12}(\.0+)?")
 
 
 def read(source: Source) -> Iterator[Document]:
-    key = source.column or "text"
     for row, (number, record) in enumerate(_records(source), start=1):
-        if key not in record:
-            raise source.fault(
-                number,
-                f"the record has no {key!r}. Its fields are: {', '.join(record) or 'none'}. "
-                "Name the one with the text by --column.",
-            )
-        text = record.pop(key)
-        if not isinstance(text, str | None):
-            raise source.fault(number, f"{key!r} must be a string, got {str(text)[:40]}.")
-        edus = record.pop("edus", None)
-        document = Document(
-            name_in(record) or f"{source.name}-{row}",
-            _LONE_SURROGATE.sub("\ufffd", text or ""),
-            fields=record,
-            row=row,
-            place=source.at(number),
+        try:
+            yield _document(source, number, row, record)
+        except EduError as error:
+            source.on_fault(error)
+
+
+def _document(source: Source, number: int, row: int, record: Any) -> Document:
+    key = source.column or "text"
+    if isinstance(record, EduError):
+        raise record
+    if not isinstance(record, dict):
+        raise source.fault(number, 'expected a record, such as {"text": "..."}.')
+    if key not in record:
+        raise source.fault(
+            number,
+            f"the record has no {key!r}. Its fields are: {', '.join(record) or 'none'}. "
+            "Name the one with the text by --column.",
         )
-        if edus is not None:
-            _add_edus(document, edus, source, number)
-        yield document
+    text = record.pop(key)
+    if not isinstance(text, str | None):
+        raise source.fault(number, f"{key!r} must be a string, got {str(text)[:40]}.")
+    edus = record.pop("edus", None)
+    document = Document(
+        name_in(record) or f"{source.name}-{row}",
+        without_lone_surrogates(text or ""),
+        fields=record,
+        row=row,
+        place=source.at(number),
+    )
+    if edus is not None:
+        _add_edus(document, edus, source, number)
+    return document
 
 
-def _records(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
-    """A record a line, or else one JSON array of them, as many tools export."""
-    is_first = True
-    for number, line in source.numbered_lines():
-        if not line:
-            continue
-        is_array = is_first and line.lstrip().startswith("[")
+def _records(source: Source) -> Iterator[tuple[int, Any]]:
+    """A record a line, or else one JSON array of them, as many tools export.
+
+    A broken line gives its fault, so that it still counts as a row.
+    """
+    lines = ((number, line) for number, line in source.numbered_lines() if line)
+    for index, (number, line) in enumerate(lines):
+        is_array = index == 0 and line.lstrip().startswith("[")
         try:
             content = json.loads(source.text() if is_array else line, strict=False)
         except (ValueError, RecursionError) as error:
             place = getattr(error, "lineno", number) if is_array else number
-            cause = getattr(error, "msg", error)
-            raise source.fault(
-                place, f"broken JSON ({cause}). Put a record on each line."
-            ) from error
-        for record in content if is_array else [content]:
-            if not isinstance(record, dict):
-                raise source.fault(number, 'expected a record, such as {"text": "..."}.')
+            cause = f"broken JSON ({getattr(error, 'msg', error)}). Put a record on each line."
+            content = source.fault(place, cause)
+        for record in content if is_array and isinstance(content, list) else [content]:
             yield number, record
         if is_array:
             return
-        is_first = False
 
 
 def _add_edus(document: Document, edus: Any, source: Source, number: int) -> None:

@@ -38,6 +38,7 @@ class Output:
         format_name: str | None,
         relations_file: str | Path | None = None,
         inputs: Iterable[Path] = (),
+        usual_format: str = "edus",
     ) -> "Output":
         path = None if target in (None, "-") else Path(str(target)).expanduser()
         is_folder = path is not None and (
@@ -54,7 +55,7 @@ class Output:
                 relations = read_relations(Source(file, "", str(relations_file)))
         protected = [*inputs, *([Path(relations_file)] if relations_file else [])]
         identities = {_identity(file) for file in protected if file.is_file()}
-        format_name = named_format(format_name or "edus", WRITABLE)
+        format_name = named_format(format_name or usual_format, WRITABLE)
         output = cls(path, is_folder, format_name, relations, identities)
         if path is not None:
             output.refuse_an_input(path)
@@ -106,7 +107,7 @@ class Output:
     def _write(self, file: IO[bytes], documents: Iterable[Document]) -> None:
         remaining = iter(documents)
         # A fault in the first document should show before any output does.
-        first = list(islice(remaining, 2 if self.format in ("rs3", "merge") else 1))
+        first = list(islice(remaining, 1 if FORMATS[self.format].joins_documents else 2))
         for document in first:
             document.require_edus()
         if len(first) > 1:

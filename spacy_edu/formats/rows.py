@@ -3,9 +3,10 @@
 import csv
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from dataclasses import replace
 from itertools import islice
 
-from ..errors import EduError
+from ..errors import EduError, raise_fault
 from .source import Source
 
 _DELIMITERS = "\t,;|"
@@ -78,18 +79,20 @@ def _rows(source: Source, delimiter: str, header_line: int, header: list[str]) -
         if not (is_empty_text or any(cell.strip() for cell in cells)):
             continue
         if any(cell.strip() for cell in cells[len(header) :]):
-            raise source.fault(
-                line,
+            cause = (
                 f"the row has {len(cells)} cells and the header {len(header)}. Put a cell that "
-                f"holds {delimiter!r} in double quotes.",
+                f"holds {delimiter!r} in double quotes."
             )
-        if [cell.strip() for cell in cells[: len(header)]] != header or len(header) == 1:
+            source.on_fault(source.fault(line, cause))
+        elif [cell.strip() for cell in cells[: len(header)]] != header or len(header) == 1:
             yield line, dict(zip(header, cells + [""] * len(header), strict=False))
 
 
 def _is_well_quoted(source: Source, delimiter: str, header_line: int) -> bool:
     try:
-        for _ in _cells(source, delimiter, header_line, is_quoted=True):
+        for _ in _cells(
+            replace(source, on_fault=raise_fault), delimiter, header_line, is_quoted=True
+        ):
             pass
     except EduError:
         return False
@@ -107,13 +110,15 @@ def _cells(
             strict=True,
         )
         line = header_line + 1
-        try:
-            for cells in reader:
-                yield line, cells
-                line = header_line + reader.line_num + 1
-        except csv.Error as error:
-            raise source.fault(
-                line,
-                f"the row is broken ({error}). Close each quoted cell, and double any quotation "
-                "mark inside it.",
-            ) from error
+        while True:
+            try:
+                yield line, next(reader)
+            except StopIteration:
+                return
+            except csv.Error as error:
+                cause = (
+                    f"the row is broken ({error}). Close each quoted cell, and double any "
+                    "quotation mark inside it."
+                )
+                source.on_fault(source.fault(line, cause))
+            line = header_line + reader.line_num + 1

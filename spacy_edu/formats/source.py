@@ -3,12 +3,12 @@
 import codecs
 import io
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import IO
 
-from ..errors import EduError
+from ..errors import EduError, raise_fault
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -38,6 +38,8 @@ class Source:
     place: str
     column: str | None = None
     given_encoding: str | None = None
+    # Gets the fault of a record that a reader can pass over. If it returns, the reader goes on.
+    on_fault: Callable[[EduError], None] = raise_fault
 
     def at(self, line: int) -> str:
         return f"{self.place}, line {line}"

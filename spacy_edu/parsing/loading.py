@@ -4,13 +4,15 @@ benepar and transformers take seconds to import, and the fast path needs neither
 """
 
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
+from ..encoder import SETTINGS, Encoder
 from ..errors import EduError
-from ..model import Encoder, OutsideParser
+from ..model import OutsideParser
 from .analyser import Analyser
 from .graph import covers
 from .onnx_reader import OnnxReader
+from .reader import Reader
 from .stored import StoredEncoder
 
 if TYPE_CHECKING:
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from .outside import ExportedParser
 
 CPU = "cpu"
+AnyReader = TypeVar("AnyReader", bound=Reader)
 
 
 def load_analyser(
@@ -56,11 +59,25 @@ def _load_outside(outside: OutsideParser) -> "ExportedParser":
 # Pipelines in one process share these, and nothing changes them once they are loaded.
 @lru_cache(maxsize=2)
 def load_fast_reader(encoder: Encoder, encoder_path: str | None) -> OnnxReader:
-    return OnnxReader(StoredEncoder(encoder, encoder_path))
+    stored = StoredEncoder(encoder, encoder_path)
+    with encoder.contents.reading(SETTINGS):
+        return _tried(OnnxReader(stored))
 
 
 @lru_cache(maxsize=2)
 def load_network(encoder: Encoder, encoder_path: str | None, device: str = CPU) -> "WindowParser":
     from .weights import stored_network
 
-    return stored_network(StoredEncoder(encoder, encoder_path)).to(device)
+    stored = StoredEncoder(encoder, encoder_path)
+    with encoder.contents.reading(SETTINGS):
+        network = _tried(stored_network(stored))
+    return network.to(device)
+
+
+def _tried(reader: AnyReader) -> AnyReader:
+    """Settings that do not fit the weights should show now, not in the middle of a corpus."""
+    reading = reader.read([[reader.tokenizer.last_id]])
+    sizes = reading.tag_scores.shape[1], reader.label_scores(reading.fenceposts).shape[1]
+    if sizes != (len(reader.tags), len(reader.labels)):
+        raise ValueError("its tags or labels do not fit the weights")
+    return reader

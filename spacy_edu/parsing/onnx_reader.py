@@ -10,6 +10,9 @@ from .graph import Graph, span_graph, window_graph
 from .reader import Reading
 from .stored import PRETRAINED, Floats, StoredEncoder
 
+# The longest chart has 25,000 spans, and would take over 100 MB in each thread.
+_SPANS_AT_ONCE = 1024
+
 
 class OnnxReader:
     """Threads may share it. It starts none of its own, so it also survives a fork."""
@@ -34,7 +37,9 @@ class OnnxReader:
 
     def label_scores(self, fenceposts: Floats) -> Floats:
         starts, ends = span_indices(len(fenceposts) - 1)
-        return self._spans.run(None, {"fenceposts": fenceposts, "starts": starts, "ends": ends})[0]
+        parts = (slice(i, i + _SPANS_AT_ONCE) for i in range(0, len(starts), _SPANS_AT_ONCE))
+        inputs = ({"fenceposts": fenceposts, "starts": starts[p], "ends": ends[p]} for p in parts)
+        return np.concatenate([self._spans.run(None, own)[0] for own in inputs])
 
 
 def _session(graph: bytes) -> onnxruntime.InferenceSession:

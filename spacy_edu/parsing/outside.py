@@ -49,7 +49,7 @@ class ExportedParser(ChartParser):
     """
 
     def __init__(self, folder: Path) -> None:
-        config = AutoConfig.from_pretrained(folder)
+        config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
         settings = config.benepar
         hparams = HParams(**({"force_root_constituent": True} | settings["hparams"]))
         is_pretrained, hparams.use_pretrained = hparams.use_pretrained, False
@@ -86,6 +86,9 @@ class ExportedParser(ChartParser):
 
 def load_benepar(name: str) -> ExportedParser:
     folder = benepar_folder(name)
+    for path in folder.glob("*config.json"):
+        if b"auto_map" in path.read_bytes():
+            raise EduError(f"{path} asks to run code from its folder. Use a plain benepar model.")
     try:
         with torch.random.fork_rng(devices=[]):
             parser = ExportedParser(folder)

@@ -7,12 +7,11 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
+from ..encoder import TOKENIZER, WEIGHTS, Encoder
 from ..errors import EduError
-from ..model import ENCODER_FILES, Encoder
 from .hub import WEIGHTS_FILE, file_hash, pretrained_file
 from .pieces import PieceTokenizer
 
-SETTINGS, WEIGHTS, TOKENIZER = ENCODER_FILES
 SCALES = ":scales"
 PRETRAINED = "pretrained_model."
 Floats = NDArray[np.float32]
@@ -28,12 +27,14 @@ class StoredEncoder:
     """Gives one weight at a time, so that a large encoder is never in memory twice."""
 
     def __init__(self, encoder: Encoder, base_folder: str | None) -> None:
-        settings, files = encoder.settings, encoder.files
+        settings = encoder.settings
         self.config: dict[str, Any] = settings["config"]
         self.tags: list[str] = settings["tags"]
         self.labels: list[str] = settings["labels"]
-        self.tokenizer = PieceTokenizer(files[TOKENIZER].decode())
-        self._own = safetensors.numpy.load(files[WEIGHTS])
+        with encoder.contents.reading(TOKENIZER) as data:
+            self.tokenizer = PieceTokenizer(data.decode())
+        with encoder.contents.reading(WEIGHTS) as data:
+            self._own = safetensors.numpy.load(data)
         self._base = _checked_base(settings["base"], base_folder) if settings["base"] else ""
 
     def weight(self, name: str) -> Floats:

@@ -7,8 +7,9 @@ import safetensors.numpy
 import srsly
 import torch
 
+from ..encoder import SETTINGS, TOKENIZER, WEIGHTS
 from .network import WindowParser
-from .stored import SCALES, SETTINGS, TOKENIZER, WEIGHTS, StoredEncoder, quantised
+from .stored import SCALES, StoredEncoder, quantised
 
 _SMALLEST_QUANTISED = 10_000
 

@@ -8,7 +8,9 @@ from spacy.tokens import Doc, Span, SpanGroup
 from spacy.vocab import Vocab
 
 from ..document import Document, Edu, indices_from
+from ..spelling import without_lone_surrogates
 from .extensions import DEFAULT_KEY, LABEL, VERSION, VERSION_ATTR
+from .tokenising import token_offsets, trimmed
 from .words import TREES_KEY, Words
 
 NAME_KEY, FIELDS_KEY = "spacy_edu.name.v1", "spacy_edu.fields.v1"
@@ -16,14 +18,14 @@ NAME_KEY, FIELDS_KEY = "spacy_edu.name.v1", "spacy_edu.fields.v1"
 
 def unannotated_doc(nlp: Language, document: Document) -> Doc:
     """The text with its given tokens, sentences and trees, and no trace of its EDUs."""
-    tokens = document.tokens if document.tokens is not None else _tokenised(nlp, document.text)
+    tokens = document.tokens if document.tokens is not None else token_offsets(nlp, document.text)
     return _doc(nlp.vocab, document, tokens, ())
 
 
 def annotated_doc(nlp: Language, document: Document) -> Doc:
     """The document with its EDUs and lemmas. A token is split where a boundary falls inside it."""
     edus = document.require_edus()
-    tokens = document.tokens if document.tokens is not None else _tokenised(nlp, document.text)
+    tokens = document.tokens if document.tokens is not None else token_offsets(nlp, document.text)
     doc = _doc(nlp.vocab, document, tokens, (edge for edu in edus for edge in edu[:2]))
     words = [doc[i] for i in Words(doc).tokens]
     if document.lemmas is not None and len(document.lemmas) == len(words):
@@ -46,7 +48,7 @@ def document_of(doc: Doc, key: str = DEFAULT_KEY) -> Document:
         name=doc.user_data.get(NAME_KEY, ""),
         text=doc.text,
         edus=edus_of(doc, key) if key in doc.spans else None,
-        tokens=[_trimmed(word.text, word.idx) for word in words],
+        tokens=[trimmed(word.text, word.idx) for word in words],
         sentence_starts=sentence_starts_of(doc) if has_sentences else None,
         lemmas=[word.lemma_ for word in words] if doc.has_annotation("LEMMA") else None,
         trees=list(doc.user_data[TREES_KEY]) if TREES_KEY in doc.user_data else None,
@@ -60,7 +62,7 @@ def edus_of(doc: Doc, key: str = DEFAULT_KEY) -> list[Edu]:
     if len(scores) != len(spans):
         scores = [None] * len(spans)
     pairs = sorted(zip(spans, scores, strict=True), key=lambda pair: pair[0].start)
-    return [Edu(*_trimmed(s.text, s.start_char), score) for s, score in pairs if s.text.strip()]
+    return [Edu(*trimmed(s.text, s.start_char), score) for s, score in pairs if s.text.strip()]
 
 
 def sentence_starts_of(doc: Doc) -> list[int]:
@@ -69,20 +71,11 @@ def sentence_starts_of(doc: Doc) -> list[int]:
     return [doc[i].idx for i, is_start in zip(words.tokens, starts, strict=True) if is_start]
 
 
-def _trimmed(text: str, start: int) -> tuple[int, int]:
-    return start + len(text) - len(text.lstrip()), start + len(text.rstrip())
-
-
-def _tokenised(nlp: Language, text: str) -> list[tuple[int, int]]:
-    # The tokenizer itself has no `max_length`: that limit protects other components.
-    return [_trimmed(t.text, t.idx) for t in nlp.tokenizer(text) if t.text.strip()]
-
-
 def _doc(
     vocab: Vocab, document: Document, tokens: list[tuple[int, int]], cuts: Iterable[int]
 ) -> Doc:
     edges = sorted({0, *(edge for token in tokens for edge in token), *cuts, len(document.text)})
-    pieces = list(_words_and_spaces(document.text, edges))
+    pieces = list(_words_and_spaces(without_lone_surrogates(document.text), edges))
     sent_starts = None
     if document.sentence_starts is not None:
         visible = [start for start, word, _ in pieces if not word.isspace()]
@@ -95,7 +88,7 @@ def _doc(
         spaces=[space for _, _, space in pieces],
         sent_starts=sent_starts,  # type: ignore[arg-type]
     )
-    doc.user_data[NAME_KEY] = document.name
+    doc.user_data[NAME_KEY] = without_lone_surrogates(document.name)
     if document.fields:
         doc.user_data[FIELDS_KEY] = document.fields
     if document.trees is not None:

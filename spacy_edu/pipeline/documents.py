@@ -1,8 +1,10 @@
 """Running a pipeline on plain documents."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from ..document import Document
 from ..errors import EduError
@@ -17,22 +19,35 @@ def segmenter_in(nlp: Language) -> EduSegmenter:
     raise EduError('The pipeline has no segmenter. Add one with nlp.add_pipe("edu_segmenter").')
 
 
-def segment_document(nlp: Language, document: Document, *, with_trees: bool = False) -> Document:
-    segmenter = segmenter_in(nlp)
+def segment_documents(nlp: Language, documents: Iterable[Document]) -> Iterator[Document]:
+    key = segmenter_in(nlp).cfg["spans_key"]
+    pairs = ((doc_to_segment(nlp, document), document) for document in documents)
+    for doc, document in nlp.pipe(pairs, as_tuples=True):
+        result = replace(document_of(doc, key), trees=None, originals={"spacy": doc})
+        yield with_segmentation(document, result)
+
+
+def segment_document(nlp: Language, document: Document) -> Document:
+    return next(segment_documents(nlp, [document]))
+
+
+def doc_to_segment(nlp: Language, document: Document) -> Doc:
+    """A Doc that was read keeps all its annotations, in the pipeline's vocabulary."""
     original = document.originals.get("spacy")
     if original is None:
-        doc = unannotated_doc(nlp, document)
-    else:  # in the pipeline's vocabulary, with all its other annotations
-        doc = type(original)(nlp.vocab).from_bytes(original.to_bytes())
-    doc = nlp(doc)
-    result = document_of(doc, segmenter.cfg["spans_key"])
-    keeps_words = document.tokens == result.tokens
+        return unannotated_doc(nlp, document)
+    return Doc(nlp.vocab).from_bytes(original.to_bytes())
+
+
+def with_segmentation(document: Document, result: Document) -> Document:
+    """What the document knew about its words is kept only if they are still the same."""
+    kept = document if document.tokens == result.tokens else Document("", "")
     return replace(
         document,
         edus=result.edus,
         tokens=result.tokens,
         sentence_starts=result.sentence_starts or document.paragraph_starts(),
-        lemmas=document.lemmas if keeps_words and document.lemmas else result.lemmas,
-        trees=segmenter.parse(doc) if with_trees else document.trees if keeps_words else None,
-        originals={**(document.originals if keeps_words else {}), "spacy": doc},
+        lemmas=kept.lemmas or result.lemmas,
+        trees=kept.trees if result.trees is None else result.trees,
+        originals=kept.originals | result.originals,
     )

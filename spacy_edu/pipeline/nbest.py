@@ -1,7 +1,7 @@
 """The likeliest segmentations of a sentence."""
 
-from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from spacy.tokens import Doc, Span
 
@@ -44,16 +44,25 @@ def sentence_nbest(runtime: Runtime, sentence: Doc | Span, n: int) -> list[Candi
         )
     starts[first : end + 1] = [True, *[False] * (end - first - 1), True]
     passage = replace(paragraph.passage, sentence_starts=starts)
-    sentences = replace(paragraph, passage=passage).sentences(runtime.analyser)
+    sentences = replace(paragraph, passage=passage).sentences(runtime.analyser())
     parsed = next(parsed for start, parsed in sentences if start == first)
     return _candidates(runtime, words, first, parsed, n)
 
 
-def doc_nbest(runtime: Runtime, doc: Doc, n: int) -> Iterator[list[Candidate]]:
-    """For each sentence, with one reading of the Doc."""
+def nbest_records(runtime: Runtime, doc: Doc, n: int) -> list[list[dict[str, Any]]]:
+    """For each sentence, its candidates as JSON Lines has them, from one reading of the Doc."""
     words = Words(doc)
-    for first, sentence in runtime.sentences(words):
-        yield _candidates(runtime, words, first, sentence, n)
+    return [
+        [
+            {"probability": float(f"{probability:.4g}"), "edus": list(map(_record, edus))}
+            for edus, probability in _candidates(runtime, words, first, sentence, n)
+        ]
+        for first, sentence in runtime.sentences(words)
+    ]
+
+
+def _record(edu: Span) -> dict[str, Any]:
+    return {"start_char": edu.start_char, "end_char": edu.end_char, "text": edu.text}
 
 
 def _candidates(

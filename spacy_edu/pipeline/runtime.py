@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 from spacy.tokens import Doc
 from thinc.api import get_torch_default_device
 
+from ..encoder import Encoder
 from ..errors import EduError
-from ..model import Encoder, Model, OutsideParser, load_model
+from ..model import Model, OutsideParser, load_model
 from ..sentence import ParsedSentence, Passage
 from .paragraph import Paragraph, Prediction, paragraphs_of
 from .settings import Settings
@@ -93,7 +94,7 @@ class Runtime:
     def sentences(self, words: Words) -> Iterator[tuple[int, ParsedSentence]]:
         """Each sentence as the segmenter sees it, and its first word."""
         for paragraph in self.paragraphs(words):
-            yield from paragraph.sentences(self.analyser)
+            yield from paragraph.sentences(self.analyser())
 
     def predict(self, docs: Sequence[Doc]) -> list[Prediction]:
         by_doc = [self.paragraphs(Words(doc)) for doc in docs]
@@ -104,20 +105,15 @@ class Runtime:
     def _predict_each(self, paragraphs: Sequence[Paragraph]) -> list[Prediction]:
         from ..parsing.threads import in_threads
 
-        analyser, segmenter, threshold = (
-            self.analyser,
-            self.model.segmenter,
-            self.settings.threshold,
-        )
+        analyser, segmenter = self.analyser(), self.model.segmenter
 
         def predict(paragraph: Paragraph) -> Prediction:
-            return paragraph.predict(analyser, segmenter, threshold)
+            return paragraph.predict(analyser, segmenter, self.settings.threshold)
 
         if analyser.runs_on_torch:
             return list(map(predict, paragraphs))
         return in_threads(predict, paragraphs)
 
-    @property
     def analyser(self) -> "Analyser":
         with self._lock:
             model = self.model

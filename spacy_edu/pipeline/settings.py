@@ -4,20 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..errors import EduError
+from .extensions import DEFAULT_KEY
 
 
 @dataclass(frozen=True)
 class Settings:
-    model: str
-    parser: str
-    sentences: str
-    spans_key: str
-    threshold: float | None
-    keep_together: Sequence[str]
-    encoder_path: str | None
+    model: str = "default"
+    parser: str = "auto"
+    sentences: str = "auto"
+    spans_key: str = DEFAULT_KEY
+    threshold: float | None = None
+    keep_together: Sequence[str] = ()
+    encoder_path: str | None = None
 
     def __post_init__(self) -> None:
-        check_threshold(self.threshold)
+        _check_threshold(self.threshold)
         if self.sentences not in ("auto", "model"):
             raise EduError(f'sentences must be "auto" or "model", got {self.sentences!r}.')
         if self.spans_key in self.keep_together:
@@ -31,7 +32,7 @@ class Settings:
         return None if self.parser in ("auto", "builtin", "doc") else self.parser
 
 
-def check_threshold(threshold: float | None) -> None:
+def _check_threshold(threshold: float | None) -> None:
     if threshold is not None and not 0 <= threshold <= 1:
         fix = "Leave it unset for the best label sequence."
         if 1 < threshold <= 100:

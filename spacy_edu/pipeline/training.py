@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from spacy.tokens import Doc
 from tqdm import tqdm
 
+from ..encoder import Encoder, fingerprint
 from ..errors import EduError
-from ..model import Encoder, Model, fingerprint, load_model
+from ..model import Model, load_model
 from ..segmenter.fitting import fit_segmenter
 from ..segmenter.lemmas import learn_lemmas
 from ..segmenter.passes import Featuriser

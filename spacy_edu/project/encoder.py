@@ -8,9 +8,10 @@ from thinc.api import Config
 from .. import store
 from ..brackets import read_brackets
 from ..document import Document, indices_from
+from ..encoder import fingerprint
 from ..errors import EduError
 from ..formats.inputs import ReadOptions, find_files, read_files
-from ..model import fingerprint, load_encoder
+from ..model import load_encoder
 from ..parsing.export import export_benepar
 from ..parsing.loading import load_network
 from ..parsing.training.examples import GoldSentence

@@ -9,6 +9,7 @@ import srsly
 import torch
 from safetensors.torch import load_file
 
+from ...encoder import ARCHITECTURE
 from ..adapter import add_adapters
 from ..chart import chart_labels
 from ..hub import WEIGHTS_FILE, file_hash, pretrained_file
@@ -16,11 +17,6 @@ from ..network import WindowParser
 from ..pieces import PieceTokenizer
 from ..stored import PRETRAINED
 from .examples import GoldSentence
-
-_ARCHITECTURE = (
-    "model_type vocab_size hidden_size num_attention_heads intermediate_size hidden_act "
-    "max_position_embeddings type_vocab_size layer_norm_eps pad_token_id"
-).split()
 
 
 @dataclass(frozen=True)
@@ -55,7 +51,7 @@ def new_network(recipe: Recipe, sentences: Sequence[GoldSentence]) -> WindowPars
     """The pretrained encoder under new heads, with only what the recipe trains left unfrozen."""
     torch.manual_seed(recipe.seed)
     published = srsly.read_json(recipe.file("config.json"))
-    config = {key: published[key] for key in _ARCHITECTURE} | {
+    config = {key: published[key] for key in ARCHITECTURE} | {
         "num_hidden_layers": recipe.layers,
         "hidden_dropout_prob": recipe.dropout,
         "attention_probs_dropout_prob": 0.0,  # it would rule out the fast attention kernel

@@ -1,0 +1,121 @@
+"""Measurements of our own models. Each runs in a process of its own, and gives plain figures."""
+
+import re
+import statistics
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import cycle, islice
+from typing import Any
+from unittest.mock import patch
+
+import psutil
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from spacy_edu import Document
+from spacy_edu.evaluation import Report
+from spacy_edu.parsing.loading import load_network
+from spacy_edu.parsing.threads import in_threads
+from spacy_edu.pipeline.docs import document_of
+from spacy_edu.pipeline.runtime import Runtime
+from spacy_edu.pipeline.words import Words
+
+Figures = dict[str, Any]
+SHORT_TEXTS = 5000
+ROUNDS = 3
+
+
+def word_count(documents: Iterable[Document]) -> int:
+    """The corpus's words, so that every system's speed has the same unit."""
+    return sum(len(document.tokens_or_words()) for document in documents)
+
+
+def sentences_of(document: Document) -> list[list[tuple[int, int]]]:
+    starts, sentences = set(document.sentence_starts or ()), []
+    for token in document.tokens_or_words():
+        if not sentences or token[0] in starts:
+            sentences.append([])
+        sentences[-1].append(token)
+    return sentences
+
+
+def seconds(action: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    action()
+    return time.perf_counter() - started
+
+
+def raw_text_f1(gold: Sequence[Document], predicted: Iterable[Document]) -> float:
+    report = Report()
+    for pair in zip(gold, predicted, strict=True):
+        report.add_raw_text(*pair)
+    return 100 * report.scores()["edu_raw_f"]
+
+
+def _pipeline(model: str = "default") -> tuple[Language, Runtime]:
+    nlp = spacy.blank("en")
+    runtime = nlp.add_pipe("edu_segmenter", config={"model": model})._runtime
+    nlp("The first call loads the encoder.")
+    return nlp, runtime
+
+
+def model(documents: Sequence[Document], name: str) -> Figures:
+    nlp, _ = _pipeline(name)
+    docs: list[Doc] = []
+    elapsed = seconds(lambda: docs.extend(nlp.pipe(document.text for document in documents)))
+    return {
+        "speed": word_count(documents) / elapsed,
+        "f1": raw_text_f1(documents, map(document_of, docs)),
+    }
+
+
+def in_float32(documents: Sequence[Document], name: str) -> Figures:
+    """The same model with torch for the encoder: what the fast path's F1 is held to."""
+    nlp, runtime = _pipeline(name)
+    network = load_network(runtime.model.encoder, None)
+    analyser = replace(runtime.analyser(), reader=network, runs_on_torch=True)
+    with patch.object(runtime, "analyser", return_value=analyser):
+        return {"f1": raw_text_f1(documents, (document_of(nlp(d.text)) for d in documents))}
+
+
+def encoder_alone(documents: Sequence[Document]) -> Figures:
+    """The very windows that the pipeline reads, overlaps included."""
+    nlp, runtime = _pipeline()
+    reader = runtime.analyser().reader
+    with patch.object(reader, "read", wraps=reader.read) as read:
+        for document in documents:
+            runtime.analyser().sentence_starts(runtime.passage(Words(nlp.make_doc(document.text))))
+    windows = [call.args[0] for call in read.call_args_list]
+    elapsed = seconds(lambda: in_threads(lambda window: len(reader.read(window)), windows))
+    return {"speed": word_count(documents) / elapsed}
+
+
+def short_texts(documents: Sequence[Document]) -> Figures:
+    nlp, _ = _pipeline()
+    sentences = [(d.text[s[0][0] : s[-1][1]], len(s)) for d in documents for s in sentences_of(d)]
+    count = min(SHORT_TEXTS, 10 * len(sentences))
+    texts, lengths = zip(*islice(cycle(sentences), count), strict=True)
+    return {"texts": count, "speed": sum(lengths) / seconds(lambda: list(nlp.pipe(texts)))}
+
+
+def stream(documents: Sequence[Document]) -> Figures:
+    """The corpus ten times. Each copy spells its long words anew, so the vocabulary grows."""
+    nlp, _ = _pipeline()
+    times, megabytes = [], []
+    for letter in "abcdefghij":
+        texts = [re.sub(r"(?<=\w{8})\w\b", letter, document.text) for document in documents]
+        times.append(seconds(lambda texts=texts: sum(map(len, nlp.pipe(texts)))))
+        megabytes.append(psutil.Process().memory_info().rss / 1e6)
+    return {"ratio": sum(times) / times[0], "memory after each": megabytes}
+
+
+def one_document(documents: Sequence[Document]) -> Figures:
+    """spaCy's longest text, and a tenth of it."""
+    nlp, _ = _pipeline()
+    text = ("\n\n".join(document.text for document in documents) * 10)[: nlp.max_length]
+    tenth = len(text) // 10
+    parts = [text[i * tenth : (i + 1) * tenth] for i in range(ROUNDS)]
+    short = statistics.mean(seconds(lambda part=part: nlp(part)) for part in parts)
+    return {"characters": len(text), "ratio": seconds(lambda: nlp(text)) / short}

@@ -1,0 +1,101 @@
+"""The systems that we compare with, each given every advantage that is fair."""
+
+import json
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from types import SimpleNamespace
+
+import torch
+from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
+
+from spacy_edu import Document
+from spacy_edu.model import load_encoder
+from spacy_edu.parsing.outside import ExportedParser
+
+from .ours import Figures, seconds, sentences_of, word_count
+
+ROBERTA, T5 = "FacebookAI/roberta-base", "google-t5/t5-small"
+AUTHORS_DOCUMENTS = 3
+_WINDOW_PIECES, _BATCH_PIECES = 128, 1024
+_BENEPAR_EN3 = {
+    "use_pretrained": True,
+    "use_encoder": True,
+    "use_chars_lstm": False,
+    "predict_tags": True,
+    "d_model": 1024,
+    "num_layers": 2,
+    "num_heads": 8,
+    "d_kv": 64,
+    "d_ff": 2048,
+    "d_label_hidden": 256,
+    "d_tag_hidden": 256,
+    "encoder_max_len": 512,
+    "tag_loss_scale": 5.0,
+    **{f"{part}_dropout": 0.0 for part in ("morpho_emb", "attention", "relu", "residual")},
+}
+
+
+def classifier(documents: Sequence[Document]) -> Figures:
+    """Paragraphs in windows without overlap, sorted by length. Its head is untrained."""
+    tokenizer = AutoTokenizer.from_pretrained(ROBERTA)
+    network = AutoModelForTokenClassification.from_pretrained(ROBERTA, dtype=torch.float32).eval()
+
+    @torch.inference_mode()
+    def run(texts: list[str]) -> None:
+        windows = [
+            [tokenizer.cls_token_id, *ids[i : i + _WINDOW_PIECES], tokenizer.sep_token_id]
+            for ids in tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
+            for i in range(0, len(ids), _WINDOW_PIECES)
+        ]
+        windows.sort(key=len, reverse=True)
+        while windows:
+            count = _BATCH_PIECES // len(windows[0])
+            batch, windows = windows[:count], windows[count:]
+            network(**tokenizer.pad({"input_ids": batch}, return_tensors="pt")).logits.argmax(-1)
+
+    run(["The first call warms it up."])
+    paragraphs = [part for document in documents for part in document.text.split("\n\n")]
+    return {"speed": word_count(documents) / seconds(lambda: run(paragraphs))}
+
+
+def benepar(documents: Sequence[Document]) -> Figures:
+    """Its own `parse`, as its spaCy pipe calls it, given words and sentences for nothing."""
+    settings = load_encoder("compact").settings
+    config = AutoConfig.from_pretrained(T5)
+    config.benepar = {
+        "tag_vocab": {tag: i for i, tag in enumerate(settings["tags"])},
+        "label_vocab": {label: i for i, label in enumerate(settings["labels"])},
+        "char_vocab": None,
+        "hparams": _BENEPAR_EN3,
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        config.save_pretrained(folder)
+        AutoTokenizer.from_pretrained(T5).save_pretrained(folder)
+        parser = ExportedParser(Path(folder)).eval()
+
+    def parse(document: Document) -> None:
+        sentences = [
+            [document.text[slice(*word)] for word in own] for own in sentences_of(document)
+        ]
+        examples = [
+            SimpleNamespace(words=words, space_after=[True] * len(words), tree=None)
+            for words in sentences
+        ]
+        parser.parse(examples, return_compressed=True, subbatch_max_tokens=500)
+
+    parse(Document("", "The first call warms it up ."))
+    return {"speed": word_count(documents) / seconds(lambda: list(map(parse, documents)))}
+
+
+def authors(documents: Sequence[Document], python: str) -> Figures:
+    """It pins its own dependencies, so it runs in another environment."""
+    chosen = documents[:: max(1, len(documents) // AUTHORS_DOCUMENTS)][:AUTHORS_DOCUMENTS]
+    with tempfile.TemporaryDirectory() as folder:
+        for number, document in enumerate(chosen):
+            Path(folder, f"{number}.txt").write_text(document.text, "utf-8")
+        script = Path(__file__).with_name("authors_driver.py")
+        subprocess.run([python, script, folder], check=True, stdout=subprocess.DEVNULL)
+        elapsed = json.loads(Path(folder, "seconds.json").read_text())
+    return {"documents": len(chosen), "speed": word_count(chosen) / elapsed}

@@ -1,0 +1,59 @@
+"""Shards on a Dask cluster. Only this process reads and writes files."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from ..errors import EduError
+from .stream import Awaited
+from .worker import Message, Task, Worker
+
+try:
+    from distributed import Client, KilledWorker
+    from distributed.client import FutureCancelledError
+except ImportError as error:
+    raise EduError(
+        'A cluster needs Dask. In a clone of spacy-edu, run: pip install ".[dask]"'
+    ) from error
+
+
+class _Cluster:
+    def __init__(self, client: Client, worker: Worker) -> None:
+        self._client, self._worker = client, worker
+
+    def start(self, requests: Sequence[Message]) -> Awaited:
+        task = Task(self._worker.job, self._worker.identity, requests)
+        future = self._client.submit(task, pure=False)
+
+        def wait() -> list[Message]:
+            try:
+                return list(future.result())
+            except KilledWorker:  # Dask has already tried the shard on several
+                cause = "every worker that took its shard died. Give the workers more memory."
+                return [{"error": cause} for _ in requests]
+
+        return wait
+
+    def lookahead(self) -> int:
+        """Workers may join during the run."""
+        return 3 * max(1, sum(self._client.nthreads().values()))
+
+
+@contextmanager
+def on_cluster(worker: Worker, address: str) -> Iterator[_Cluster]:
+    try:
+        client = Client(address, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise EduError(
+            f"No Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`, "
+            "and pass the address that it prints."
+        ) from error
+    with client:
+        if not client.nthreads():
+            print(f"Waiting for workers. Start some with: dask worker {address}", file=sys.stderr)
+        try:
+            yield _Cluster(client, worker)
+        except FutureCancelledError as error:
+            raise EduError(
+                f"The scheduler at {address} was lost. Run this again: finished shards are kept."
+            ) from error

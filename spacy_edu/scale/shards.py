@@ -1,0 +1,60 @@
+"""Finished shards on disk, each named by all that its result depends on."""
+
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import srsly
+
+from ..atomic import write_atomically
+from ..store import sha256
+from .stream import Awaited, Runner
+from .worker import Message
+
+FOLDER = ".shards"
+SHARD_VERSION = 1
+
+
+class Resuming:
+    """A runner that skips the shards that an earlier run finished."""
+
+    def __init__(self, runner: Runner, output: Path, identity: str) -> None:
+        self._runner, self._folder, self._identity = runner, output / FOLDER, identity
+        self._used: set[str] = set()
+        self.reused = self.segmented = 0
+
+    def start(self, requests: Sequence[Message]) -> Awaited:
+        path = self._folder / sha256(ascii([self._identity, requests]).encode())
+        self._used.add(path.name)
+        if (stored := _read(path)) is not None:
+            self.reused += 1
+            return lambda: stored
+        self.segmented += 1
+        wait = self._runner.start(requests)
+
+        def wait_and_store() -> list[Message]:
+            replies = wait()
+            if not any("error" in reply for reply in replies):  # its cause may pass
+                content = srsly.msgpack_dumps({"version": SHARD_VERSION, "replies": replies})
+                write_atomically(path, zlib.compress(content))
+            return replies
+
+        return wait_and_store
+
+    def lookahead(self) -> int:
+        return self._runner.lookahead()
+
+    def remove_stale(self) -> None:
+        """Call it after a whole run, which alone knows the shards that still count."""
+        for path in self._folder.glob("*"):
+            if path.name not in self._used:
+                path.unlink(missing_ok=True)
+
+
+def _read(path: Path) -> list[Message] | None:
+    """A shard that is damaged, or of another version, is segmented again."""
+    try:
+        content = srsly.msgpack_loads(zlib.decompress(path.read_bytes()))
+        return list(content["replies"]) if content["version"] == SHARD_VERSION else None
+    except (FileNotFoundError, zlib.error, ValueError, TypeError, KeyError):
+        return None
