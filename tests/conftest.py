@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 import spacy
-from helpers import SAMPLE, build, sample_examples
+from helpers import ROOT, SAMPLE, build, sample_examples
 from hypothesis import settings
 
 from spacy_edu.cli.main import main
@@ -56,6 +56,16 @@ def t5_folder(tmp_path_factory):
     from tiny_benepar import train_tiny_t5
 
     return train_tiny_t5(SAMPLE / "const", tmp_path_factory.mktemp("benepar") / "tiny_t5")
+
+
+@pytest.fixture
+def project(tmp_path):
+    """What the spaCy project needs, outside the checkout."""
+    folder = tmp_path / "my project"
+    for part in ("configs", "benchmarks", "assets/sample", "spacy_edu/models/encoders"):
+        shutil.copytree(ROOT / part, folder / part)
+    shutil.copy(ROOT / "project.yml", folder)
+    return folder
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ import spacy
 
 import spacy_edu
 from spacy_edu.pipeline.corpus import Corpus
+from spacy_edu.pipeline.words import Words
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "assets" / "sample"
@@ -59,6 +60,16 @@ def python(*arguments, **options):
     done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=900, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done
+
+
+def run_project(project, name, **variables):
+    overrides = [part for key, value in variables.items() for part in (f"--vars.{key}", value)]
+    return python("-m", "spacy", "project", "run", name, project, *overrides).stdout
+
+
+def parsed_sentences(nlp, text_or_doc):
+    doc = nlp.make_doc(text_or_doc) if isinstance(text_or_doc, str) else text_or_doc
+    return [s for _, s in nlp.get_pipe("edu_segmenter")._runtime.sentences(Words(doc))]
 
 
 def crfsuite_probability(crf, vectors, labels):

@@ -11,6 +11,7 @@ from helpers import (
     assert_guarantees,
     build,
     edus,
+    parsed_sentences,
     python,
     sample_text,
 )
@@ -20,7 +21,6 @@ from spacy.tokens import Doc
 
 from spacy_edu import EduError
 from spacy_edu.brackets import read_brackets
-from spacy_edu.pipeline.words import Words
 
 LABELLED = [row for row in HARD_INPUTS if "edus" in row]
 
@@ -164,7 +164,7 @@ def test_a_constraint_reaches_both_passes(nlp):
     component = nlp.get_pipe("edu_segmenter")
     doc = nlp.make_doc(TEXT)
     doc[1]._.is_edu_start, doc[3]._.is_edu_start = True, False
-    _, sentence = next(component._runtime.sentences(Words(doc)))
+    sentence = parsed_sentences(nlp, doc)[0]
     result = component._runtime.model.segmenter.in_full(sentence)
     assert result.initial.is_boundary[:3] == result.final.is_boundary[:3] == [True, False, False]
 

@@ -9,7 +9,7 @@ import zipfile
 import pytest
 import spacy
 import torch
-from helpers import EDUS, OFFLINE, ROOT, SAMPLE, TEXT, assert_guarantees, python
+from helpers import EDUS, OFFLINE, ROOT, SAMPLE, TEXT, assert_guarantees, python, run_project
 from safetensors.torch import save_file
 from transformers import BertConfig, BertModel
 
@@ -18,21 +18,6 @@ from spacy_edu.model import load_encoder, load_model
 from spacy_edu.parsing.loading import load_network
 from spacy_edu.parsing.training import loop
 from spacy_edu.project import encoder, gum
-
-
-@pytest.fixture
-def project(tmp_path):
-    folder = tmp_path / "my project"
-    shutil.copytree(ROOT / "configs", folder / "configs")
-    shutil.copytree(SAMPLE, folder / "assets" / "sample")
-    shutil.copytree(ROOT / "spacy_edu/models/encoders", folder / "spacy_edu/models/encoders")
-    shutil.copy(ROOT / "project.yml", folder)
-    return folder
-
-
-def run(project, name, **variables):
-    overrides = [part for key, value in variables.items() for part in (f"--vars.{key}", value)]
-    return python("-m", "spacy", "project", "run", name, project, *overrides).stdout
 
 
 @pytest.fixture
@@ -55,21 +40,21 @@ def repository(tmp_path):
 
 
 def test_the_train_workflow_from_git_to_a_package_and_a_shipped_model(project, repository):
-    run(project, "train", gum=repository)
+    run_project(project, "train", gum=repository)
     scores = json.loads((project / "metrics" / "default_dev.json").read_text())
     assert scores["documents"] == 1 and scores["edu_f"] > 0.8 and scores["edu_raw_f"] > 0.8
-    assert run(project, "train", gum=repository).count("nothing changed") == 4
+    assert run_project(project, "train", gum=repository).count("nothing changed") == 4
 
     trained = project / "training" / "default" / "model-best"
     assert_guarantees(spacy.load(trained)(TEXT))
-    run(project, "package")
+    run_project(project, "package")
     (wheel,) = project.glob("packages/*/dist/*.whl")
     with zipfile.ZipFile(wheel) as archive:
         assert any(name.endswith("edu_segmenter/manifest.json") for name in archive.namelist())
         (metadata,) = (name for name in archive.namelist() if name.endswith("/METADATA"))
         assert b"Requires-Dist: spacy-edu" in archive.read(metadata).replace(b"_", b"-")
 
-    run(project, "ship-model")
+    run_project(project, "ship-model")
     shipped = project / "spacy_edu" / "models" / "default"
     assert (
         next(shipped.glob("pass2-*")).read_bytes() == load_model(str(trained)).segmenter.second.data
@@ -80,7 +65,7 @@ def test_the_train_workflow_from_git_to_a_package_and_a_shipped_model(project, r
 def test_the_rst_dt_workflow_trains_the_papers_design(project):
     for part, pattern in (("TRAINING", "*_[hn]*"), ("TEST", "*_story_*")):
         write(read(SAMPLE / "dep" / pattern), project / "my corpus" / part, format="edus")
-    run(project, "rst-dt", rst_dt="my corpus", model="paper")
+    run_project(project, "rst-dt", rst_dt="my corpus", model="paper")
     assert json.loads((project / "metrics" / "rst_dt.json").read_text())["edu_all_f"] > 0.7
     settings = load_model(str(project / "training/rst_dt/model-best")).segmenter.featuriser.settings
     assert settings == load_model("paper").segmenter.featuriser.settings
@@ -111,7 +96,7 @@ def tiny_recipe(folder):
 
 def test_the_encoder_workflow_learns_from_a_local_copy(project):
     tiny_recipe(project)
-    output = run(project, "encoder", gum="assets/sample", encoder="tiny")
+    output = run_project(project, "encoder", gum="assets/sample", encoder="tiny")
     assert "Training on 4 documents, with 2 reserved" in output
     assert len(load_encoder(str(project / "training" / "encoder_tiny")).learnt_documents) == 4
     assert float(output.rpartition("tag accuracy ")[2][:4]) > 30

@@ -3,17 +3,14 @@
 They are written out here because exporting takes transformers, and seconds, at every start.
 """
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from onnx import TensorProto, helper, numpy_helper
 
-from .stored import PRETRAINED, Floats, StoredEncoder, quantised
+from . import onnx_file
+from .stored import PRETRAINED, Floats, StoredEncoder, composed, quantised
 
 _MODEL_TYPES = ("bert", "roberta", "xlm-roberta")
-_OPSETS = {"": 17, "com.microsoft": 1}
-_IR_VERSION = 8
 _HEAD_EPSILON = 1e-5
 # AVX2 adds pairs of products in 16 bits. With 7-bit weights that cannot overflow.
 _LARGEST_WEIGHT = 63
@@ -24,20 +21,18 @@ class Graph:
 
     def __init__(self, encoder: StoredEncoder) -> None:
         self.encoder = encoder
-        self._nodes: list[Any] = []
-        self._constants: list[TensorProto] = []
+        self.fields: list[bytes] = []
 
-    def node(self, operator: str, *inputs: Any, **attributes: Any) -> str:
+    def node(self, operator: str, *inputs: Any, **attributes: onnx_file.Attribute) -> str:
         """An input is a result's name, or an array."""
         names = [given if isinstance(given, str) else self._constant(given) for given in inputs]
-        domain, _, operator = operator.rpartition(".")
-        output = f"result{len(self._nodes)}"
-        self._nodes.append(helper.make_node(operator, names, [output], domain=domain, **attributes))
+        output = f"result{len(self.fields)}"
+        self.fields.append(onnx_file.node(operator, names, output, attributes))
         return output
 
     def _constant(self, array: Any) -> str:
-        name = f"constant{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(np.ascontiguousarray(array), name))
+        name = f"constant{len(self.fields)}"
+        self.fields.append(onnx_file.constant(name, np.atleast_1d(array)))
         return name
 
     def product(self, rows: str, weight: Floats, bias: Floats | None = None) -> str:
@@ -58,19 +53,6 @@ class Graph:
 
     def part(self, rows: str, axis: int, start: int, end: int = 2**31) -> str:
         return self.node("Slice", rows, *(np.array([n], np.int64) for n in (start, end, axis)))
-
-    def serialised(self, inputs: dict[str, int], outputs: Sequence[str]) -> bytes:
-        graph = helper.make_graph(
-            self._nodes,
-            "spacy-edu",
-            [helper.make_tensor_value_info(name, kind, None) for name, kind in inputs.items()],
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
-        )
-        opsets = [helper.make_opsetid(*opset) for opset in _OPSETS.items()]
-        model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
-        while self._constants:
-            model.graph.initializer.append(self._constants.pop())
-        return bytes(model.SerializeToString())
 
 
 def covers(config: dict[str, Any]) -> bool:
@@ -103,15 +85,22 @@ def window_graph(graph: Graph) -> bytes:
         head(
             "f_boundary",
             graph.node("Concat", before, own, axis=1),
-            np.hstack([pair[:, :width] @ projection, pair[:, width:] @ projection]),
+            np.hstack(
+                [composed(pair[:, :width], projection), composed(pair[:, width:], projection)]
+            ),
         ),
-        head("f_tag", own, weight("f_tag.0.weight") @ projection),
+        head("f_tag", own, composed(weight("f_tag.0.weight"), projection)),
         graph.product(
             graph.node("Concat", graph.part(words, 0, 0, -1), after, axis=1),
-            np.hstack([label[:, :half] @ projection[:half], label[:, half:] @ projection[half:]]),
+            np.hstack(
+                [
+                    composed(label[:, :half], projection[:half]),
+                    composed(label[:, half:], projection[half:]),
+                ]
+            ),
         ),
     ]
-    return graph.serialised({"pieces": TensorProto.FLOAT, "words": TensorProto.INT64}, outputs)
+    return onnx_file.model(graph.fields, {"pieces": "float32", "words": "int64"}, outputs)
 
 
 def span_graph(graph: Graph) -> bytes:
@@ -124,8 +113,8 @@ def span_graph(graph: Graph) -> bytes:
     scores = graph.exact_product(
         _activated(graph, spans, "f_label"), np.pad(weight, ((1, 0), (0, 0))), np.pad(bias, (1, 0))
     )
-    indices = dict.fromkeys(("starts", "ends"), TensorProto.INT64)
-    return graph.serialised({"fenceposts": TensorProto.FLOAT, **indices}, [scores])
+    inputs = {"fenceposts": "float32", "starts": "int64", "ends": "int64"}
+    return onnx_file.model(graph.fields, inputs, [scores])
 
 
 def _activated(graph: Graph, hidden: str, head: str) -> str:

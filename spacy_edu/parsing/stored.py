@@ -23,6 +23,11 @@ def quantised(weight: Floats, largest: int = 127) -> tuple[NDArray[np.int8], Flo
     return np.rint(weight / scales).astype(np.int8), scales
 
 
+def composed(later: Floats, earlier: Floats) -> Floats:
+    """Two linear maps as one. In float32, its last bits would vary with the number of threads."""
+    return (later.astype(np.float64) @ earlier).astype(np.float32)
+
+
 class StoredEncoder:
     """Gives one weight at a time, so that a large encoder is never in memory twice."""
 
@@ -42,7 +47,7 @@ class StoredEncoder:
         weight = self._own_weight(name) if name in self._own else self._base_weight(name)
         layer = name.removesuffix(".weight")
         if f"{layer}.up" in self._own:
-            return weight + self._own_weight(f"{layer}.up") @ self._own_weight(f"{layer}.down")
+            return weight + composed(*(self._own_weight(f"{layer}.{n}") for n in ("up", "down")))
         return weight
 
     def _own_weight(self, name: str) -> Floats:

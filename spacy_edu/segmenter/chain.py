@@ -9,7 +9,7 @@ from typing import Any
 # The weights of going from a label to the next: [from][to].
 Transitions = tuple[tuple[float, float], tuple[float, float]]
 OVERWHELMING_LOG_ODDS = 100.0
-_LARGEST_EXPONENT = 300.0
+_LARGEST_EXPONENT = 100.0
 
 
 @dataclass(frozen=True)

@@ -19,13 +19,20 @@ _SIDES = {"left": 0, "right": 1}
 
 
 class _Table:
-    """Weights by a feature's name and a place in an array of `shape`. Id 0 is every other name."""
+    """A row of weights for each feature, by its id. Id 0 stands for every unknown one."""
 
-    def __init__(self, weights: Mapping[tuple[str, tuple[int, ...]], float], *shape: int) -> None:
-        self._ids = {name: i for i, name in enumerate(dict.fromkeys(n for n, _ in weights), 1)}
-        self._rows = np.zeros((len(self._ids) + 1, *shape))
-        for (name, place), weight in weights.items():
-            self._rows[(self._ids[name], *place)] = weight
+    def __init__(self, *shape: int) -> None:
+        self._ids: dict[str, int] = {}
+        self._rows = np.zeros((1, *shape))
+
+    def id_for(self, name: str) -> int:
+        return self._ids.setdefault(name, len(self._ids) + 1)
+
+    def fill(self, entries: Sequence[tuple[float, ...]]) -> None:
+        """Each entry is an id, a place in its row, and the weights there of pass 1 and pass 2."""
+        self._rows = np.zeros((len(self._ids) + 1, *self._rows.shape[1:]))
+        columns = np.array(entries).reshape(-1, self._rows.ndim + 1)
+        self._rows[tuple(columns[:, :-2].astype(int).T)] = columns[:, -2:]
 
     def sums(self, groups: Sequence[Sequence[str]]) -> Scores:
         """The sum of the rows of each group of names."""
@@ -41,20 +48,20 @@ class _Table:
 class WeightTables:
     def __init__(self, first: Mapping[str, float], second: Mapping[str, float]) -> None:
         self._weights = first, second
-        of_tokens: dict[tuple[str, tuple[int, ...]], float] = {}
-        of_positions: dict[tuple[str, tuple[int, ...]], float] = {}
-        for number, weights in enumerate(self._weights):
-            for name, weight in weights.items():
-                head, _, rest = name.partition(".")
-                context, name = (_CONTEXTS[head], rest) if head in _CONTEXTS else (_OWN, name)
-                side, _, rest = name.partition(".")
-                kind = rest.partition("=")[0]
-                if side in _SIDES and "&" not in kind and "boundary" not in kind:
-                    of_tokens[rest, (_SIDES[side], context, number)] = weight
-                else:
-                    of_positions[name, (context, number)] = weight
-        self._of_tokens = _Table(of_tokens, 2, 3, 2)
-        self._of_positions = _Table(of_positions, 3, 2)
+        self._of_tokens, self._of_positions = _Table(2, 3, 2), _Table(3, 2)
+        of_tokens, of_positions = [], []
+        for name in {**first, **second}:
+            weights = first.get(name, 0), second.get(name, 0)
+            head, _, rest = name.partition(".")
+            context, name = (_CONTEXTS[head], rest) if head in _CONTEXTS else (_OWN, name)
+            side, _, rest = name.partition(".")
+            kind = rest.partition("=")[0]
+            if side in _SIDES and "&" not in kind and "boundary" not in kind:
+                of_tokens.append((self._of_tokens.id_for(rest), _SIDES[side], context, *weights))
+            else:
+                of_positions.append((self._of_positions.id_for(name), context, *weights))
+        self._of_tokens.fill(of_tokens)
+        self._of_positions.fill(of_positions)
 
     def shared_scores(self, vectors: SentenceVectors) -> Scores:
         """For each pass, each position's log-odds from all but the global features."""

@@ -1,0 +1,138 @@
+"""The experiments on the sample, and their instruments on cases that can be counted."""
+
+import json
+import shutil
+from dataclasses import astuple
+
+import pytest
+from helpers import ROOT, SAMPLE, run_project
+
+from benchmarks.experiments.parses import parsed
+from benchmarks.experiments.reranker import oracle
+from benchmarks.experiments.rst_parser import RstParser, Text
+from benchmarks.experiments.rst_trees import Unit, edus_between, joined, parseval, read_tree
+from benchmarks.experiments.schedule import run_experiments
+from benchmarks.experiments.systems import Design, System
+from benchmarks.experiments.workspace import Workspace
+from benchmarks.resampling import difference, f1_interval
+from spacy_edu import EduError, read
+from spacy_edu.scoring import Confusion
+from spacy_edu.segmenter.fitting import fit_segmenter
+from spacy_edu.segmenter.settings import FitSettings
+
+# Three EDUs of two words each. The first two make one sentence.
+A, B, C = edus_between([0, 2, 4, 6])
+GOLD = joined(joined(A, B, "NS", "causal"), C, "NN", "joint")
+SENTENCES = [0, 4]
+DIS = """( Root (span 1 4)
+  ( Satellite (leaf 1) (rel2par attribution-positive) (text _!He said ( Nucleus (leaf 9)_!) )
+  ( Nucleus (leaf 2) (rel2par same-unit) (text _!a_!) )
+  ( Nucleus (leaf 3) (rel2par same-unit) (text _!b_!) )
+  ( Satellite (leaf 4) (rel2par Purpose) (text _!c_!) )
+)"""
+
+
+def counts(predicted):
+    """Found, spurious and missed."""
+    return {key: astuple(c)[:3] for key, c in parseval(GOLD, predicted, SENTENCES).items()}
+
+
+def test_labels_count_only_in_their_own_measures():
+    found = counts(joined(joined(A, B, "NS", "purpose"), C, "NS", "joint"))
+    assert found["text span"] == (4, 0, 0)
+    assert found["text nuclearity"] == (3, 1, 1)  # C became a satellite
+    assert found["text relation"] == (2, 2, 2)  # B's changed, and AB's is now "span"
+    assert found["multi span"] == (0, 0, 0)  # the root does not count
+
+
+def test_a_unit_across_sentences_counts_at_that_level_alone():
+    found = counts(joined(A, joined(B, C, "NN", "joint"), "NS", "causal"))
+    assert (found["intra span"], found["multi span"]) == ((3, 0, 1), (0, 1, 0))
+    assert found["text span"] == (3, 1, 1)
+
+
+def test_trees_over_other_edus_are_aligned_by_words():
+    assert counts(joined(Unit(0, 4), C, "NN", "joint"))["text relation"] == (2, 0, 2)
+    moved = joined(joined(Unit(0, 1), Unit(1, 4), "NS", "causal"), C, "NN", "joint")
+    assert counts(moved)["text span"] == (2, 2, 2)
+
+
+def test_a_dis_tree_is_made_binary():
+    first, *middle, last = edus_between([0, 1, 2, 3, 5])
+    right = joined(joined(*middle, "NN", "same-unit"), last, "NS", "purpose")
+    assert read_tree(DIS, [0, 1, 2, 3, 5], "a.dis") == joined(first, right, "SN", "attribution")
+    for content, edges in ((DIS, [0, 1, 5]), (DIS.replace("leaf 3", "leaf 2"), range(5))):
+        with pytest.raises(EduError, match=r"a\.dis is no tree"):
+            read_tree(content, edges, "a.dis")
+
+
+def test_the_rst_parser_learns_its_training_trees():
+    text = Text("we left because rain we ran".split(), ["NN"] * 6, SENTENCES, [0])
+    parser = RstParser(
+        [(text, [0, 2, 4, 6], GOLD), (text, [0, 4, 6], joined(Unit(0, 4), C, "NN", "joint"))] * 20
+    )
+    assert parser(text, [0, 2, 4, 6]) == GOLD
+    assert parser(text, [0, 6]) == Unit(0, 6)
+
+
+def test_randomisation_gives_the_chance_that_can_be_counted():
+    better, worse = [Confusion(9, 1, 1)] * 4, [Confusion(8, 2, 2)] * 4
+    # Of the 16 ways to swap four documents, two give so large a difference.
+    assert difference(better, worse) == pytest.approx({"difference": 10, "p": 2 / 16}, abs=0.01)
+    assert difference(better, better)["p"] == 1
+    assert f1_interval(better[:1] + worse[:1]) == (80, 90)
+
+
+def test_an_oracle_sees_only_the_first_candidates():
+    candidates = [[([False, False], 0.6), ([False, True], 0.3), ([True, True], 0.1)]]
+    found = [oracle([[True, True]], candidates, n)[0] for n in (1, 2, 3)]
+    assert found == [labels for labels, _ in candidates[0]]
+
+
+def test_the_workflow_runs_on_the_sample_resumes_and_publishes(project):
+    run_project(project, "experiments", gum="assets/sample")
+    output = project / "metrics" / "experiments"
+    results = json.loads((output / "experiments.json").read_text())
+    assert results["corpus"]["test"] == [1, 5, 11, 6]
+    assert len(results["ablations"]) == 12 and len(results["parsers"]) == 3
+    assert results["ablations"]["CRF"]["test"]["B"][2] > 50
+    assert {sum(table.values()) for table in results["errors"].values()} == {
+        sum(len(d.tokens) - 5 for d in read(SAMPLE / "dep" / "*market*"))
+    }
+    assert results["propagation"]["segmentations"]["gold"]["intra span"]["f1"] > 80
+    assert (output / "experiments.png").read_bytes().startswith(b"\x89PNG")
+    assert "Both weaker models are wrong" in (output / "sentences.txt").read_text()
+
+    corpus = [project / "corpus" / f"{split}.spacy" for split in ("train", "dev", "test")]
+    workspace = Workspace(*corpus, project / "assets" / "gum" / "rst", output)
+    steps = {path: path.read_bytes() for path in workspace.steps.rglob("*.*")}
+    lost = list(workspace.steps.glob("SVM-on-paper/*"))
+    shutil.rmtree(lost[0].parent)
+    kept = {path: path.stat().st_mtime_ns for path in steps if path not in lost}
+    run_experiments(workspace, jobs=1)
+    assert {path: path.read_bytes() for path in steps} == steps
+    assert {path: path.stat().st_mtime_ns for path in kept} == kept
+
+    # The experiments' model is the product's, to the byte.
+    system = System(workspace, Design(trees="default"))
+    train = parsed(workspace, "default", "train").sentences
+    product = fit_segmenter(train, system.featuriser, FitSettings())
+    assert (
+        steps[workspace.steps / "CRF-on-default/pass2-out-of-fold.crfsuite"] == product.second.data
+    )
+
+    shutil.copytree(ROOT / "docs", project / "docs")
+    run_project(project, "publish-experiments")
+    page = (project / "docs" / "experiments.md").read_text("utf-8")
+    assert page.startswith("# ") and page.endswith((output / "experiments.md").read_text("utf-8"))
+
+
+def test_they_run_on_rst_dts_layout_which_has_no_dev_sentences_or_parses(project):
+    for path in (SAMPLE / "rst" / "lisp_nary").iterdir():
+        part = project / "my corpus" / ("TEST" if "market" in path.name else "TRAINING")
+        part.mkdir(parents=True, exist_ok=True)
+        shutil.copy(path, part / f"{path.stem}.out.dis")
+    run_project(project, "experiments-rst-dt", rst_dt="my corpus", jobs="1")
+    results = json.loads((project / "metrics/experiments_rst_dt/experiments.json").read_text())
+    assert [counts[0] for counts in results["corpus"].values()] == [6, 1, 1]
+    assert list(results["parsers"]) == ["paper", "accurate"]
