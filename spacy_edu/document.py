@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -28,6 +28,7 @@ class Document:
     edus: list[Edu] | None = None
     tokens: list[tuple[int, int]] | None = None  # without whitespace
     sentence_starts: list[int] | None = None
+    _: KW_ONLY
     lemmas: list[str] | None = None  # one a token
     trees: list[str] | None = None  # bracketed, one a sentence
     # A JSON record's other fields, or a table row's other columns.

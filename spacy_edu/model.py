@@ -1,6 +1,7 @@
 """A model: all that a segmentation depends on, and its files."""
 
 import json
+import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -47,12 +48,9 @@ class Model:
     @classmethod
     def from_files(cls, files: store.Files, place: str) -> "Model":
         contents = Contents(files, place)
-        settings = contents.json("model.json", language=str, has_encoder=bool, parser=dict | None)
-        with contents.reading("model.json"):
-            parser = settings["parser"]
-            parser = parser and OutsideParser(**fields_of(parser, name=str, sha256=str))
+        settings = _read_settings(contents)
         encoder = Encoder.from_files(files, place) if settings["has_encoder"] else None
-        return cls(settings["language"], _read_segmenter(contents), encoder, parser or None)
+        return cls(settings["language"], _read_segmenter(contents), encoder, settings["parser"])
 
 
 def load_model(name: str) -> Model:
@@ -65,7 +63,7 @@ def model_language(name: str) -> str:
     """Without loading the rest."""
     folder, _ = _locate(name)
     contents = Contents(store.read_folder(folder, only="model.json"), str(folder))
-    return str(contents.json("model.json", language=str)["language"])
+    return str(_read_settings(contents)["language"])
 
 
 def _locate(name: str) -> tuple[Path, Path | None]:
@@ -105,6 +103,19 @@ def _segmenter_files(segmenter: Segmenter, prefix: str = "") -> dict[str, bytes]
     if featuriser.base is not None:
         files |= _segmenter_files(featuriser.base, f"{prefix}base.")
     return files
+
+
+def _read_settings(contents: Contents) -> dict[str, Any]:
+    settings = contents.json("model.json", language=str, has_encoder=bool, parser=dict | None)
+    with contents.reading("model.json"):
+        # spaCy imports a module of this name.
+        if not re.fullmatch(r"\w+", settings["language"]):
+            raise ValueError(f"{settings['language']!r} is no language code")
+        if settings["parser"] is not None:
+            settings["parser"] = OutsideParser(
+                **fields_of(settings["parser"], name=str, sha256=str)
+            )
+    return settings
 
 
 def _read_segmenter(contents: Contents, prefix: str = "") -> Segmenter:

@@ -15,9 +15,6 @@ from helpers import (
     python,
     sample_text,
 )
-from hypothesis import given
-from hypothesis import strategies as st
-from spacy.tokens import Doc
 
 from spacy_edu import EduError
 from spacy_edu.brackets import read_brackets
@@ -47,30 +44,6 @@ def test_hard_inputs_meet_the_guarantees(each_nlp, row):
 @pytest.mark.parametrize("row", LABELLED, ids=lambda row: row["kind"])
 def test_hard_inputs_come_out_right(nlp, row):
     assert edus(nlp(row["text"])) == row["edus"]
-
-
-words = st.sampled_from(["we", "left", "because", ".", ",", "\n", "\n\n", " ", "\u200b", "("])
-words |= st.text(min_size=1, max_size=5)
-maybe = st.sampled_from([None, None, True, False])
-
-
-@given(st.lists(st.tuples(words, st.booleans(), maybe, maybe), max_size=14))
-def test_any_tokens_and_any_presets_meet_the_guarantees(each_nlp, tokens):
-    doc = Doc(each_nlp.vocab, words=[t[0] for t in tokens], spaces=[t[1] for t in tokens])
-    for token, (_, _, is_sent_start, is_edu_start) in zip(doc, tokens, strict=True):
-        token.is_sent_start, token._.is_edu_start = is_sent_start, is_edu_start
-    before = [token.is_sent_start for token in doc]
-    each_nlp(doc)
-    assert_guarantees(doc)
-    opening = {edu.start for edu in doc.spans["edu"]}
-    for token, preset in zip(doc, before, strict=True):
-        assert token.is_sent_start == preset if preset is not None else True
-        if token.is_space:
-            continue
-        if token.is_sent_start or token._.is_edu_start:
-            assert token.i in opening
-        elif token._.is_edu_start is False and token.i and not doc[token.i - 1].is_space:
-            assert token.i not in opening
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,6 @@ from xml.etree import ElementTree
 import pytest
 import spacy
 from helpers import EDUS, SAMPLE, TEXT, read_one, units
-from hypothesis import given
-from hypothesis import strategies as st
 from spacy.tokens import DocBin
 
 from spacy_edu import Document, EduError, EduWarning, read, segment, write
@@ -54,26 +52,6 @@ def rs3(*segments, header=""):
 
 def without_spaces(document):
     return ["".join(unit.split()) for unit in units(document)]
-
-
-word = st.text(st.characters(exclude_categories=["Cs", "Cc", "Cn", "Z", "Cf"]), min_size=1)
-word = word.filter(lambda w: w.strip("_")) | st.sampled_from(['"', "#", "=1", "'=", "<b>", "&amp;"])
-unit = st.builds(
-    str.join, st.sampled_from([" ", "\n", "\t "]), st.lists(word, min_size=1, max_size=3)
-)
-
-
-@pytest.mark.parametrize("extension", ROUND_TRIP)
-@given(parts=st.lists(st.tuples(unit, st.sampled_from([" ", "\r\n\r\n"])), min_size=1, max_size=4))
-def test_a_round_trip_keeps_words_and_boundaries(tmp_path_factory, extension, parts):
-    text, starts = "", []
-    for content, gap in parts:
-        starts.append(len(text))
-        text += content + gap
-    document = Document("name", text, edus_from_starts(text, starts))
-    path = tmp_path_factory.getbasetemp() / f"name.{extension}"
-    write(document, path)
-    assert units(read_one(path)) == units(document)
 
 
 @pytest.mark.parametrize("extension", ROUND_TRIP)

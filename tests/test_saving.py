@@ -76,18 +76,6 @@ def test_a_doc_keeps_its_edus_and_scores(nlp):
         assert copy[3]._.edu.text == EDUS[1]
 
 
-@pytest.mark.parametrize("stem", ["pass1", "pass2", "lemmas", "model", "tokenizer", "encoder"])
-@pytest.mark.parametrize("damage", ["missing", "cut short"])
-def test_a_damaged_file_is_named(model_folder, stem, damage):
-    path = next(model_folder.glob(f"{stem}-*"))
-    if damage == "missing":
-        path.unlink()
-    else:
-        path.write_bytes(path.read_bytes()[:-9])
-    with pytest.raises(EduError, match=f"{path.name} is {damage}"):
-        build(model=str(model_folder))
-
-
 @pytest.mark.parametrize(
     ("change", "message"),
     [

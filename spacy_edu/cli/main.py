@@ -19,6 +19,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: Sequence[str] | None) -> None:
+    parsed = command_line().parse_args(arguments)
+    parsed.run(parsed)
+
+
+def command_line() -> argparse.ArgumentParser:
+    # These import spaCy, which takes long enough for a Ctrl-C to fall into it.
     from . import convert, evaluate, explain, segment, train
 
     parser = argparse.ArgumentParser(
@@ -40,8 +46,7 @@ def _run(arguments: Sequence[str] | None) -> None:
         )
         module.add_arguments(command)
         command.set_defaults(run=module.run)
-    parsed = parser.parse_args(arguments)
-    parsed.run(parsed)
+    return parser
 
 
 def run_reporting_errors(action: Callable[[], object]) -> int:

@@ -127,7 +127,7 @@ def _document(source: Source, name: str, blocks: list[Block], format_name: str) 
         edus_from_starts(text, edu_starts) if edu_starts or not text else None,
         tokens,
         sentence_starts if has_sentences else None,
-        lemmas if any(lemmas) else None,
+        lemmas=lemmas if any(lemmas) else None,
         originals={format_name: blocks},
         place=source.at(blocks[0].line),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
@@ -90,10 +91,21 @@ def _doc(
     )
     doc.user_data[NAME_KEY] = without_lone_surrogates(document.name)
     if document.fields:
-        doc.user_data[FIELDS_KEY] = document.fields
+        doc.user_data[FIELDS_KEY] = _storable(document.fields)
     if document.trees is not None:
         doc.user_data[TREES_KEY] = document.trees
     return doc
+
+
+def _storable(value: Any) -> Any:
+    """JSON can hold what a Doc's msgpack cannot: lone surrogates, and whole numbers of any size."""
+    if isinstance(value, dict):
+        return {_storable(key): _storable(own) for key, own in value.items()}
+    if isinstance(value, list):
+        return list(map(_storable, value))
+    if isinstance(value, int) and value.bit_length() > 63:
+        return str(value)
+    return without_lone_surrogates(value) if isinstance(value, str) else value
 
 
 def _words_and_spaces(text: str, edges: list[int]) -> Iterator[tuple[int, str, bool]]:

@@ -1,0 +1,91 @@
+"""A damaged or hostile model gets an error that names the file."""
+
+import json
+import pickle
+import re
+import shutil
+
+import pytest
+from helpers import ROOT, TEXT, build
+
+from spacy_edu import EduError, store
+from spacy_edu.model import load_model
+
+STORED = ROOT / "tests" / "format1" / "pipeline" / "edu_segmenter"
+FILES = store.read_folder(STORED)
+
+
+def rewritten(folder, name, content):
+    """The model with one file changed, and a manifest that vouches for it."""
+    store.write_folder(folder, FILES | {name: content})
+    return re.escape(store.stored_name(name, store.sha256(content)))
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in STORED.iterdir()))
+@pytest.mark.parametrize("damage", ["missing", "cut short", "altered"])
+def test_every_damaged_file_is_named(tmp_path, name, damage):
+    path = shutil.copytree(STORED, tmp_path / "model") / name
+    content = path.read_bytes()
+    path.unlink()
+    if damage != "missing":
+        path.write_bytes(content[:-9] + (b"" if damage == "cut short" else b"x" + content[-8:]))
+    with pytest.raises(EduError, match=re.escape(name)):
+        load_model(str(path.parent))
+
+
+@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize(
+    "content", [b"", b"[1]", b"\xff" * 99, None], ids=["empty", "list", "noise", "half"]
+)
+def test_so_is_one_that_was_wrong_before_it_was_hashed(tmp_path, name, content):
+    content = FILES[name][: len(FILES[name]) // 2] if content is None else content
+    with pytest.raises(EduError, match=rewritten(tmp_path / "model", name, content)):
+        build(model=str(tmp_path / "model"))(TEXT)
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("model.json", {"language": "en.__init__"}),
+        ("model.json", {"parser": {"name": 1}}),
+        ("segmenter.json", {"features": {"feature_set": "extended.v2"}}),
+        ("segmenter.json", {"features": {"from_a_newer_version": True}}),
+        ("encoder.json", {"tags": ["NN"]}),
+        ("encoder.json", {"labels": [1]}),
+        ("encoder.json", {"config": {"model_type": "bert"}}),
+    ],
+)
+def test_settings_that_do_not_fit_are_refused(tmp_path, name, change):
+    content = json.dumps(json.loads(FILES[name]) | change).encode()
+    with pytest.raises(EduError, match=rewritten(tmp_path, name, content)):
+        build(model=str(tmp_path))(TEXT)
+
+
+class Payload:
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return open, (str(self.path), "w")
+
+
+def test_loading_runs_no_code_from_the_folder(tmp_path, t5_folder):
+    proof = tmp_path / "code ran"
+    script = f"open({str(proof)!r}, 'w')"
+    hooks = {"auto_map": dict.fromkeys(("AutoConfig", "AutoModel"), "mine.Mine")}
+    for name in FILES:
+        rewritten(tmp_path / "pickled", name, pickle.dumps(Payload(proof)))
+        with pytest.raises(EduError):
+            build(model=str(tmp_path / "pickled"))(TEXT)
+
+    settings = json.loads(FILES["encoder.json"])
+    settings["config"] |= hooks
+    rewritten(tmp_path / "hooked", "encoder.json", json.dumps(settings).encode())
+    assert "auto_map" not in load_model(str(tmp_path / "hooked")).encoder.settings["config"]
+
+    parser = shutil.copytree(t5_folder, tmp_path / "parser")
+    (parser / "mine.py").write_text(script)
+    (parser / "tokenizer_config.json").write_text(json.dumps(hooks))
+    with pytest.raises(EduError, match="asks to run code"):
+        build(parser=str(parser))(TEXT)
+    assert not proof.exists()

@@ -1,0 +1,134 @@
+"""What was released keeps working. Add to these lists and fixtures, and never change them."""
+
+import argparse
+import inspect
+from dataclasses import fields
+
+import pytest
+import spacy
+import srsly
+from helpers import ROOT, edus
+from spacy.tokens import DocBin, Token
+
+import spacy_edu
+from spacy_edu.cli.main import command_line
+from spacy_edu.formats.catalogue import READABLE, WRITABLE
+
+# A saved pipeline with a tiny adapted model, and a Doc that it segmented.
+FORMAT_1 = ROOT / "tests" / "format1"
+INPUT = "--from --column --encoding --trees"
+OUTPUT = "--to --output -o --relations"
+MODEL = "--model --threshold --parser --encoder-path"
+
+
+def signature(function):
+    found = inspect.signature(function)
+    bare = [p.replace(annotation=p.empty) for p in found.parameters.values()]
+    return str(found.replace(parameters=bare, return_annotation=found.empty))
+
+
+def test_the_python_names():
+    assert {
+        n: signature(f) for n in spacy_edu.__all__ if inspect.isfunction(f := getattr(spacy_edu, n))
+    } == {
+        "read": "(path, *, format=None, column=None, encoding=None, trees=None)",
+        "render": "(documents, *, spans_key='edu')",
+        "segment": "(nlp, documents)",
+        "segment_bag": "(bag, *, model='default', parser='auto', threshold=None, "
+        "encoder_path=None)",
+        "write": "(documents, path, *, format=None, relations=None, spans_key='edu')",
+    }
+    classes = {name for name in spacy_edu.__all__ if inspect.isclass(getattr(spacy_edu, name))}
+    assert classes == {"Document", "Edu", "EduError", "EduWarning"}
+    assert signature(spacy_edu.Edu) == "(start, end, score=None)"
+    positional = [field.name for field in fields(spacy_edu.Document) if not field.kw_only]
+    assert positional == ["name", "text", "edus", "tokens", "sentence_starts"]
+    assert spacy_edu.Document("", "", fields={"a": 1}).fields == {"a": 1}
+    assert issubclass(spacy_edu.EduError, ValueError)
+    assert issubclass(spacy_edu.EduWarning, UserWarning)
+
+
+def test_the_components_settings_and_methods(nlp):
+    assert nlp.get_factory_meta("edu_segmenter").default_config == {
+        "model": "default",
+        "parser": "auto",
+        "sentences": "auto",
+        "spans_key": "edu",
+        "threshold": None,
+        "keep_together": [],
+        "encoder_path": None,
+        "scorer": {"@scorers": "spacy_edu.Scorer.v1"},
+    }
+    component = nlp.get_pipe("edu_segmenter")
+    own = (name for name in vars(type(component)) if not name.startswith("_"))
+    assert {name: signature(getattr(component, name)) for name in own} == {
+        "pipe": "(stream, *, batch_size=128)",
+        "predict": "(docs)",
+        "set_annotations": "(docs, predictions)",
+        "parse": "(doc)",
+        "nbest": "(sentence, n)",
+        "explain": "(doc)",
+        "initialize": "(get_examples, *, nlp=None, adapt=True, encoder=None, "
+        "feature_set='extended.v1', pairing=True, global_features=True, evidence=True, c1=0.1, "
+        "c2=1.0, max_iterations=100, first_pass='out-of-fold')",
+        "to_disk": "(path, *, exclude=())",
+        "from_disk": "(path, *, exclude=())",
+        "to_bytes": "(*, exclude=())",
+        "from_bytes": "(data, *, exclude=())",
+    }
+    assert Token.has_extension("edu") and Token.has_extension("is_edu_start")
+    assert signature(spacy.registry.readers.get("spacy_edu.Corpus.v1")) == "(path, raw_text=False)"
+
+
+def test_the_commands_flags_and_formats():
+    (commands,) = (a for a in command_line()._actions if isinstance(a, argparse._SubParsersAction))
+    expected = {
+        "segment": f"{INPUT} {OUTPUT} {MODEL} --nbest --keep-going --jobs --scheduler",
+        "convert": f"{INPUT} {OUTPUT}",
+        "evaluate": f"{INPUT} {MODEL} --predicted --json --to --output -o",
+        "train": f"{INPUT} --output -o --base --dev --lang --parser --encoder-path",
+        "explain": MODEL,
+    }
+    assert {name: set(c._option_string_actions) for name, c in commands.choices.items()} == {
+        name: {"-h", "--help", *flags.split()} for name, flags in expected.items()
+    }
+    both = "conllu tok spacy rs3 jsonl edus csv tsv"
+    assert set(READABLE) == set(f"{both} dis rs4 txt ptb".split())
+    assert set(WRITABLE) == set(f"{both} merge html".split())
+
+
+def test_the_projects_workflows_and_variables():
+    project = srsly.read_yaml(ROOT / "project.yml")
+    names = {*project["workflows"], *(command["name"] for command in project["commands"])}
+    assert names >= set(
+        "train package adapt rst-dt encoder score-encoder export-parser ship-encoder refresh "
+        "experiments experiments-rst-dt benchmark".split()
+    )
+    assert project["vars"].keys() >= set(
+        "gum model encoder split version corpus base lang parser rst_dt jobs authors_python".split()
+    )
+
+
+@pytest.mark.filterwarnings(r"ignore:\[W095\]")  # saved by another version of spaCy
+def test_a_pipeline_of_format_1_gives_its_stored_result_and_saves_whole():
+    nlp = spacy.load(FORMAT_1 / "pipeline")
+    (stored,) = DocBin().from_disk(FORMAT_1 / "doc.spacy").get_docs(nlp.vocab)
+    doc = stored.copy()
+    del doc.spans["edu"]
+    assert edus(nlp(doc)) == edus(stored)
+    scores = stored.spans["edu"].attrs["scores"]
+    assert doc.spans["edu"].attrs["scores"] == pytest.approx(scores, abs=0.02)
+    files = srsly.msgpack_loads(nlp.get_pipe("edu_segmenter").to_bytes())
+    originals = (FORMAT_1 / "pipeline" / "edu_segmenter").iterdir()
+    assert sorted(files.values()) == sorted(path.read_bytes() for path in originals)
+
+
+def test_a_doc_of_format_1_opens_whole(nlp):
+    (doc,) = DocBin().from_disk(FORMAT_1 / "doc.spacy").get_docs(nlp.vocab)
+    assert doc.spans["edu"].attrs["edu_format"] == 1
+    assert (doc[1]._.is_edu_start, doc[2]._.edu.text) == (True, "reached the market early")
+    (document,) = spacy_edu.read(FORMAT_1 / "doc.spacy")
+    assert (document.name, document.fields) == ("SAMPLE_story_market", {"year": 2026})
+    assert len(document.trees) == len(document.sentence_starts) == 5
+    assert len(document.edus) == 11
+    assert document.edus[2] == pytest.approx((28, 57, 0.6726), abs=1e-4)
