@@ -15,7 +15,7 @@ from spacy.language import Language
 from spacy_edu import Document, read, segment
 from spacy_edu.document import indices_from
 from spacy_edu.parsing.training.reserve import genre
-from spacy_edu.pipeline.docs import unannotated_doc
+from spacy_edu.pipeline.conversion import unannotated_doc
 from spacy_edu.pipeline.runtime import Runtime
 from spacy_edu.pipeline.settings import Settings
 from spacy_edu.pipeline.words import Words

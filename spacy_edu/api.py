@@ -12,9 +12,9 @@ from .errors import EduError
 from .formats.inputs import ReadOptions, find_files, read_files
 from .formats.outputs import Output
 from .formats.page import Html, page_parts
-from .pipeline.docs import document_of
-from .pipeline.documents import segment_documents
+from .pipeline.conversion import document_of
 from .pipeline.extensions import DEFAULT_KEY
+from .pipeline.running import segment_documents
 from .pipeline.settings import Settings
 from .scale.bag import PartitionSegmenter
 from .scale.worker import Job, Worker
@@ -37,9 +37,12 @@ def read(
     return (document for _, document in read_files(find_files([path], format), options))
 
 
-def segment(nlp: Language, documents: Iterable[Document]) -> Iterator[Document]:
+def segment(
+    nlp: Language, documents: Document | str | Iterable[Document | str]
+) -> Iterator[Document]:
     """The documents with the pipeline's EDUs. Given tokens and sentences are kept."""
-    return segment_documents(nlp, documents)
+    items = [documents] if isinstance(documents, Document | str) else documents
+    return segment_documents(nlp, map(_to_segment, items))
 
 
 def segment_bag(
@@ -81,3 +84,11 @@ def render(documents: Segmented, *, spans_key: str = DEFAULT_KEY) -> str:
 def _documents(documents: Segmented, key: str) -> Iterator[Document]:
     for item in [documents] if isinstance(documents, Document | Doc) else documents:
         yield document_of(item, key) if isinstance(item, Doc) else item
+
+
+def _to_segment(item: Document | str) -> Document:
+    if not isinstance(item, Document | str):
+        raise EduError(
+            f"segment takes Documents or strings, got {item!r:.60}. For a Doc, call nlp."
+        )
+    return Document("", item) if isinstance(item, str) else item

@@ -7,8 +7,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from .blank_lines import has_blank_line
 from .errors import EduError
-from .paragraphs import has_blank_line
 
 
 class Edu(NamedTuple):

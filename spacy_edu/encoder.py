@@ -1,4 +1,4 @@
-"""A trained encoder's files. They become a network on first use."""
+"""What a model records of its networks, which are built only on first use."""
 
 import hashlib
 from collections.abc import Sequence
@@ -73,3 +73,11 @@ class Encoder:
     def learnt_documents(self) -> frozenset[str]:
         """The fingerprints of its training documents, on which its evidence is too good."""
         return frozenset(self.settings["learnt_documents"])
+
+
+@dataclass(frozen=True)
+class OutsideParser:
+    """A benepar model that is recorded by name and hash, rather than stored."""
+
+    name: str
+    sha256: str

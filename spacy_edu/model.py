@@ -10,7 +10,7 @@ import srsly
 
 from . import store
 from .contents import Contents, fields_of
-from .encoder import ENCODER_FILES, Encoder
+from .encoder import ENCODER_FILES, Encoder, OutsideParser
 from .errors import EduError
 from .segmenter.crf import Crf
 from .segmenter.passes import Featuriser, Segmenter
@@ -19,14 +19,6 @@ from .segmenter.settings import FeatureSettings
 SHIPPED = Path(__file__).parent / "models"
 # Each shipped model, and the encoder that it shares with others.
 SHIPPED_ENCODERS = {"default": "compact", "paper": "compact", "accurate": "base"}
-
-
-@dataclass(frozen=True)
-class OutsideParser:
-    """A benepar model that is recorded by name and hash, rather than stored."""
-
-    name: str
-    sha256: str
 
 
 @dataclass(frozen=True)

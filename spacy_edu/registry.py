@@ -70,6 +70,6 @@ def make_scorer() -> Callable[..., dict[str, Any]]:
 def make_corpus(
     path: Path | None, raw_text: bool = False
 ) -> Callable[[Language], Iterable[Example]]:
-    from .pipeline.corpus import Corpus
+    from .corpus import Corpus
 
     return Corpus(path, raw_text=raw_text)

@@ -8,7 +8,7 @@ import pycrfsuite
 import spacy
 
 import spacy_edu
-from spacy_edu.pipeline.corpus import Corpus
+from spacy_edu.corpus import Corpus
 from spacy_edu.pipeline.words import Words
 
 ROOT = Path(__file__).parent.parent

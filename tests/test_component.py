@@ -220,10 +220,12 @@ def test_a_shipped_model_refuses_another_language():
 def test_an_unused_install_loads_no_model_and_a_used_one_is_silent():
     code = f"""
 import sys, spacy
+spacy.tokens.Token.set_extension("edu", default="mine")
 nlp = spacy.blank("en")
-print({{"benepar", "transformers", "pycrfsuite"}} & set(sys.modules))
+assert nlp("A word")[0]._.edu == "mine"
+print({{"benepar", "onnxruntime", "transformers", "pycrfsuite"}} & set(sys.modules))
 spacy.tokens.Span.set_extension("parent", default="mine")  # benepar wants this name too
-nlp.add_pipe("edu_segmenter")
+nlp.add_pipe("edu_segmenter", config={{"model": "paper"}})
 doc = nlp({TEXT!r})
 print(len(doc.spans["edu"]), doc[:1]._.parent)
 """

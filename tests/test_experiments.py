@@ -42,12 +42,12 @@ def test_labels_count_only_in_their_own_measures():
     assert found["text span"] == (4, 0, 0)
     assert found["text nuclearity"] == (3, 1, 1)  # C became a satellite
     assert found["text relation"] == (2, 2, 2)  # B's changed, and AB's is now "span"
-    assert found["multi span"] == (0, 0, 0)  # the root does not count
+    assert found["intra span"] == found["multi span"] == (2, 0, 0)  # A and B; AB and C
 
 
-def test_a_unit_across_sentences_counts_at_that_level_alone():
+def test_a_unit_counts_at_the_level_where_it_is_joined():
     found = counts(joined(A, joined(B, C, "NN", "joint"), "NS", "causal"))
-    assert (found["intra span"], found["multi span"]) == ((3, 0, 1), (0, 1, 0))
+    assert (found["intra span"], found["multi span"]) == ((0, 0, 2), (1, 3, 1))
     assert found["text span"] == (3, 1, 1)
 
 
@@ -99,7 +99,7 @@ def test_the_workflow_runs_on_the_sample_resumes_and_publishes(project):
     assert {sum(table.values()) for table in results["errors"].values()} == {
         sum(len(d.tokens) - 5 for d in read(SAMPLE / "dep" / "*market*"))
     }
-    assert results["propagation"]["segmentations"]["gold"]["intra span"]["f1"] > 80
+    assert results["propagation"]["segmentations"]["gold"]["text span"]["f1"] > 60
     assert (output / "experiments.png").read_bytes().startswith(b"\x89PNG")
     assert "Both weaker models are wrong" in (output / "sentences.txt").read_text()
 

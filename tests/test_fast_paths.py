@@ -127,4 +127,5 @@ nlp.add_pipe("edu_segmenter")
 nlp({TEXT!r})
 print({{"benepar", "transformers", "onnxruntime"}} & set(sys.modules))
 """
-    assert python("-c", code).stdout.strip() == "{'onnxruntime'}"
+    done = python("-c", code)
+    assert (done.stdout.strip(), done.stderr) == ("{'onnxruntime'}", "")

@@ -245,3 +245,15 @@ def test_masked_documents_are_left_out_or_refused(tmp_path):
 def test_a_broken_file_is_reported_with_its_place_and_cause(tmp_path, name, content, message):
     with pytest.raises(EduError, match=f"{name}.*{message}"):
         list(read(saved(tmp_path, name, content)))
+
+
+def test_changes_to_a_segmented_document_count(nlp, tmp_path):
+    (document,) = segment(nlp, TEXT)
+    document.name, document.fields = "mine", {"large": 10**30}
+    write(document, tmp_path / "a.spacy")
+    found = read_one(tmp_path / "a.spacy")
+    assert (found.name, found.fields) == ("mine", {"large": str(10**30)})
+    document.text, document.tokens, document.sentence_starts = "Hello", None, None
+    assert [units(again) for again in segment(nlp, document)] == [["Hello"]]
+    with pytest.raises(EduError, match="takes Documents or strings"):
+        list(segment(nlp, [nlp(TEXT)]))

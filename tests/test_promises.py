@@ -3,11 +3,12 @@
 import argparse
 import inspect
 from dataclasses import fields
+from pathlib import Path
 
 import pytest
 import spacy
 import srsly
-from helpers import ROOT, edus
+from helpers import ROOT, TEXT, edus
 from spacy.tokens import DocBin, Token
 
 import spacy_edu
@@ -95,6 +96,22 @@ def test_the_commands_flags_and_formats():
     both = "conllu tok spacy rs3 jsonl edus csv tsv"
     assert set(READABLE) == set(f"{both} dis rs4 txt ptb".split())
     assert set(WRITABLE) == set(f"{both} merge html".split())
+
+
+def test_the_keys_of_what_is_printed(cli, nlp):
+    explanation = nlp.get_pipe("edu_segmenter").explain(nlp(TEXT))[0]
+    assert list(explanation) == "token is_boundary first_pass second_pass tree features".split()
+    Path("a.txt").write_text(TEXT)
+    cli("segment", "a.txt", "--nbest", 1, "--output", "a.jsonl")
+    (record,) = srsly.read_jsonl("a.jsonl")
+    assert record.keys() == {"id", "text", "edus", "nbest"}
+    assert list(record["edus"][0]) == "start_char end_char text score sentence paragraph".split()
+    assert record["nbest"][0][0].keys() == {"probability", "edus"}
+    measures = "edu edu_c edu_macro edu_all edu_raw spans_edu".split()
+    assert srsly.json_loads(cli("evaluate", "a.jsonl", "--json")[1]).keys() == {
+        *(f"{measure}_{letter}" for measure in measures for letter in "prf"),
+        *("documents", "edu_kappa", "edu_all_kappa"),
+    }
 
 
 def test_the_projects_workflows_and_variables():

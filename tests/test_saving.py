@@ -50,15 +50,17 @@ def test_a_saved_pipeline_can_be_named_as_a_model_or_sourced(nlp, tmp_path):
     assert result(build(model=str(tmp_path))(TEXT)) == result(sourcing(TEXT)) == result(nlp(TEXT))
 
 
-@pytest.mark.parametrize("method", ["fork", "spawn"])
-def test_two_processes_give_the_results_of_one(tmp_path, method):
+@pytest.mark.parametrize(
+    ("method", "model"), [("fork", "default"), ("fork", "paper"), ("spawn", "default")]
+)
+def test_two_processes_give_the_results_of_one(tmp_path, method, model):
     script = tmp_path / "run.py"
     script.write_text(f"""
 import multiprocessing, spacy
 if __name__ == "__main__":
     multiprocessing.set_start_method({method!r})
     nlp = spacy.blank("en")
-    nlp.add_pipe("edu_segmenter")
+    nlp.add_pipe("edu_segmenter", config={{"model": {model!r}}})
     texts = {sample_text().split(chr(10) * 2)[:5]!r} + [""]
     alone, shared = ([(str(doc.spans), len(doc.spans["edu"].attrs["scores"])) for doc in docs]
         for docs in (list(nlp.pipe(texts)), nlp.pipe(texts, n_process=2, batch_size=2)))

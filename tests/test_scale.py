@@ -146,7 +146,7 @@ def test_a_bad_record_is_placed_and_stops_nothing(cli, cluster):
     Path("in/00.txt").write_bytes(b"%PDF-1.7")
     code, _, errors = cli(*on(cluster))
     assert code == 1 and contents("out") == contents("clean")
-    for part in ("0.jsonl, line 3", "0.jsonl, line 4", "00.txt is a PDF", "Left out 3 "):
+    for part in ("0.jsonl, line 3", "0.jsonl, line 4", "00.txt is a PDF", "3 error(s)"):
         assert part in errors
 
 
@@ -170,6 +170,34 @@ def test_keep_going_passes_over_a_bad_row_or_document(cli, name, content):
     assert errors.count(f"{name}, line") == 2
 
 
+@pytest.mark.parametrize("broken", ['2,"Unclosed', '2,"He said "no"\nand left, angry"'])
+def test_keep_going_invents_no_row_after_a_stray_quotation_mark(cli, broken):
+    Path("a.csv").write_text(f"n,text\n0,too,many\n1,Hello\n{broken}\n3,Goodbye\n")
+    code, output, errors = cli("segment", "a.csv", "--keep-going", "--to", "csv")
+    assert code == 1 and [line[:13] for line in output.splitlines()[1:]] == ["a-2,2,0,Hello"]
+    assert "line 4" in errors and "All after its first 1 document(s) is left out" in errors
+
+
+def test_keep_going_passes_over_a_second_document_of_one_name(cli):
+    records = ({"id": name, "text": text} for name, text in zip("aab", "xyz", strict=True))
+    Path("in.jsonl").write_text("\n".join(map(json.dumps, records)))
+    code, _, errors = cli("segment", "in.jsonl", "--keep-going", "--output", "out")
+    assert code == 1 and "in.jsonl, line 2: Two documents" in errors
+    assert contents("out") == {"a.edus": b"x\n", "b.edus": b"z\n"}
+
+
+def test_shards_that_were_started_before_a_fault_still_come_out():
+    def documents():
+        yield from [(None, Document("", TEXT * 10))] * 3
+        raise EduError("unreadable")
+
+    runner, found = stream.InProcess(worker.Worker(worker.Job(worker.Settings()))), []
+    runner.lookahead = lambda: 4
+    with pytest.raises(EduError, match="unreadable"):
+        found.extend(stream.segment_stream(documents(), runner, print))
+    assert len(found) == 3
+
+
 def test_a_text_that_fails_in_a_shard_costs_the_others_nothing(cli, monkeypatch):
     def choke(nlp, document, make=worker.doc_to_segment):
         return make(nlp, document) if document.text != "Odd" else 1 / 0
@@ -188,8 +216,8 @@ def test_a_worker_with_another_model_refuses():
 
 
 def test_a_bag_is_segmented_on_the_cluster_and_by_threads(cluster):
-    items = [TEXT, {"id": "b", "text": TEXT, "year": 1}, Document("c", TEXT), {"txt": TEXT}] * 3
-    bag = spacy_edu.segment_bag(dask.bag.from_sequence(items, npartitions=4))
+    items = [TEXT, {"id": "b", "text": TEXT, "year": 1}, Document("c", TEXT), {"txt": TEXT}] * 9
+    bag = spacy_edu.segment_bag(dask.bag.from_sequence(items, npartitions=3))
     found = bag.compute(scheduler=cluster)
     assert [units(document) for document in found[:3]] == [EDUS] * 3
     assert (found[1].name, found[1].fields) == ("b", {"id": "b", "year": 1})

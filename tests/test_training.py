@@ -12,6 +12,7 @@ from safetensors.torch import save
 from spacy.training import Example
 
 from spacy_edu import EduError, read, store
+from spacy_edu.corpus import example_of
 from spacy_edu.document import edus_from_starts
 from spacy_edu.encoder import Encoder, fingerprint
 from spacy_edu.model import load_encoder, load_model
@@ -19,7 +20,6 @@ from spacy_edu.parsing.adapter import AdaptedLinear
 from spacy_edu.parsing.stored import StoredEncoder
 from spacy_edu.parsing.training.examples import training_windows
 from spacy_edu.parsing.training.reserve import genre, reserved_names
-from spacy_edu.pipeline.corpus import example_of
 from spacy_edu.project.encoder import gold_sentences
 
 

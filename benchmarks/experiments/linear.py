@@ -29,11 +29,12 @@ class Classifier:
     bias: float
 
     def label(self, vectors: Sequence[Vector], decided: Mapping[int, bool]) -> Labelling:
-        scores = [
-            self.bias + sum([value * self.weights.get(name, 0) for name, value in vector.items()])
-            for vector in vectors
-        ]
+        scores = [self.bias + score for score in scores_of(vectors, self.weights)]
         return Chain(scores, ((0, 0), (0, 0)), decided).labelling()
+
+
+def scores_of(vectors: Sequence[Vector], weights: Mapping[str, float]) -> list[float]:
+    return [sum([value * weights.get(name, 0) for name, value in v.items()]) for v in vectors]
 
 
 def fit_classifier(kind: str, examples: Iterable[Example]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import spacy
 
-from spacy_edu.pipeline.docs import annotated_doc
+from spacy_edu.pipeline.conversion import annotated_doc
 from spacy_edu.pipeline.runtime import Runtime
 from spacy_edu.pipeline.settings import Settings
 from spacy_edu.pipeline.training import corpus_lemmas, labelled_sentences

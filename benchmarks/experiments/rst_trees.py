@@ -108,12 +108,15 @@ def edus_between(edges: Sequence[int]) -> list[Unit]:
 
 
 def parseval(gold: Unit, predicted: Unit, sentence_starts: Sequence[int]) -> dict[str, Confusion]:
-    """Marcu's measures: every unit but the root counts, EDUs too. Keys are "level measure"."""
+    """Marcu's measures: every unit but the root counts, EDUs too. Keys are "level measure".
+
+    A unit's labels say how it joins its parent, so the parent's extent gives its level.
+    """
 
     def items(tree: Unit, level: str, measure: str) -> Iterator[tuple[object, ...]]:
         for parent in tree.inner_units():
+            first, last = (bisect_right(sentence_starts, w) for w in (parent.start, parent.end - 1))
             for unit, role in zip(parent.children, parent.nuclearity, strict=True):
-                first, last = (bisect_right(sentence_starts, w) for w in (unit.start, unit.end - 1))
                 is_related = role == "S" or parent.nuclearity == "NN"
                 labels = {"nuclearity": role, "relation": parent.relation if is_related else "span"}
                 if level in ("text", "intra" if first == last else "multi"):

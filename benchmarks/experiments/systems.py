@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from spacy_edu.segmenter.crf import Crf
+from spacy_edu.segmenter.chain import Chain
+from spacy_edu.segmenter.crf import Crf, Vector
 from spacy_edu.segmenter.fitting import FOLDS, Example, Labels, TrainingSet, fit_pass
 from spacy_edu.segmenter.passes import Featuriser, Segmenter
 from spacy_edu.segmenter.settings import TABLE_1, FeatureSettings, FitSettings
 
-from .linear import Classifier, fit_classifier
+from .linear import Classifier, fit_classifier, scores_of
 from .parses import Split, parsed
 from .workspace import HELD_OUT, SPLITS, Workspace
 
@@ -106,7 +107,7 @@ class System:
                 for split in HELD_OUT
             }
             chains["train"] = (
-                folds[i % FOLDS].chain(self._data.vectors(initial, i), {})
+                _chain(folds[i % FOLDS], self._data.vectors(initial, i))
                 for i in range(len(initial))
             )
             return {split: [c.nbest(CANDIDATES) for c in own] for split, own in chains.items()}
@@ -159,6 +160,10 @@ class System:
             ]
             for split in HELD_OUT
         }
+
+
+def _chain(crf: Crf, vectors: Sequence[Vector]) -> Chain:
+    return Chain(scores_of(vectors, crf.weights), crf.transitions, {})
 
 
 def _is_kept(feature: str) -> bool:

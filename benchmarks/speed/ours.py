@@ -18,7 +18,7 @@ from spacy_edu import Document
 from spacy_edu.evaluation import Report
 from spacy_edu.parsing.loading import load_network
 from spacy_edu.parsing.threads import in_threads
-from spacy_edu.pipeline.docs import document_of
+from spacy_edu.pipeline.conversion import document_of
 from spacy_edu.pipeline.runtime import Runtime
 from spacy_edu.pipeline.words import Words
 
@@ -108,7 +108,7 @@ def stream(documents: Sequence[Document]) -> Figures:
         texts = [re.sub(r"(?<=\w{8})\w\b", letter, document.text) for document in documents]
         times.append(seconds(lambda texts=texts: sum(map(len, nlp.pipe(texts)))))
         megabytes.append(psutil.Process().memory_info().rss / 1e6)
-    return {"ratio": sum(times) / times[0], "memory after each": megabytes}
+    return {"ratio": sum(times) / statistics.mean(times[:ROUNDS]), "memory after each": megabytes}
 
 
 def one_document(documents: Sequence[Document]) -> Figures:

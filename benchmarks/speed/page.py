@@ -47,10 +47,10 @@ def _targets(results: dict[str, Any]) -> list[list[str]]:
 
     start, long = results["start-up"], results["one document"]
     at_least = [
-        ("`default`'s speed over the classifier's", against("default", "classifier"), 6),
+        ("`default`'s speed over the float32 classifier's", against("default", "classifier"), 6),
         ("over stock benepar's", against("default", "benepar"), 3),
         ("over the authors' system's", against("default", "authors"), 30),
-        ("`accurate`'s speed over the classifier's", against("accurate", "classifier"), 1),
+        ("`accurate`'s speed over the float32 classifier's", against("accurate", "classifier"), 1),
         (
             f"speed on {results['short']['texts']:,} one-sentence texts, over that on documents",
             against("short", "default"),

@@ -1,4 +1,4 @@
-"""The systems that we compare with, each given every advantage that is fair."""
+"""The systems that we compare with."""
 
 import json
 import subprocess

@@ -11,7 +11,7 @@ from ..evaluation import Report, evaluate_model, paired_by_name
 from ..formats.inputs import ReadOptions, find_files, read_files
 from ..formats.outputs import Output
 from ..formats.page import differences_page
-from ..pipeline.documents import segment_document
+from ..pipeline.running import segment_document
 from . import options
 from .rst_dt import part_of
 

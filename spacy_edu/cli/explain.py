@@ -4,8 +4,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from ..document import Document
-from ..pipeline.docs import unannotated_doc
-from ..pipeline.documents import segmenter_in
+from ..pipeline.conversion import unannotated_doc
+from ..pipeline.running import segmenter_in
 from . import options
 
 EXAMPLES = """

@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 
 from ..errors import EduError, raise_fault
 from ..formats.inputs import find_files, read_files
@@ -53,20 +52,28 @@ def run(args: Namespace) -> None:
         if output.format != "jsonl":
             raise EduError(f"{output.format} has no place for --nbest. Pass --to jsonl.")
     worker = Worker(Job(options.settings(args, files), args.nbest, output.format == "merge"))
-    faults = 0
-
-    def report(error: EduError) -> None:
-        nonlocal faults
-        faults += 1
-        say(f"error: {error}")
-
-    on_fault = report if args.keep_going or args.scheduler else raise_fault
+    faults = _Faults()
+    on_fault = faults.report if args.keep_going or args.scheduler else raise_fault
     documents = read_files(files, replace(options.read_options(args), on_fault=on_fault))
     with _runner(args, worker, output) as runner:
         results = segment_stream(documents, runner, on_fault, by_origin=bool(args.scheduler))
-        output.write(options.with_progress(results, "Segmenting"))
-    if faults:
-        raise EduError(f"Left out {faults} bad record(s) or file(s). All the others are written.")
+        replace(output, on_fault=on_fault).write(options.with_progress(results, "Segmenting"))
+    if isinstance(runner, Resuming):
+        print(
+            f"Segmented {runner.segmented} shard(s), and reused {runner.reused}.", file=sys.stderr
+        )
+        if not faults.count:  # a file that failed now may have shards worth keeping
+            runner.remove_stale()
+    if faults.count:
+        raise EduError(f"Left out what {faults.count} error(s) above name. The rest is written.")
+
+
+class _Faults:
+    count = 0
+
+    def report(self, error: EduError) -> None:
+        self.count += 1
+        say(f"error: {error}")
 
 
 @contextmanager
@@ -74,21 +81,12 @@ def _runner(args: Namespace, worker: Worker, output: Output) -> Iterator[Runner]
     if args.scheduler:
         if output.path is None or not output.is_folder:
             raise EduError("--scheduler keeps its shards in the output folder. Pass --output DIR/")
-        with _resuming_on_cluster(worker, args.scheduler, output.path) as runner:
-            yield runner
+        from ..scale.cluster import on_cluster  # Dask is an extra
+
+        with on_cluster(worker, args.scheduler) as cluster:
+            yield Resuming(cluster, output.path, worker.identity)
     elif args.jobs and args.jobs > 1:
         with in_processes(worker, args.jobs) as processes:
             yield processes
     else:
         yield InProcess(worker)
-
-
-@contextmanager
-def _resuming_on_cluster(worker: Worker, address: str, folder: Path) -> Iterator[Runner]:
-    from ..scale.cluster import on_cluster  # Dask is an extra
-
-    with on_cluster(worker, address) as cluster:
-        runner = Resuming(cluster, folder, worker.identity)
-        yield runner
-    runner.remove_stale()
-    print(f"Segmented {runner.segmented} shard(s), and reused {runner.reused}.", file=sys.stderr)

@@ -9,7 +9,13 @@ from spacy.vocab import Vocab
 
 from ..document import Document
 from ..errors import EduError
-from ..pipeline.docs import annotated_doc, document_of, edus_of
+from ..pipeline.conversion import (
+    annotated_doc,
+    document_of,
+    edus_of,
+    original_doc,
+    set_name_and_fields,
+)
 from ..pipeline.extensions import DEFAULT_KEY
 from .sink import Sink
 from .source import Source
@@ -34,8 +40,9 @@ def write(documents: Iterable[Document], sink: Sink) -> None:
     nlp = spacy.blank("en")
     docs = DocBin(store_user_data=True)
     for document in documents:
-        doc = document.originals.get("spacy")
+        doc = original_doc(document)
         if doc is None or DEFAULT_KEY not in doc.spans or edus_of(doc) != document.edus:
             doc = annotated_doc(nlp, document)
+        set_name_and_fields(doc, document)
         docs.add(doc)
     sink.file.write(docs.to_bytes())

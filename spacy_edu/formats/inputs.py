@@ -108,22 +108,18 @@ def read_files(
     masked: list[str] = []
     has_others = False
     for file in files:
-        try:
-            for document in _read_file(file, options):
-                if _is_masked(document):
-                    masked.append(document.place)
-                    continue
-                has_others = True
+        for document in _readable_part(file, options):
+            if _is_masked(document):
+                masked.append(document.place)
+                continue
+            has_others = True
+            try:
                 yield (
                     file,
                     _with_its_trees(document, tree_files, options) if tree_files else document,
                 )
-        except EduError as error:
-            options.on_fault(error)
-        except OSError as error:
-            options.on_fault(
-                EduError(f"{file.path}: {error.strerror}. Check the path and its rights.")
-            )
+            except EduError as error:
+                options.on_fault(error)
     if masked:
         cause = (
             f"{masked[0]}: the words are masked by underscores, as the text is licensed. Restore "
@@ -132,6 +128,19 @@ def read_files(
         if not has_others:
             raise EduError(cause)
         warnings.warn(f"{cause} Left out {len(masked)} such document(s).", EduWarning, stacklevel=2)
+
+
+def _readable_part(file: InputFile, options: ReadOptions) -> Iterator[Document]:
+    count = 0
+    try:
+        for document in _read_file(file, options):
+            count += 1
+            yield document
+    except (EduError, OSError) as error:
+        if options.on_fault is raise_fault:
+            raise
+        lost = f"All after its first {count} document(s)" if count else "The whole file"
+        options.on_fault(EduError(f"{str(error).rstrip('.')}. {lost} is left out."))
 
 
 def _with_its_trees(

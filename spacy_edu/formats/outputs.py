@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby, islice
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import IO
 
 from ..atomic import atomic_file
 from ..document import Document
-from ..errors import EduError
+from ..errors import EduError, raise_fault
 from .catalogue import FORMATS, WRITABLE, format_by_extension, named_format
 from .inputs import InputFile
 from .rs3 import read_relations
@@ -30,6 +30,7 @@ class Output:
     format: str
     relations: Sequence[tuple[str, str]] | None
     inputs: Collection[tuple[int, int]]
+    on_fault: Callable[[EduError], None] = raise_fault
 
     @classmethod
     def at(
@@ -83,10 +84,12 @@ class Output:
         for name, group in self._by_file(documents):
             path = folder / name.with_name(f"{name.name}.{self.format}")
             if str(path).casefold() in taken:
-                raise EduError(
+                cause = (
                     f"Two documents would both be written to {path}. Give them different "
                     "names, or write them to different folders."
                 )
+                self.on_fault(EduError(f"{next(iter(group)).place or name}: {cause}"))
+                continue
             taken.add(str(path).casefold())
             self.refuse_an_input(path)
             with atomic_file(path) as file:

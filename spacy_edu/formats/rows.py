@@ -16,8 +16,11 @@ _LONGEST_CELL = 2**31 - 1
 Row = tuple[int, dict[str, str]]
 
 
-def read_rows(source: Source) -> tuple[list[str], str, Iterator[Row]]:
-    """The header, the name of the text column, and each row with the line that it starts on."""
+def read_rows(source: Source) -> tuple[list[str], str, Iterator[Row | None]]:
+    """The header, the name of the text column, and each row with the line that it starts on.
+
+    None stands for a bad row that was passed over, so that the others keep their numbers.
+    """
     csv.field_size_limit(_LONGEST_CELL)
     wanted = (source.column or "text").strip()
     delimiter, header_line, header = _find_header(source, wanted)
@@ -71,10 +74,15 @@ def _distinct(header: list[str]) -> list[str]:
     ]
 
 
-def _rows(source: Source, delimiter: str, header_line: int, header: list[str]) -> Iterator[Row]:
+def _rows(
+    source: Source, delimiter: str, header_line: int, header: list[str]
+) -> Iterator[Row | None]:
     # TSV is as often written without quoting, and then a quotation mark is just text.
     is_quoted = delimiter != "\t" or _is_well_quoted(source, delimiter, header_line)
     for line, cells in _cells(source, delimiter, header_line, is_quoted):
+        if cells is None:
+            yield None
+            continue
         is_empty_text = cells == [""] and len(header) == 1
         if not (is_empty_text or any(cell.strip() for cell in cells)):
             continue
@@ -84,6 +92,7 @@ def _rows(source: Source, delimiter: str, header_line: int, header: list[str]) -
                 f"holds {delimiter!r} in double quotes."
             )
             source.on_fault(source.fault(line, cause))
+            yield None
         elif [cell.strip() for cell in cells[: len(header)]] != header or len(header) == 1:
             yield line, dict(zip(header, cells + [""] * len(header), strict=False))
 
@@ -101,24 +110,34 @@ def _is_well_quoted(source: Source, delimiter: str, header_line: int) -> bool:
 
 def _cells(
     source: Source, delimiter: str, header_line: int, is_quoted: bool
-) -> Iterator[tuple[int, list[str]]]:
+) -> Iterator[tuple[int, list[str] | None]]:
+    taken: list[str] = []  # the lines of the current row
+
+    def noted(text: str) -> str:
+        taken.append(text)
+        return text.removesuffix("\x1a")
+
     with closing(source.lines()) as lines:
         reader = csv.reader(
-            (line.removesuffix("\x1a") for line in islice(lines, header_line, None)),
+            map(noted, islice(lines, header_line, None)),
             delimiter=delimiter,
             quoting=csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE,
             strict=True,
         )
-        line = header_line + 1
         while True:
+            line = header_line + reader.line_num + 1
+            taken.clear()
             try:
                 yield line, next(reader)
             except StopIteration:
                 return
             except csv.Error as error:
-                cause = (
+                fault = source.fault(
+                    line,
                     f"the row is broken ({error}). Close each quoted cell, and double any "
-                    "quotation mark inside it."
+                    "quotation mark inside it.",
                 )
-                source.on_fault(source.fault(line, cause))
-            line = header_line + reader.line_num + 1
+                if len(taken) > 1 or taken[0].count('"') % 2:  # the next row could start anywhere
+                    raise fault from error
+                source.on_fault(fault)
+                yield line, None

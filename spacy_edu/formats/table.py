@@ -28,18 +28,20 @@ def read(source: Source) -> Iterator[Document]:
     header, column, rows = read_rows(source)
     ours = {name: plain for name in header if (plain := _plain(name)) in COLUMNS}
     if set(ours.values()) == set(COLUMNS):
-        rows = (
+        edus = (
             (line, {ours.get(name, name): cell for name, cell in cells.items()})
-            for line, cells in rows
+            for line, cells in filter(None, rows)
             if cells[column].strip()
         )
-        for _, group in groupby(rows, key=lambda row: (row[1]["document"], row[1]["row"])):
+        for _, group in groupby(edus, key=lambda row: (row[1]["document"], row[1]["row"])):
             yield _segmented(source, list(group))
         return
-    for row, (line, cells) in enumerate(rows, start=1):
-        text = cells.pop(column)
-        name = name_in(cells) or f"{source.name}-{row}"
-        yield Document(name, text, fields=cells, row=row, place=source.at(line))
+    for row, found in enumerate(rows, start=1):
+        if found is not None:
+            line, cells = found
+            text = cells.pop(column)
+            name = name_in(cells) or f"{source.name}-{row}"
+            yield Document(name, text, fields=cells, row=row, place=source.at(line))
 
 
 def _plain(name: str) -> str:

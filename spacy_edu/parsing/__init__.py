@@ -1,1 +1,1 @@
-"""Everything that touches benepar or torch. Imported on first use, as both are slow to load."""
+"""Everything that touches benepar or torch. The networks load on first use, as that is slow."""

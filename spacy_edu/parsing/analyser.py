@@ -8,7 +8,7 @@ from ..errors import EduError
 from ..sentence import ParsedSentence, Passage
 from ..tree import Tree
 from .reader import Reader
-from .threads import limit_threads_in_a_worker, sharing_torch_threads, thread_count
+from .threads import sharing_torch_threads, thread_count
 from .windows import Stretch, read_paragraph, tree_of
 
 _FULL_STOPS = frozenset(".!?。！？؟।")
@@ -50,7 +50,6 @@ class Analyser:
     def _sentences(
         self, passage: Passage, paragraph: range
     ) -> Iterator[tuple[int, int, list[Stretch]]]:
-        limit_threads_in_a_worker()
         first, end = paragraph.start, paragraph.stop
         given = [True, *passage.sentence_starts[first + 1 : end]]
         if self.reader is None:

@@ -6,14 +6,14 @@ benepar and transformers take seconds to import, and the fast path needs neither
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, TypeVar
 
-from ..encoder import SETTINGS, Encoder
+from ..encoder import SETTINGS, Encoder, OutsideParser
 from ..errors import EduError
-from ..model import OutsideParser
 from .analyser import Analyser
 from .graph import covers
 from .onnx_reader import OnnxReader
 from .reader import Reader
 from .stored import StoredEncoder
+from .threads import limit_torch_in_a_worker
 
 if TYPE_CHECKING:
     from .network import WindowParser
@@ -48,6 +48,7 @@ def load_analyser(
 def _load_outside(outside: OutsideParser) -> "ExportedParser":
     from .outside import benepar_hash, load_benepar
 
+    limit_torch_in_a_worker()
     if benepar_hash(outside.name) != outside.sha256:
         raise EduError(
             f"The parser {outside.name} is not the one that this model was saved with (SHA-256 "
@@ -68,6 +69,7 @@ def load_fast_reader(encoder: Encoder, encoder_path: str | None) -> OnnxReader:
 def load_network(encoder: Encoder, encoder_path: str | None, device: str = CPU) -> "WindowParser":
     from .weights import stored_network
 
+    limit_torch_in_a_worker()
     stored = StoredEncoder(encoder, encoder_path)
     with encoder.contents.reading(SETTINGS):
         network = _tried(stored_network(stored))

@@ -14,15 +14,15 @@ Result = TypeVar("Result")
 _MOST_THREADS = 8
 
 
-def limit_threads_in_a_worker() -> None:
-    """torch's thread pool hangs after a fork, and each worker process has one core."""
-    if multiprocessing.parent_process() is not None and torch.get_num_threads() > 1:
-        torch.set_num_threads(1)
-
-
 def thread_count() -> int:
-    limit_threads_in_a_worker()
-    return min(torch.get_num_threads(), _MOST_THREADS)
+    """A worker process is taken to have one core."""
+    return 1 if multiprocessing.parent_process() else min(torch.get_num_threads(), _MOST_THREADS)
+
+
+def limit_torch_in_a_worker() -> None:
+    """Also because its thread pool hangs after a fork."""
+    if multiprocessing.parent_process() and torch.get_num_threads() > 1:
+        torch.set_num_threads(1)
 
 
 def in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:

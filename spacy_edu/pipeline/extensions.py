@@ -21,6 +21,12 @@ def edu_of(token: Token) -> Span | None:
     return edus[following - 1] if following and token.i < edus[following - 1].end else None
 
 
-# On import rather than in the factory, which never runs for an unpickled pipeline.
-Token.set_extension("edu", getter=edu_of, force=True)
-Token.set_extension("is_edu_start", default=None, force=True)
+def set_extensions(*, force: bool) -> None:
+    if force or not Token.has_extension("edu"):
+        Token.set_extension("edu", getter=edu_of, force=True)
+    if force or not Token.has_extension("is_edu_start"):
+        Token.set_extension("is_edu_start", default=None, force=True)
+
+
+# For stored Docs. Until a segmenter is made, a user's attributes of these names stay theirs.
+set_extensions(force=False)

@@ -31,7 +31,7 @@ def sentence_nbest(runtime: Runtime, sentence: Doc | Span, n: int) -> list[Candi
             "nbest(nlp(text), n)."
         )
     span = sentence[:]
-    words = Words(span.doc)
+    words = Words.around(span)
     first, end = words.at_or_after(span.start), words.at_or_after(span.end)
     if first == end:
         return [([], 1.0)]

@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Any
 from spacy.tokens import Doc
 from thinc.api import get_torch_default_device
 
-from ..encoder import Encoder
+from ..encoder import Encoder, OutsideParser
 from ..errors import EduError
-from ..model import Model, OutsideParser, load_model
+from ..model import Model, load_model
+from ..parsing.threads import in_threads, limit_torch_in_a_worker
 from ..sentence import ParsedSentence, Passage
+from .extensions import set_extensions
 from .paragraph import Paragraph, Prediction, paragraphs_of
 from .settings import Settings
 from .words import Words
@@ -28,6 +30,7 @@ class Runtime:
     """Pickles as its settings and model: the networks are built again where they are needed."""
 
     def __init__(self, settings: Settings, language: str, model: Model | None = None) -> None:
+        set_extensions(force=True)  # not in the factory, which never runs for an unpickled pipeline
         self.settings = settings
         self.language = language
         self._model = model
@@ -103,8 +106,6 @@ class Runtime:
         return [Prediction.joined(islice(found, len(own))) for own in by_doc]
 
     def _predict_each(self, paragraphs: Sequence[Paragraph]) -> list[Prediction]:
-        from ..parsing.threads import in_threads
-
         analyser, segmenter = self.analyser(), self.model.segmenter
 
         def predict(paragraph: Paragraph) -> Prediction:
@@ -122,6 +123,8 @@ class Runtime:
                 self.outside_parser(model.parser),
                 model.segmenter.featuriser.needs_evidence,
             )
+            if self._analyser.runs_on_torch:  # it may have been built before a fork
+                limit_torch_in_a_worker()
             return self._analyser
 
     def new_analyser(

@@ -6,7 +6,7 @@ from typing import Any
 from spacy.training import Example
 
 from ..scoring import Annotation, Tally
-from .docs import document_of
+from .conversion import document_of
 from .extensions import DEFAULT_KEY
 
 

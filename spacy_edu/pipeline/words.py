@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc, Span
 
+from ..blank_lines import has_blank_line
 from ..brackets import read_brackets
 from ..errors import EduError
-from ..paragraphs import has_blank_line
 from ..sentence import Passage
 from ..tree import Tree
 from .extensions import LABEL
@@ -23,9 +23,21 @@ _BENEPAR_KEY: Any = ("._.", "_constituent_data", None, None)
 class Words:
     """`tokens` holds each word's index in the Doc."""
 
-    def __init__(self, doc: Doc) -> None:
+    def __init__(self, doc: Doc, part: Span | None = None) -> None:
         self.doc = doc
-        self.tokens = [token.i for token in doc if token.text.strip()]
+        self._part = doc if part is None else part
+        self.tokens = [token.i for token in self._part if not token.text.isspace()]
+
+    @classmethod
+    def around(cls, span: Span) -> "Words":
+        """Just the span's paragraphs, unless the Doc carries a parse of all its words."""
+        doc = span.doc
+        if TREES_KEY in doc.user_data or _BENEPAR_KEY in doc.user_data:
+            return cls(doc)
+        before, after = range(span.start, -1, -1), range(span.end, len(doc))
+        start = next((i for i in before if i < len(doc) and _opens_paragraph(doc, i)), 0)
+        end = next((i for i in after if _opens_paragraph(doc, i)), len(doc))
+        return cls(doc, doc[start:end])
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -49,15 +61,13 @@ class Words:
         return [
             word
             for word, token in enumerate(self.tokens)
-            if word == 0 or self._follows_blank_line(self.tokens[word - 1], token)
+            if word == 0
+            or (token > self.tokens[word - 1] + 1 and _opens_paragraph(self.doc, token))
         ]
-
-    def _follows_blank_line(self, previous: int, token: int) -> bool:
-        return token > previous + 1 and has_blank_line(self.doc[previous + 1 : token].text)
 
     def _given_sentence_starts(self) -> list[bool | None]:
         starts = [self.doc[i].is_sent_start for i in self.tokens]
-        for word in self._words_at(token.i for token in self.doc if token.is_sent_start):
+        for word in self._words_at(token.i for token in self._part if token.is_sent_start):
             starts[word] = True
         return starts
 
@@ -73,9 +83,9 @@ class Words:
                 inside = range(self.at_or_after(span.start) + 1, self.at_or_after(span.end))
                 decided |= dict.fromkeys(inside, False)
         if self.doc.user_data:
-            marks = [token._.is_edu_start for token in self.doc]
+            marks = {token.i: token._.is_edu_start for token in self._part}
             decided |= {word: False for word, i in enumerate(self.tokens) if marks[i] is not None}
-            decided |= dict.fromkeys(self._words_at(i for i, m in enumerate(marks) if m), True)
+            decided |= dict.fromkeys(self._words_at(i for i in marks if marks[i]), True)
         return decided
 
     def benepar_tree(self) -> Tree | None:
@@ -120,3 +130,13 @@ class Words:
         filled[0] = 1
         merged: Any = np.where(values == 0, filled, values).astype(np.uint64)
         self.doc.from_array(["SENT_START"], merged)
+
+
+def _opens_paragraph(doc: Doc, token: int) -> bool:
+    """Whether this is a word, and a blank line lies right before it."""
+    if doc[token].text.isspace():
+        return False
+    first = token
+    while first and doc[first - 1].text.isspace():
+        first -= 1
+    return first < token and has_blank_line(doc[first:token].text)

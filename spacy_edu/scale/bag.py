@@ -5,11 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..batching import batches
 from ..document import Document
 from ..errors import EduError, EduWarning
 from ..formats.fields import beside, name_in
-from .stream import SHARD_CHARACTERS, SHARD_DOCUMENTS
+from .stream import shards_of
 from .worker import Job, Message, Task, answered, request_for
 
 
@@ -21,12 +20,7 @@ class PartitionSegmenter:
     def __call__(self, partition: Iterable[Any]) -> list[Document]:
         documents = (_document(item, number) for number, item in enumerate(partition, start=1))
         results = []
-        for shard in batches(
-            documents,
-            lambda d: len(d[0].text),
-            full_size=SHARD_CHARACTERS,
-            most_items=SHARD_DOCUMENTS,
-        ):
+        for shard in shards_of(documents, lambda pair: pair[0]):
             replies = Task(self.job, self.identity, [request_for(d) for d, _ in shard])()
             for (document, fault), reply in zip(shard, replies, strict=True):
                 results.append(_result(document, fault or reply))

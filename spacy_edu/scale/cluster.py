@@ -28,9 +28,11 @@ class _Cluster:
         def wait() -> list[Message]:
             try:
                 return list(future.result())
-            except KilledWorker:  # Dask has already tried the shard on several
-                cause = "every worker that took its shard died. Give the workers more memory."
-                return [{"error": cause} for _ in requests]
+            except KilledWorker:  # Dask has tried the shard on several: find the record to blame
+                if len(requests) == 1:
+                    return [{"error": "every worker that took it died. Give them more memory."}]
+                middle = len(requests) // 2
+                return self.start(requests[:middle])() + self.start(requests[middle:])()
 
         return wait
 

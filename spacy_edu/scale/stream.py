@@ -10,6 +10,7 @@ from ..document import Document
 from ..errors import EduError
 from .worker import Message, Worker, answered, request_for
 
+Item = TypeVar("Item")
 Origin = TypeVar("Origin")
 Awaited = Callable[[], list[Message]]
 # A few seconds of work.
@@ -56,10 +57,27 @@ def segment_stream(
                 except EduError as error:
                     on_fault(error)
 
-    for _, group in groupby(documents, key=lambda pair: by_origin and pair[0]):
-        for shard in batches(
-            group, lambda p: len(p[1].text), full_size=SHARD_CHARACTERS, most_items=SHARD_DOCUMENTS
-        ):
-            started.append((shard, runner.start([request_for(document) for _, document in shard])))
-            yield from finished(leaving=runner.lookahead())
+    groups = groupby(documents, key=lambda pair: by_origin and pair[0])
+    shards = (shard for _, group in groups for shard in shards_of(group, lambda pair: pair[1]))
+    while True:
+        try:
+            shard = next(shards, None)
+        except EduError:  # what was read before the fault comes out, however far ahead we are
+            yield from finished(leaving=0)
+            raise
+        if shard is None:
+            break
+        started.append((shard, runner.start([request_for(document) for _, document in shard])))
+        yield from finished(leaving=runner.lookahead())
     yield from finished(leaving=0)
+
+
+def shards_of(
+    items: Iterable[Item], document_in: Callable[[Item], Document]
+) -> Iterator[list[Item]]:
+    return batches(
+        items,
+        lambda item: len(document_in(item).text),
+        full_size=SHARD_CHARACTERS,
+        most_items=SHARD_DOCUMENTS,
+    )

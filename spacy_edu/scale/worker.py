@@ -16,9 +16,9 @@ from ..document import Document, Edu
 from ..errors import EduError
 from ..formats.fields import beside
 from ..pipeline.component import EduSegmenter
-from ..pipeline.docs import document_of
-from ..pipeline.documents import doc_to_segment, with_segmentation
+from ..pipeline.conversion import document_of, original_doc
 from ..pipeline.nbest import nbest_records
+from ..pipeline.running import doc_to_segment, with_segmentation
 from ..pipeline.runtime import ANY_LANGUAGE, Runtime
 from ..pipeline.settings import Settings
 from ..store import sha256
@@ -37,7 +37,7 @@ class Job:
 
 def request_for(document: Document) -> Message:
     """Only what the result depends on, so that it can also name a shard."""
-    doc = document.originals.get("spacy")
+    doc = original_doc(document)
     return {name: getattr(document, name) for name in _SHARED_FIELDS} | {"doc": _packed(doc)}
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pycrfsuite
 
-from .chain import OVERWHELMING_LOG_ODDS, Chain, Labelling
+from .chain import OVERWHELMING_LOG_ODDS, Labelling
 from .crf_file import read_weights
 
 Vector = dict[str, float]
@@ -48,11 +48,6 @@ class Crf:
             labels = self._tagger.tag(items)
             marginals = [self._tagger.marginal("B", i) for i in range(len(items))]
         return Labelling([label == "B" for label in labels], [min(p, 1.0) for p in marginals])
-
-    def chain(self, vectors: Sequence[Vector], decided: Mapping[int, bool]) -> Chain:
-        weight = self.weights.get
-        scores = [sum([value * weight(name, 0) for name, value in v.items()]) for v in vectors]
-        return Chain(scores, self.transitions, decided)
 
 
 def log_odds(probability: float) -> float:

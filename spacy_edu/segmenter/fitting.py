@@ -34,12 +34,10 @@ class TrainingSet:
             if i % FOLDS != without_fold:
                 yield self.vectors(initial, i), gold
 
-    def labelled_by(
-        self, crfs: Sequence[Crf], initial: Sequence[Labels] | None = None
-    ) -> list[Labels]:
+    def labelled_by(self, crfs: Sequence[Crf]) -> list[Labels]:
         """By one CRF, or by one for each fold, which makes the mistakes that unseen text gets."""
         return [
-            crfs[i % len(crfs)].label(self.vectors(initial, i), {}).is_boundary
+            crfs[i % len(crfs)].label(self.vectors(None, i), {}).is_boundary
             for i in range(len(self.gold))
         ]
 

@@ -42,6 +42,19 @@ def annotated_doc(nlp: Language, document: Document) -> Doc:
     return doc
 
 
+def original_doc(document: Document) -> Doc | None:
+    """The Doc that the document came from, unless its text has been changed since."""
+    doc = document.originals.get("spacy")
+    return doc if doc is not None and doc.text == document.text else None
+
+
+def set_name_and_fields(doc: Doc, document: Document) -> None:
+    doc.user_data[NAME_KEY] = without_lone_surrogates(document.name)
+    doc.user_data.pop(FIELDS_KEY, None)
+    if document.fields:
+        doc.user_data[FIELDS_KEY] = _storable(document.fields)
+
+
 def document_of(doc: Doc, key: str = DEFAULT_KEY) -> Document:
     words = [doc[i] for i in Words(doc).tokens]
     has_sentences = any(token.is_sent_start is not None for token in doc[1:])
@@ -89,9 +102,7 @@ def _doc(
         spaces=[space for _, _, space in pieces],
         sent_starts=sent_starts,  # type: ignore[arg-type]
     )
-    doc.user_data[NAME_KEY] = without_lone_surrogates(document.name)
-    if document.fields:
-        doc.user_data[FIELDS_KEY] = _storable(document.fields)
+    set_name_and_fields(doc, document)
     if document.trees is not None:
         doc.user_data[TREES_KEY] = document.trees
     return doc

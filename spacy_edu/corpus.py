@@ -7,10 +7,10 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.training import Example
 
-from ..document import Document
-from ..errors import EduError
-from ..formats.inputs import ReadOptions, find_files, read_files
-from .docs import annotated_doc, unannotated_doc
+from .document import Document
+from .errors import EduError
+from .formats.inputs import ReadOptions, find_files, read_files
+from .pipeline.conversion import annotated_doc, unannotated_doc
 
 
 @dataclass(frozen=True)

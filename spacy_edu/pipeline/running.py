@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from ..document import Document
 from ..errors import EduError
 from .component import EduSegmenter
-from .docs import document_of, unannotated_doc
+from .conversion import document_of, original_doc, unannotated_doc
 
 
 def segmenter_in(nlp: Language) -> EduSegmenter:
@@ -33,7 +33,7 @@ def segment_document(nlp: Language, document: Document) -> Document:
 
 def doc_to_segment(nlp: Language, document: Document) -> Doc:
     """A Doc that was read keeps all its annotations, in the pipeline's vocabulary."""
-    original = document.originals.get("spacy")
+    original = original_doc(document)
     if original is None:
         return unannotated_doc(nlp, document)
     return Doc(nlp.vocab).from_bytes(original.to_bytes())
