@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_edu.model import load_encoder, load_model
-from spacy_edu.parsing import loading
+from spacy_edu.parsing import loading, onnx_file
 from spacy_edu.parsing.graph import Graph
-from spacy_edu.parsing.onnx_reader import OnnxReader
+from spacy_edu.parsing.onnx_reader import OnnxReader, session_for
 from spacy_edu.parsing.stored import StoredEncoder
 from spacy_edu.scoring import Confusion
 from spacy_edu.segmenter.crf import Crf
@@ -80,6 +80,15 @@ def test_the_graph_without_rounding_is_benepars_forward_pass(name):
     np.testing.assert_allclose(reader.label_scores(reading.fenceposts), upper, atol=2e-3)
     np.testing.assert_allclose(reading.tag_scores, tags[0, 1:-1], atol=2e-3)
     np.testing.assert_allclose(reading.boundaries, network.read(window).boundaries, atol=2e-3)
+
+
+def test_the_largest_int8_products_do_not_overflow():
+    graph = Graph(None)
+    result = graph.product("rows", np.ones((32, 64), np.float32))
+    session = session_for(onnx_file.model(graph.fields, {"rows": "float32"}, [result]))
+    np.testing.assert_allclose(
+        session.run(None, {"rows": np.ones((8, 64), np.float32)})[0], 64, 1e-5
+    )
 
 
 @pytest.mark.parametrize("model", ["default", "accurate"])

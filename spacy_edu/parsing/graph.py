@@ -12,8 +12,6 @@ from .stored import PRETRAINED, Floats, StoredEncoder, composed, quantised
 
 _MODEL_TYPES = ("bert", "roberta", "xlm-roberta")
 _HEAD_EPSILON = 1e-5
-# AVX2 adds pairs of products in 16 bits. With 7-bit weights that cannot overflow.
-_LARGEST_WEIGHT = 63
 
 
 class Graph:
@@ -37,9 +35,18 @@ class Graph:
 
     def product(self, rows: str, weight: Floats, bias: Floats | None = None) -> str:
         """The rows' scale is found anew on each run, which is why a run holds one window."""
-        whole, scales = quantised(weight, _LARGEST_WEIGHT)
-        added = [] if bias is None else ["", bias]
-        return self.node("com.microsoft.DynamicQuantizeMatMul", rows, whole.T, scales[:, 0], *added)
+        whole, scales = quantised(weight)
+        inputs = [rows, whole.T, scales[:, 0], np.zeros(len(whole), np.int8)]
+        return self.node(
+            "com.microsoft.DynamicQuantizeMatMul", *inputs, *([] if bias is None else [bias])
+        )
+
+    def product_by_row(self, rows: str, sizes: str, layer: str) -> str:
+        """Each row is scaled by the largest of its `sizes`, so a huge row blurs no other."""
+        weight, bias = self.parameters(layer)
+        largest = self.node("Max", self.node("ReduceMax", sizes, axes=[-1]), np.float32(1))
+        scaled = self.product(self.node("Div", rows, largest), weight)
+        return self.node("Add", self.node("Mul", scaled, largest), bias)
 
     def exact_product(self, rows: str, weight: Floats, bias: Floats | None = None) -> str:
         result = self.node("MatMul", rows, weight.T)
@@ -125,9 +132,6 @@ def _layer(graph: Graph, pieces: str, name: str) -> str:
     """One layer of BERT or RoBERTa."""
     config = graph.encoder.config
 
-    def dense(rows: str, block: str) -> str:
-        return graph.product(rows, *graph.parameters(f"{name}.{block}.dense"))
-
     def added_to(rows: str, change: str, block: str) -> str:
         total = graph.node("Add", rows, change)
         return graph.norm(total, f"{name}.{block}.LayerNorm", config["layer_norm_eps"])
@@ -138,10 +142,9 @@ def _layer(graph: Graph, pieces: str, name: str) -> str:
         *(graph.product(pieces, *parameters) for parameters in roles),
         num_heads=config["num_attention_heads"],
     )
-    pieces = added_to(pieces, dense(attended, "attention.output"), "attention.output")
-    inner = graph.node("com.microsoft.Gelu", dense(pieces, "intermediate"))
+    change = graph.product(attended, *graph.parameters(f"{name}.attention.output.dense"))
+    pieces = added_to(pieces, change, "attention.output")
     # A few pieces have huge values here. With one scale for all, RoBERTa loses two points of F1.
-    largest = graph.node("Max", graph.node("ReduceMax", inner, axes=[-1]), np.float32(1))
-    weight, bias = graph.parameters(f"{name}.output.dense")
-    change = graph.node("Mul", graph.product(graph.node("Div", inner, largest), weight), largest)
-    return added_to(pieces, graph.node("Add", change, bias), "output")
+    inner = graph.product_by_row(pieces, graph.node("Abs", pieces), f"{name}.intermediate.dense")
+    inner = graph.node("com.microsoft.Gelu", inner)
+    return added_to(pieces, graph.product_by_row(inner, inner, f"{name}.output.dense"), "output")

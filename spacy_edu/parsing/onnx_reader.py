@@ -19,8 +19,8 @@ class OnnxReader:
 
     def __init__(self, encoder: StoredEncoder, graph: type[Graph] = Graph) -> None:
         self.tokenizer, self.tags, self.labels = encoder.tokenizer, encoder.tags, encoder.labels
-        self._window = _session(window_graph(graph(encoder)))
-        self._spans = _session(span_graph(graph(encoder)))
+        self._window = session_for(window_graph(graph(encoder)))
+        self._spans = session_for(span_graph(graph(encoder)))
         self._embeddings, positions, kinds = (
             encoder.weight(f"{PRETRAINED}embeddings.{table}_embeddings.weight")
             for table in ("word", "position", "token_type")
@@ -42,9 +42,11 @@ class OnnxReader:
         return np.concatenate([self._spans.run(None, own)[0] for own in inputs])
 
 
-def _session(graph: bytes) -> onnxruntime.InferenceSession:
+def session_for(graph: bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # it would keep a plan for every length that it meets
+    # Without VNNI, the quickest int8 kernel overflows. This picks an exact one there.
+    options.add_session_config_entry("session.x64quantprecision", "1")
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
