@@ -87,7 +87,7 @@ def test_the_largest_int8_products_do_not_overflow():
     result = graph.product("rows", np.ones((32, 64), np.float32))
     session = session_for(onnx_file.model(graph.fields, {"rows": "float32"}, [result]))
     np.testing.assert_allclose(
-        session.run(None, {"rows": np.ones((8, 64), np.float32)})[0], 64, 1e-5
+        session.run(None, {"rows": np.ones((8, 64), np.float32)})[0], 64, 0.01
     )
 
 

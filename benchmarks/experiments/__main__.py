@@ -16,7 +16,7 @@ def main() -> None:
     for name in ("train", "test", "discourse-trees", "output"):
         parser.add_argument(f"--{name}", type=Path, required=True)
     parser.add_argument("--dev", type=Path, help="a tenth of train, if there is none")
-    parser.add_argument("--jobs", type=int, default=2, help="each takes up to 5 GB")
+    parser.add_argument("--jobs", type=int, default=2, help="each takes up to 4 GB")
     args = parser.parse_args()
     if not (find_spec("sklearn") and find_spec("matplotlib")):
         raise EduError('The experiments need an extra. Run: pip install -e ".[benchmarks]"')

@@ -1,9 +1,11 @@
-"""The order of the work: first the parses, then a design to a core, then the figures."""
+"""The order of the work: first the parses, then a task to a core, then the figures."""
 
 import multiprocessing
 import os
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import chain
 
 from . import results
 from .parses import parsed
@@ -41,20 +43,39 @@ def run_experiments(workspace: Workspace, jobs: int) -> results.Results:
 
 
 def _train_all(workspace: Workspace, designs: list[Design], jobs: int) -> None:
-    train = partial(_train, workspace)
+    """Every first pass, and then what builds on them, the longest tasks first."""
+    studies = [(task, design) for task in (_out_of_fold, _controls) for design in STUDIED.values()]
+    stages = (
+        [(System.one_pass, d) for d in designs] + [(_fold_labels, d) for d in STUDIED.values()],
+        studies + [(System.two_passes, design) for design in designs],
+    )
     if jobs == 1:
-        list(map(train, designs))
+        for task in chain(*stages):
+            _run(workspace, task)
         return
     # A worker has one core, and shows no progress bar over another's.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", TQDM_DISABLE="1")
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
-        list(pool.map(train, designs))
+        for tasks in stages:
+            list(pool.map(partial(_run, workspace), tasks))
 
 
-def _train(workspace: Workspace, design: Design) -> None:
-    system = System(workspace, design)
-    system.one_pass()
-    system.two_passes()
-    if design in STUDIED.values():
-        results.second_pass(system)
-        results.reranking(system)
+def _run(workspace: Workspace, task: tuple[Callable[[System], object], Design]) -> None:
+    action, design = task
+    action(System(workspace, design))
+
+
+def _fold_labels(system: System) -> None:
+    system.initial("out-of-fold")
+
+
+def _out_of_fold(system: System) -> None:
+    system.two_passes("out-of-fold")
+    system.three_passes()
+    results.reranking(system)
+
+
+def _controls(system: System) -> None:
+    system.two_passes("gold")
+    system.without_global_context("out-of-fold")
+    system.given_gold_neighbours()

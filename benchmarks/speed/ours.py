@@ -88,7 +88,7 @@ def encoder_alone(documents: Sequence[Document]) -> Figures:
         for document in documents:
             runtime.analyser().sentence_starts(runtime.passage(Words(nlp.make_doc(document.text))))
     windows = [call.args[0] for call in read.call_args_list]
-    elapsed = seconds(lambda: in_threads(lambda window: len(reader.read(window)), windows))
+    elapsed = seconds(lambda: in_threads(lambda window: len(reader.read(window)), windows, len))
     return {"speed": word_count(documents) / elapsed}
 
 

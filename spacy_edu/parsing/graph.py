@@ -35,11 +35,12 @@ class Graph:
 
     def product(self, rows: str, weight: Floats, bias: Floats | None = None) -> str:
         """The rows' scale is found anew on each run, which is why a run holds one window."""
-        whole, scales = quantised(weight)
-        inputs = [rows, whole.T, scales[:, 0], np.zeros(len(whole), np.int8)]
-        return self.node(
-            "com.microsoft.DynamicQuantizeMatMul", *inputs, *([] if bias is None else [bias])
-        )
+        # AVX2 adds the products of two neighbours in 16 bits. That cannot overflow if, like each
+        # weight, the sum of each such pair is scaled to at most 127.
+        pairs = np.add.reduceat(weight, range(0, weight.shape[1], 2), axis=1)
+        whole, scales = quantised(weight, np.hstack([weight, pairs]))
+        added = [] if bias is None else ["", bias]
+        return self.node("com.microsoft.DynamicQuantizeMatMul", rows, whole.T, scales[:, 0], *added)
 
     def product_by_row(self, rows: str, sizes: str, layer: str) -> str:
         """Each row is scaled by the largest of its `sizes`, so a huge row blurs no other."""

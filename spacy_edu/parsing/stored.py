@@ -17,9 +17,9 @@ PRETRAINED = "pretrained_model."
 Floats = NDArray[np.float32]
 
 
-def quantised(weight: Floats) -> tuple[NDArray[np.int8], Floats]:
-    """Whole numbers up to 127, and the scale of each row."""
-    scales = np.maximum(np.abs(weight).max(-1, keepdims=True), 1e-12) / np.float32(127)
+def quantised(weight: Floats, to_fit: Floats) -> tuple[NDArray[np.int8], Floats]:
+    """Whole numbers, and for each row the scale at which its largest value in `to_fit` is 127."""
+    scales = np.maximum(np.abs(to_fit).max(-1, keepdims=True), 1e-12) / np.float32(127)
     return np.rint(weight / scales).astype(np.int8), scales
 
 

@@ -25,13 +25,18 @@ def limit_torch_in_a_worker() -> None:
         torch.set_num_threads(1)
 
 
-def in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+def in_threads(
+    function: Callable[[Item], Result], items: Sequence[Item], size_of: Callable[[Item], int]
+) -> list[Result]:
     """An item to a core: a window's matrices are too small to share between cores."""
     threads = min(thread_count(), len(items))
     if threads < 2:
         return list(map(function, items))
+    # The largest go first, so that no core is left with one at the end.
+    order = sorted(range(len(items)), key=lambda i: -size_of(items[i]))
     with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(function, items))
+        results = dict(zip(order, pool.map(function, [items[i] for i in order]), strict=True))
+    return [results[i] for i in range(len(items))]
 
 
 @contextmanager

@@ -23,7 +23,7 @@ def network_to_files(
         if base is None or parameter.requires_grad:
             stored[name] = parameter.detach().numpy()
             if parameter.numel() >= _SMALLEST_QUANTISED:
-                stored[name], stored[name + SCALES] = quantised(stored[name])
+                stored[name], stored[name + SCALES] = quantised(stored[name], stored[name])
     settings = {
         "base": base,
         "config": network.encoder_config,

@@ -113,7 +113,7 @@ class Runtime:
 
         if analyser.runs_on_torch:
             return list(map(predict, paragraphs))
-        return in_threads(predict, paragraphs)
+        return in_threads(predict, paragraphs, lambda paragraph: len(paragraph.words))
 
     def analyser(self) -> "Analyser":
         with self._lock:
