@@ -7,9 +7,12 @@ import shutil
 
 import pytest
 from helpers import ROOT, TEXT, build
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from spacy_edu import EduError, store
 from spacy_edu.model import load_model
+from spacy_edu.segmenter.crf import Crf
 
 STORED = ROOT / "tests" / "format1" / "pipeline" / "edu_segmenter"
 FILES = store.read_folder(STORED)
@@ -59,6 +62,18 @@ def test_settings_that_do_not_fit_are_refused(tmp_path, name, change):
     content = json.dumps(json.loads(FILES[name]) | change).encode()
     with pytest.raises(EduError, match=rewritten(tmp_path, name, content)):
         build(model=str(tmp_path))(TEXT)
+
+
+@settings(max_examples=300)
+@given(st.integers(0, len(FILES["pass1.crfsuite"]) - 1), st.integers(1, 255))
+def test_no_changed_byte_of_a_crf_crashes_crfsuite(place, change):
+    data = bytearray(FILES["pass1.crfsuite"])
+    data[place] ^= change
+    try:
+        crf = Crf(bytes(data))
+    except ValueError:
+        return
+    assert len(crf.label([dict.fromkeys([*crf.weights, "new"], 0.01)] * 2, {}).is_boundary) == 2
 
 
 class Payload:

@@ -20,7 +20,7 @@ _SUREST = 1e-15
 
 
 class Crf:
-    """A trained model. Check `data` against a hash first: a damaged one can crash CRFsuite."""
+    """A trained model. Damaged data raises ValueError here, before it can crash CRFsuite."""
 
     def __init__(self, data: bytes) -> None:
         self.data = data  # the tagger keeps no reference to it
