@@ -64,6 +64,16 @@ def test_settings_that_do_not_fit_are_refused(tmp_path, name, change):
         build(model=str(tmp_path))(TEXT)
 
 
+@pytest.mark.parametrize("change", [{"vocab": {"left": 826}}, {"unk_token": "[ABSENT]"}])
+def test_a_tokenizer_that_does_not_fit_is_refused(tmp_path, change):
+    definition = json.loads(FILES["tokenizer.json"])
+    model = definition["model"]
+    model |= change | {"vocab": model["vocab"] | change.get("vocab", {})}
+    name = rewritten(tmp_path, "tokenizer.json", json.dumps(definition).encode())
+    with pytest.raises(EduError, match=name):
+        build(model=str(tmp_path))(TEXT)
+
+
 @settings(max_examples=300)
 @given(st.integers(0, len(FILES["pass1.crfsuite"]) - 1), st.integers(1, 255))
 def test_no_changed_byte_of_a_crf_crashes_crfsuite(place, change):

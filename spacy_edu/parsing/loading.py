@@ -14,6 +14,7 @@ from .onnx_reader import OnnxReader
 from .reader import Reader
 from .stored import StoredEncoder
 from .threads import limit_torch_in_a_worker
+from .windows import WINDOW_SIZES
 
 if TYPE_CHECKING:
     from .network import WindowParser
@@ -78,7 +79,7 @@ def load_network(encoder: Encoder, encoder_path: str | None, device: str = CPU) 
 
 def _tried(reader: AnyReader) -> AnyReader:
     """Settings that do not fit the weights should show now, not in the middle of a corpus."""
-    reading = reader.read([[reader.tokenizer.last_id]])
+    reading = reader.read([[reader.tokenizer.last_id] * WINDOW_SIZES[-1]])
     sizes = reading.tag_scores.shape[1], reader.label_scores(reading.fenceposts).shape[1]
     if sizes != (len(reader.tags), len(reader.labels)):
         raise ValueError("its tags or labels do not fit the weights")

@@ -29,7 +29,7 @@ class PieceTokenizer:
         self.unknown = self._first_id("[UNK]", "<unk>")
         self.mask = self._first_id("[MASK]", "<mask>")
         self.padding = self._first_id("[PAD]", "<pad>")
-        self.last_id = self._tokenizer.get_vocab_size() - 1
+        self.last_id = max(self.start, self.stop, *self._tokenizer.get_vocab().values())
         self._cached_pieces = lru_cache(_WORDS_REMEMBERED)(self._pieces)
 
     def _first_id(self, *tokens: str) -> int:
