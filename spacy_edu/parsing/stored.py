@@ -38,7 +38,9 @@ class StoredEncoder:
         self.labels: list[str] = settings["labels"]
         with encoder.contents.reading(TOKENIZER) as data:
             self.tokenizer = PieceTokenizer(data.decode())
-            self.tokenizer(["\U0010fffd"])  # it must have a piece for what it does not know
+            self.tokenizer(
+                ["\N{RUNIC LETTER FEHU FEOH FE F}"]
+            )  # it must have a piece for what it does not know
             if self.tokenizer.last_id >= self.config["vocab_size"]:
                 raise ValueError("it has pieces that the encoder lacks")
         with encoder.contents.reading(WEIGHTS) as data:
