@@ -51,7 +51,7 @@ def test_pairing_and_global_features_can_be_switched_off(tmp_path):
     nlp.to_disk(tmp_path)
     segmenter = load_model(str(tmp_path)).segmenter
     assert segmenter.second is None
-    assert segmenter.first.weight("left.tag=,") == 0 != segmenter.first.weight("right.tag=IN")
+    assert "left.tag=," not in segmenter.first.weights and segmenter.first.weights["right.tag=IN"]
     assert edus(spacy.load(tmp_path)(TEXT)) == edus(nlp(TEXT))
 
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_edu import EduError
-from spacy_edu.brackets import read_brackets, write_brackets
+from spacy_edu.brackets import DEEPEST_TREE, read_brackets, write_brackets
 from spacy_edu.tree import Tree
 
 
@@ -34,8 +34,8 @@ def test_a_broken_tree_is_reported_with_its_line(text):
         normalised(text)
 
 
-def test_depth_is_no_obstacle():
-    text = "(S " * 5000 + "(NN a)" + ")" * 5000
+def test_the_deepest_tree_needs_no_recursion():
+    text = "(S " * DEEPEST_TREE + "(NN deep)" + ")" * DEEPEST_TREE
     assert normalised(text) == [text]
 
 
