@@ -1,4 +1,4 @@
-"""What a component loads: its model, and on first use the networks."""
+"""Loads a component's model, and on first use its networks, and runs them on Docs."""
 
 import threading
 from collections.abc import Iterator, Sequence

@@ -78,14 +78,15 @@ class Worker:
 
     def __call__(self, requests: Sequence[Message]) -> list[Message]:
         self._runtime.analyser()  # a fault in the model is no fault of a record
-        try:
-            # Otherwise the vocabulary grows with the corpus.
-            with self._nlp().memory_zone():
+        # Otherwise the vocabulary grows with the corpus.
+        with self._nlp().memory_zone():
+            try:  # inside the zone, which an error leaves broken in spaCy 3.8.2
                 return self._segment(requests)
-        except Exception as error:
-            if len(requests) > 1:
-                return [reply for request in requests for reply in self([request])]
-            return [{"error": str(error) if isinstance(error, EduError) else repr(error)}]
+            except Exception as error:
+                cause = str(error) if isinstance(error, EduError) else repr(error)
+        if len(requests) > 1:
+            return [reply for request in requests for reply in self([request])]
+        return [{"error": cause}]
 
     def _nlp(self) -> Language:
         """One for each thread, as a memory zone frees the words of all its users."""
