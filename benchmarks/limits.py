@@ -75,6 +75,7 @@ def main(model: str = "default") -> None:
         seconds, megabytes, outcomes = zip(*results, strict=True)
         cells = "{:.2f} / {:.2f}".format(*seconds), "{:.0f} / {:.0f}".format(*megabytes)
         rows.append([shape, *cells, outcomes[1]])
+        print(*rows[-1], file=sys.stderr)
     print(table((f"{SIZE // 10:,} / {SIZE:,}", "seconds", "added MB", ""), rows))
 
 
