@@ -13,15 +13,10 @@ import spacy
 from spacy.language import Language
 
 from spacy_edu import Document, read, segment
-from spacy_edu.document import indices_from
-from spacy_edu.parsing.training.reserve import genre
-from spacy_edu.pipeline.conversion import unannotated_doc
-from spacy_edu.pipeline.runtime import Runtime
-from spacy_edu.pipeline.settings import Settings
-from spacy_edu.pipeline.words import Words
-from spacy_edu.scoring import Annotation, Confusion
-from spacy_edu.segmenter.crf import probability
-from spacy_edu.segmenter.syntax import Syntax
+from spacy_edu.evaluation.measures import Annotation, Confusion
+from spacy_edu.pipeline.study import Study
+from spacy_edu.segmenter import Constituents, probability
+from spacy_edu.training.reserve import genre
 
 from .resampling import f1_interval
 
@@ -44,20 +39,17 @@ class Candidate:
 
 
 def candidates(documents: Sequence[Document], model: str, parser: str) -> list[Candidate]:
-    runtime = Runtime(Settings(model, parser), "en")
-    nlp = spacy.blank("en")
-    found = []
-    for number, document in enumerate(documents):
-        starts = [start for start, _ in document.tokens_or_words()]
-        gold = indices_from(starts, (edu.start for edu in document.require_edus()))
-        for first, sentence in runtime.sentences(Words(unannotated_doc(nlp, document))):
-            result, syntax = runtime.model.segmenter.in_full(sentence), Syntax(sentence.tree)
+    study, found = Study(model, parser), []
+    for number, examples in enumerate(study.sentences(documents)[0]):
+        for example in examples:
+            sentence = example.sentence
+            result, syntax = study.segmenter.in_full(sentence), Constituents(sentence.tree)
             bare = replace(sentence, evidence=None)
-            alone = runtime.model.segmenter(bare) if sentence.evidence else result.final
+            alone = study.segmenter(bare) if sentence.evidence else result.final
             found += [
                 Candidate(
                     number,
-                    first + i in gold,
+                    i in example.boundaries,
                     result.final.is_boundary[i - 1],
                     result.initial.is_boundary[i - 1],
                     alone.is_boundary[i - 1],

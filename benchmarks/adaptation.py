@@ -10,9 +10,9 @@ from functools import partial
 import spacy
 
 from spacy_edu import Document, read
-from spacy_edu.corpus import example_of
-from spacy_edu.evaluation import Report, evaluate_model
-from spacy_edu.pipeline.running import segment_document
+from spacy_edu.evaluation.report import Report, evaluate_model
+from spacy_edu.pipeline.corpus import example_of
+from spacy_edu.pipeline.documents import segment_document
 
 
 def adapted_scores(training: list[Document], test: list[Document]) -> dict[str, float]:

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from spacy_edu import read
-from spacy_edu.scoring import Annotation
+from spacy_edu.evaluation.measures import Annotation
 
 
 def boundaries(path: Path) -> dict[str, frozenset[int]]:

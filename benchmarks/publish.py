@@ -6,7 +6,7 @@ python -m benchmarks.publish metrics/experiments/experiments.md
 import sys
 from pathlib import Path
 
-from spacy_edu.atomic import write_atomically
+from spacy_edu.storage.atomic import write_atomically
 
 from .pages import GENERATED
 

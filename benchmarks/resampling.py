@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from spacy_edu.scoring import Confusion
+from spacy_edu.evaluation.measures import Confusion
 
 RESAMPLES = 10_000
 

@@ -3,18 +3,23 @@
 The names here are the whole Python interface. Everything in a submodule is internal.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
 
+from . import released as _released
 from .errors import EduError, EduWarning
 
-if TYPE_CHECKING:
-    from .api import Document, Edu, read, render, segment, segment_bag, write
+if _TYPE_CHECKING:
+    from .api import read, render, segment, segment_bag, write
+    from .data.document import Document, Edu
+    from .pipeline.component import EduSegmenter
 
+__version__ = "0.2.0"
 __all__ = [
     "Document",
     "Edu",
     "EduError",
+    "EduSegmenter",
     "EduWarning",
     "read",
     "render",
@@ -22,10 +27,22 @@ __all__ = [
     "segment_bag",
     "write",
 ]
+_HOMES = {
+    "Document": ".data.document",
+    "Edu": ".data.document",
+    "EduSegmenter": ".pipeline.component",
+}
+
+_released.keep_old_paths()
+
+if not _TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Import a name on its first use, as every `spacy.blank()` imports this package."""
+        if name in __all__:
+            return getattr(_import_module(_HOMES.get(name, ".api"), __name__), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
-def __getattr__(name: str) -> Any:
-    """Import on use, as every `spacy.blank()` imports this package."""
-    if name in __all__:
-        return getattr(import_module(".api", __name__), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -7,19 +7,17 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from .document import Document, Edu
+from .data.document import Document
 from .errors import EduError
-from .formats.inputs import ReadOptions, find_files, read_files
-from .formats.outputs import Output
 from .formats.page import Html, page_parts
-from .pipeline.conversion import document_of
-from .pipeline.extensions import DEFAULT_KEY
-from .pipeline.running import segment_documents
+from .io.inputs import ReadOptions, find_files, read_files
+from .io.outputs import Output
+from .pipeline.bag import PartitionSegmenter
+from .pipeline.documents import segment_documents
 from .pipeline.settings import Settings
-from .scale.bag import PartitionSegmenter
-from .scale.worker import Job, Worker
-
-__all__ = ["Document", "Edu", "read", "render", "segment", "segment_bag", "write"]
+from .pipeline.worker import Job, Worker
+from .spacy_doc.conversion import document_of
+from .spacy_doc.keys import DEFAULT_KEY
 
 Segmented = Document | Doc | Iterable[Document | Doc]
 
@@ -32,7 +30,14 @@ def read(
     encoding: str | None = None,
     trees: str | Path | None = None,
 ) -> Iterator[Document]:
-    """The documents in a file, a folder or the matches of a wildcard."""
+    """Read the documents in a file, a folder or the matches of a wildcard.
+
+    path: where they are, or "-" for standard input.
+    format: such as "conllu" or "rs3". None goes by the extension or the content.
+    column: the column or JSON field that holds the text, if it is not "text".
+    encoding: the files' encoding. None detects it.
+    trees: Penn Treebank files, named like the documents, that hold their parses.
+    """
     options = ReadOptions(format, column, encoding, trees)
     return (document for _, document in read_files(find_files([path], format), options))
 
@@ -40,7 +45,11 @@ def read(
 def segment(
     nlp: Language, documents: Document | str | Iterable[Document | str]
 ) -> Iterator[Document]:
-    """The documents with the pipeline's EDUs. Given tokens and sentences are kept."""
+    """Give each document the pipeline's EDUs. Its own tokens and sentences are kept.
+
+    nlp: a pipeline with an "edu_segmenter". All its components run.
+    documents: a Document or a text, or any number of them.
+    """
     items = [documents] if isinstance(documents, Document | str) else documents
     return segment_documents(nlp, map(_to_segment, items))
 
@@ -53,14 +62,19 @@ def segment_bag(
     threshold: float | None = None,
     encoder_path: str | None = None,
 ) -> Any:
-    """From a Dask bag of texts, records or Documents to a bag of segmented Documents."""
+    """Segment a Dask bag, lazily, into a bag of Documents.
+
+    bag: of texts, Documents, or dicts with a "text". An item that fails gets no EDUs, and the
+        cause in `fields["error"]`.
+    model, parser, threshold, encoder_path: as for `EduSegmenter`.
+    """
     if not hasattr(bag, "map_partitions"):
         raise EduError(
             f"segment_bag takes a Dask bag, got {type(bag).__name__}. Make one with "
             'dask.bag.from_sequence. For Dask, run in a clone of spacy-edu: pip install ".[dask]"'
         )
     job = Job(Settings(model, parser, threshold=threshold, encoder_path=encoder_path))
-    return bag.map_partitions(PartitionSegmenter(job, Worker(job).identity))
+    return bag.map_partitions(PartitionSegmenter(Worker(job).portable()))
 
 
 def write(
@@ -71,13 +85,24 @@ def write(
     relations: str | Path | None = None,
     spans_key: str = DEFAULT_KEY,
 ) -> None:
-    """Write to a file, or to a folder if the path has no extension."""
+    """Write segmented documents, whole or not at all.
+
+    documents: a Document or a Doc, or any number of them.
+    path: a file, or a folder if it has no extension.
+    format: such as "jsonl" or "rs3". None goes by the extension, or else gives "edus".
+    relations: for rs3, a list of relations or an rs3 file to copy them from.
+    spans_key: where in `doc.spans` a Doc has its EDUs.
+    """
     output = Output.at(path, format, relations)
     output.write((None, document) for document in _documents(documents, spans_key))
 
 
 def render(documents: Segmented, *, spans_key: str = DEFAULT_KEY) -> str:
-    """A self-contained HTML page, which Jupyter shows in place."""
+    """Show segmented documents as a self-contained HTML page, which Jupyter displays in place.
+
+    documents: a Document or a Doc, or any number of them.
+    spans_key: where in `doc.spans` a Doc has its EDUs.
+    """
     return Html("\n".join(page_parts(_documents(documents, spans_key))))
 
 

@@ -1,4 +1,13 @@
-"""The error for mistakes that a user can mend."""
+"""The error for mistakes that a user can mend, and the ways to report one."""
+
+import warnings
+from collections.abc import Callable, Collection
+from importlib.util import find_spec
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+_TORCH_PACKAGES = ("torch", "transformers", "benepar")
 
 
 class EduError(ValueError):
@@ -6,9 +15,45 @@ class EduError(ValueError):
 
 
 class EduWarning(UserWarning):
-    """Part of the input was passed over."""
+    """Part of the input or of the settings was passed over."""
 
 
 def raise_fault(error: EduError) -> None:
-    """What is done with a bad record unless the user asks to go on."""
+    """Raise a bad record's error: what is done unless the user asks to go on."""
     raise error
+
+
+def require_choice(setting: str, value: object, choices: Collection[str]) -> str:
+    """The value, or an error that lists the choices."""
+    if not isinstance(value, str) or value not in choices:
+        *others, last = (f'"{choice}"' for choice in choices)
+        raise EduError(f"{setting} must be {', '.join(others)} or {last}, got {value!r}.")
+    return value
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, EduWarning, stacklevel=3)
+
+
+def outcome(function: Callable[[Item], Result], item: Item) -> Result | Exception:
+    """The function's result or its error, so that one odd item costs a batch's others nothing."""
+    try:
+        return function(item)
+    except Exception as error:
+        return error
+
+
+def result_of(found: Result | Exception) -> Result:
+    """The result in an outcome. An error is raised."""
+    if isinstance(found, Exception):
+        raise found
+    return found
+
+
+def require_torch(purpose: str) -> None:
+    """Say what to install, if this is the slim install."""
+    if missing := [name for name in _TORCH_PACKAGES if find_spec(name) is None]:
+        raise EduError(
+            f"{purpose} needs {' and '.join(missing)}. Run: pip install torch transformers "
+            "benepar==0.2.0"
+        )

@@ -10,7 +10,7 @@ from spacy.pipeline import Pipe
 from spacy.training import Example
 from spacy.util import registry
 
-from .pipeline.extensions import DEFAULT_KEY
+from .spacy_doc.keys import DEFAULT_KEY
 
 
 @Language.factory(
@@ -70,6 +70,6 @@ def make_scorer() -> Callable[..., dict[str, Any]]:
 def make_corpus(
     path: Path | None, raw_text: bool = False
 ) -> Callable[[Language], Iterable[Example]]:
-    from .corpus import Corpus
+    from .pipeline.corpus import Corpus
 
     return Corpus(path, raw_text=raw_text)

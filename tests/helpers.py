@@ -8,8 +8,7 @@ import pycrfsuite
 import spacy
 
 import spacy_edu
-from spacy_edu.corpus import Corpus
-from spacy_edu.pipeline.words import Words
+from spacy_edu.pipeline.corpus import Corpus
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "assets" / "sample"
@@ -69,7 +68,7 @@ def run_project(project, name, **variables):
 
 def parsed_sentences(nlp, text_or_doc):
     doc = nlp.make_doc(text_or_doc) if isinstance(text_or_doc, str) else text_or_doc
-    return [s for _, s in nlp.get_pipe("edu_segmenter")._runtime.sentences(Words(doc))]
+    return [own.parsed for own in nlp.get_pipe("edu_segmenter").predict([doc])[0].sentences]
 
 
 def crfsuite_probability(crf, vectors, labels):

@@ -7,8 +7,8 @@ import pytest
 from helpers import EDUS, HARD_INPUTS, TEXT, assert_guarantees, build, edus, python
 
 from spacy_edu import EduError
-from spacy_edu.model import SHIPPED
-from spacy_edu.parsing.hub import pretrained_file
+from spacy_edu.encoding.hub import pretrained_file
+from spacy_edu.models.catalogue import SHIPPED
 
 
 @pytest.fixture(scope="module")

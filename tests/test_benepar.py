@@ -14,13 +14,13 @@ from hypothesis import strategies as st
 from tiny_benepar import LEARNT_TEXT, NORMALISED_TREE
 
 from spacy_edu import EduError
-from spacy_edu.brackets import read_brackets
-from spacy_edu.model import load_encoder
-from spacy_edu.parsing.benepar_api import ChartParser
-from spacy_edu.parsing.chart import best_tree
-from spacy_edu.parsing.export import export_benepar
-from spacy_edu.parsing.loading import load_network
-from spacy_edu.parsing.outside import load_benepar
+from spacy_edu.data.brackets import read_brackets
+from spacy_edu.encoding.backends import load_network
+from spacy_edu.encoding.benepar_api import ChartParser
+from spacy_edu.models.catalogue import load_encoder
+from spacy_edu.syntax.chart import best_tree
+from spacy_edu.syntax.outside import load_benepar
+from spacy_edu.training.export import export_benepar
 
 pytestmark = [
     pytest.mark.benepar_versions,

@@ -8,7 +8,7 @@ import pytest
 from helpers import EDUS, SAMPLE, TEXT, build, edus, python
 
 from spacy_edu import read, write
-from spacy_edu.document import edus_from_starts
+from spacy_edu.data.document import edus_from_starts
 
 LINES = "".join(f"{edu}\n" for edu in EDUS)
 

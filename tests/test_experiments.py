@@ -16,7 +16,7 @@ from benchmarks.experiments.systems import Design, System
 from benchmarks.experiments.workspace import Workspace
 from benchmarks.resampling import difference, f1_interval
 from spacy_edu import EduError, read
-from spacy_edu.scoring import Confusion
+from spacy_edu.evaluation.measures import Confusion
 from spacy_edu.segmenter.fitting import fit_segmenter
 from spacy_edu.segmenter.settings import FitSettings
 

@@ -9,17 +9,18 @@ from helpers import EDUS, HARD_INPUTS, TEXT, build, edus, parsed_sentences, pyth
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_edu.model import load_encoder, load_model
-from spacy_edu.parsing import loading, onnx_file
-from spacy_edu.parsing.graph import Graph
-from spacy_edu.parsing.onnx_reader import OnnxReader, session_for
-from spacy_edu.parsing.stored import StoredEncoder
-from spacy_edu.scoring import Confusion
+from spacy_edu.data.sentence import LabelledSentence
+from spacy_edu.encoding import onnx_file
+from spacy_edu.encoding.backends import load_network
+from spacy_edu.encoding.onnx_graph import Graph
+from spacy_edu.encoding.onnx_reader import OnnxReader, session_for
+from spacy_edu.encoding.weights import EncoderWeights
+from spacy_edu.evaluation.measures import Confusion
+from spacy_edu.models.catalogue import load_encoder, load_model
 from spacy_edu.segmenter.crf import Crf
 from spacy_edu.segmenter.fitting import fit_segmenter
 from spacy_edu.segmenter.passes import Featuriser
 from spacy_edu.segmenter.settings import FeatureSettings, FitSettings
-from spacy_edu.sentence import LabelledSentence
 
 WORDS = "The unhurried ferry left before we arrived , and nobody told us .".split()
 
@@ -70,11 +71,11 @@ def test_they_do_so_for_an_adapted_model_of_any_settings(sentences, change):
 @pytest.mark.parametrize("name", ["compact", "base"])
 def test_the_graph_without_rounding_is_benepars_forward_pass(name):
     encoder = load_encoder(name)
-    network = loading.load_network(encoder, None)
-    reader = OnnxReader(StoredEncoder(encoder, None), Unrounded)
+    network = load_network(encoder, None)
+    reader = OnnxReader(EncoderWeights(encoder, None), Unrounded)
     window = reader.tokenizer(WORDS * 4)  # more spans than are scored at once
     with torch.no_grad():
-        spans, tags = network.forward(network.tokenizer.batch([window]))
+        spans, tags = network.forward(network.batch([window]))
     reading = reader.read(window)
     upper = spans[0].numpy()[np.triu_indices(len(window))]
     np.testing.assert_allclose(reader.label_scores(reading.fenceposts), upper, atol=2e-3)
@@ -92,11 +93,12 @@ def test_the_largest_int8_products_do_not_overflow():
 
 
 @pytest.mark.parametrize("model", ["default", "accurate"])
-def test_int8_moves_few_brackets_and_little_evidence(model, monkeypatch):
-    fast = build(model=model)
+def test_int8_moves_few_brackets_and_little_evidence(model):
+    fast, exact = build(model=model), build(model=model)
     doc = fast(sample_text()[:2500])
-    monkeypatch.setattr(loading, "covers", lambda config: False)  # torch then runs, as on a GPU
-    pairs = list(zip(*(parsed_sentences(n, doc) for n in (fast, build(model=model))), strict=True))
+    runtime = exact.get_pipe("edu_segmenter")._runtime
+    runtime.use(replace(runtime.model, method=replace(runtime.model.method, backend="torch")))
+    pairs = list(zip(*(parsed_sentences(n, doc) for n in (fast, exact)), strict=True))
     brackets = sum((Confusion.of(a.tree.phrases, b.tree.phrases) for a, b in pairs), Confusion())
     gaps = np.concatenate([np.subtract(a.evidence, b.evidence) for a, b in pairs])
     assert brackets.prf()[2] > 0.97
@@ -105,7 +107,7 @@ def test_int8_moves_few_brackets_and_little_evidence(model, monkeypatch):
 
 @pytest.mark.parametrize("model", ["default", "paper"])
 def test_only_the_paper_model_runs_the_references(model, monkeypatch):
-    from spacy_edu.parsing.benepar_api import ChartParser
+    from spacy_edu.encoding.benepar_api import ChartParser
 
     called = set()
     for owner, name in ((ChartParser, "forward"), (Crf, "label")):
@@ -122,7 +124,7 @@ def test_only_the_paper_model_runs_the_references(model, monkeypatch):
 def test_the_device_that_spacy_prefers_gets_the_encoder(monkeypatch):
     """torch's "meta" device stands in for a GPU."""
     monkeypatch.setattr("spacy_edu.pipeline.runtime.get_torch_default_device", lambda: "meta")
-    network = build().get_pipe("edu_segmenter")._runtime.analyser().reader
+    network = build().get_pipe("edu_segmenter")._runtime.engine().analyser.reader
     assert {parameter.device.type for parameter in network.parameters()} == {"meta"}
     scores = network.span_scores(torch.empty(5, 512, device="meta"))
     assert scores.shape == (6, len(network.labels))

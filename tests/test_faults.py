@@ -14,8 +14,10 @@ import pytest
 from helpers import EDUS, TEXT, build, edus, sample_text
 from spacy.util import ignore_error
 
-from spacy_edu import EduError, store
-from spacy_edu.pipeline.words import TREES_KEY
+from spacy_edu import EduError
+from spacy_edu.spacy_doc.keys import TREES_KEY
+from spacy_edu.storage.folders import read_folder, write_folder
+from spacy_edu.storage.model_files import ModelFiles
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 COMMAND = [sys.executable, "-m", "spacy_edu"]
@@ -124,7 +126,7 @@ def test_a_full_disk_keeps_the_old_output_and_the_old_model(cli, nlp, model_fold
 
     Path("a.edus").write_text("A unit\n" * 20_000)
     Path("old.jsonl").write_text("kept\n")
-    old_model, limits = store.read_folder(model_folder), resource.getrlimit(resource.RLIMIT_FSIZE)
+    old_model, limits = read_folder(model_folder), resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, limits[1]))
     try:
         code, _, errors = cli("convert", "a.edus", "--output", "old.jsonl")
@@ -134,24 +136,24 @@ def test_a_full_disk_keeps_the_old_output_and_the_old_model(cli, nlp, model_fold
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert code == 1 and "old.jsonl" in errors and "disk" in errors
     assert Path("old.jsonl").read_text() == "kept\n"
-    assert store.read_folder(model_folder) == old_model
+    assert read_folder(model_folder) == old_model
     assert not list(Path().rglob("*.partial"))
 
 
 @pytest.mark.parametrize("step", range(1, 7))
 def test_a_kill_at_any_step_of_saving_leaves_a_whole_model(tmp_path, step):
     old, new = {"a.bin": b"old", "b.bin": b"old b"}, {"a.bin": b"new", "b.bin": b"new b"}
-    store.write_folder(tmp_path, old)
+    write_folder(tmp_path, ModelFiles(old))
     code = f"""
 import os, pathlib, sys
-from spacy_edu import store
+from spacy_edu.storage.folders import ModelFiles, write_folder
 steps = []
 def die(event, arguments):
     steps.extend([event] * (event in ("os.rename", "os.remove") and os.path.exists(arguments[0])))
     if len(steps) == {step}: os._exit(9)
 sys.addaudithook(die)
-store.write_folder(pathlib.Path({str(tmp_path)!r}), {new!r})
+write_folder(pathlib.Path({str(tmp_path)!r}), ModelFiles({new!r}))
 """
     # Three renames, the last of them the manifest's, and then two old files are removed.
     assert subprocess.run([sys.executable, "-c", code]).returncode == (9 if step < 6 else 0)
-    assert store.read_folder(tmp_path) == (old if step <= 3 else new)
+    assert read_folder(tmp_path).files == (old if step <= 3 else new)

@@ -3,20 +3,21 @@
 import pytest
 from helpers import python
 
-from spacy_edu.brackets import read_brackets
-from spacy_edu.explanation import describe_feature
+from spacy_edu.data.brackets import read_brackets
+from spacy_edu.data.sentence import ParsedSentence
+from spacy_edu.data.spelling import Spelling
+from spacy_edu.evaluation.explanation import describe_feature
+from spacy_edu.segmenter.constituents import Constituents
 from spacy_edu.segmenter.features import Tokens, basic_features, bucket, global_features
 from spacy_edu.segmenter.lemmas import learn_lemmas, lemma_of
-from spacy_edu.segmenter.settings import FeatureSettings
-from spacy_edu.segmenter.syntax import Syntax
+from spacy_edu.segmenter.settings import FeatureRules, FeatureSettings
 from spacy_edu.segmenter.vectors import SentenceVectors
-from spacy_edu.sentence import ParsedSentence
 
 ((WORDS, TREE),) = read_brackets(
     "(S (NP (PRP We)) (VP (VBD left) (S (VP (TO to) (VP (VB eat))))))", "test"
 )
 LEMMAS = {"left V": "leave"}
-TOKENS = Tokens(TREE.tags, ["we", "leave", "to", "eat"], Syntax(TREE))
+TOKENS = Tokens(TREE.tags, ["we", "leave", "to", "eat"], Constituents(TREE))
 BASIC = {
     "We": "tag=PRP, lemma=we, begins_sentence, "
     "starts.label=S, starts.depth=0, starts.rule=S -> NP VP, "
@@ -79,7 +80,9 @@ def in_context(vectors):
 
 def vectors_of(evidence=None, **settings):
     sentence = ParsedSentence(tuple(WORDS), TREE)
-    return SentenceVectors(sentence, FeatureSettings(**settings), LEMMAS, evidence or {})
+    return SentenceVectors(
+        sentence, FeatureSettings(**settings), LEMMAS, evidence or {}, FeatureRules()
+    )
 
 
 def test_pass_1_of_the_paper_sees_exactly_the_basic_and_contextual_features():
@@ -121,10 +124,12 @@ def test_numbers_are_categories(number, name):
 
 
 def test_lemmas_depend_on_the_tag_and_fall_back_on_the_word():
-    table = learn_lemmas([("saw", "VBD", "see"), ("saw", "NN", "saw"), ("N’T", "RB", "not")])
+    table = learn_lemmas(
+        [("saw", "VBD", "see"), ("saw", "NN", "saw"), ("N’T", "RB", "not")], Spelling()
+    )
     assert [lemma_of("Saw", tag, table) for tag in ("VBN", "NN")] == ["see", "saw"]
     assert lemma_of("n't", "RB", table) == "not"
-    assert lemma_of("Un\0known", "JJ", table) == "unknown"
+    assert lemma_of(Spelling()("Un\0known"), "JJ", table) == "unknown"
 
 
 def test_the_segmenter_imports_neither_spacy_nor_torch():

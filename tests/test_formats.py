@@ -11,7 +11,7 @@ from helpers import EDUS, SAMPLE, TEXT, read_one, units
 from spacy.tokens import DocBin
 
 from spacy_edu import Document, EduError, EduWarning, read, segment, write
-from spacy_edu.document import edus_from_starts
+from spacy_edu.data.document import edus_from_starts
 
 ROUND_TRIP = ["edus", "jsonl", "csv", "tsv", "rs3", "conllu", "tok", "spacy"]
 CONLLU = """# sent_id = 1

@@ -6,18 +6,18 @@ from unittest.mock import patch
 
 import pytest
 import spacy
-from helpers import EDUS, TEXT, assert_guarantees
+from helpers import EDUS, TEXT, assert_guarantees, read_one
 from spacy.tokens import Doc
 
 from benchmarks.limits import SHAPES
-from spacy_edu.brackets import DEEPEST_TREE
-from spacy_edu.pipeline.tokenising import LONGEST_RUN, token_offsets
+from spacy_edu.data.brackets import DEEPEST_TREE
+from spacy_edu.spacy_doc.tokenising import LONGEST_RUN, token_offsets
 
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_the_encoders_work_is_in_proportion_to_the_words(nlp, shape):
     words = SHAPES[shape](2000)
-    reader = nlp.get_pipe("edu_segmenter")._runtime.analyser().reader
+    reader = nlp.get_pipe("edu_segmenter")._runtime.engine().analyser.reader
     with patch.object(reader, "read", wraps=reader.read) as read:
         assert_guarantees(nlp(Doc(nlp.vocab, words=words)))
     pieces = [sum(map(len, call.args[0])) for call in read.call_args_list]
@@ -45,11 +45,15 @@ def test_a_lone_surrogate_stops_no_output(cli, output):
     record = {"id": "a\ud800", "text": "We left \udc00because it rained.", "\ud800": ["\ud800"]}
     Path("a.jsonl").write_text(json.dumps(record))
     assert cli("segment", "a.jsonl", "--output", f"out.{output}") == (0, "", "")
+    if output in ("html", "merge"):
+        assert "\ufffdbecause" in Path(f"out.{output}").read_text("utf-8")
+    else:
+        assert read_one(f"out.{output}").text == "We left \ufffdbecause it rained."
 
 
 def test_a_tree_past_the_depth_limit_is_refused_with_its_place(cli):
     for depth, expected in ((DEEPEST_TREE, 0), (DEEPEST_TREE + 1, 1)):
         Path("a.ptb").write_text(f"\n{'(S (NN a) ' * depth}{')' * depth}")
-        code, _, errors = cli("segment", "a.ptb")
-        assert code == expected
+        code, output, errors = cli("segment", "a.ptb")
+        assert (code, output.split()) == (expected, [] if expected else ["a"] * depth)
     assert "a.ptb, line 2: the tree is over 1000 levels deep" in errors

@@ -4,24 +4,28 @@ import json
 import pickle
 import re
 import shutil
+from dataclasses import replace
 
 import pytest
-from helpers import ROOT, TEXT, build
+from helpers import ROOT, TEXT, build, sample_text
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_edu import EduError, store
-from spacy_edu.model import load_model
+from spacy_edu import EduError
+from spacy_edu.models.catalogue import load_model
 from spacy_edu.segmenter.crf import Crf
+from spacy_edu.storage.folders import write_folder
+from spacy_edu.storage.model_files import FORMAT_VERSION, ModelFiles, sha256, stored_name
 
 STORED = ROOT / "tests" / "format1" / "pipeline" / "edu_segmenter"
-FILES = store.read_folder(STORED)
+# The small stored model in today's format, which has every kind of file.
+FILES = replace(load_model(str(STORED)), version=FORMAT_VERSION).to_files().files
 
 
 def rewritten(folder, name, content):
     """The model with one file changed, and a manifest that vouches for it."""
-    store.write_folder(folder, FILES | {name: content})
-    return re.escape(store.stored_name(name, store.sha256(content)))
+    write_folder(folder, ModelFiles(FILES | {name: content}))
+    return re.escape(stored_name(name, sha256(content)))
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in STORED.iterdir()))
@@ -53,6 +57,11 @@ def test_so_is_one_that_was_wrong_before_it_was_hashed(tmp_path, name, content):
         ("model.json", {"parser": {"name": 1}}),
         ("segmenter.json", {"features": {"feature_set": "extended.v2"}}),
         ("segmenter.json", {"features": {"from_a_newer_version": True}}),
+        ("model.json", {"method": {"layout": "prose"}}),
+        ("segmenter.json", {"scoring": "guessing"}),
+        ("reading.json", {"window_sizes": [2]}),
+        ("reading.json", {"attached_words": "("}),
+        ("reading.json", {"sentence_log_odds": "high"}),
         ("encoder.json", {"tags": ["NN"]}),
         ("encoder.json", {"labels": [1]}),
         ("encoder.json", {"config": {"model_type": "bert"}}),
@@ -114,3 +123,33 @@ def test_loading_runs_no_code_from_the_folder(tmp_path, t5_folder):
     with pytest.raises(EduError, match="asks to run code"):
         build(parser=str(parser))(TEXT)
     assert not proof.exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("reading.json", lambda rules: rules.update(window_sizes=[48, 224])),
+        ("reading.json", lambda rules: rules.update(sentence_log_odds=-20.0)),
+        ("reading.json", lambda rules: rules["spelling"].update(longest_word=2)),
+        ("segmenter.json", lambda own: own["rules"].update(value_beside_evidence=1.0)),
+    ],
+)
+def test_a_model_runs_by_the_rules_in_its_own_files(tmp_path, name, change):
+    def scores():
+        doc = build(model=str(tmp_path))(sample_text().replace("\n\n", " ")[:900])
+        return doc.spans["edu"].attrs["scores"]
+
+    write_folder(tmp_path, ModelFiles(FILES))
+    before, content = scores(), json.loads(FILES[name])
+    change(content)
+    rewritten(tmp_path, name, json.dumps(content).encode())
+    assert scores() != before
+
+
+def test_a_fault_of_ours_is_not_blamed_on_the_model(monkeypatch):
+    def mistyped(data):
+        raise NameError("weigths")
+
+    monkeypatch.setattr("spacy_edu.segmenter.crf.read_weights", mistyped)
+    with pytest.raises(NameError):
+        load_model(str(STORED))

@@ -1,10 +1,12 @@
 """A file as people really save it reads like the clean one."""
 
+import csv
+
 import pytest
 from helpers import read_one, units
 
 from spacy_edu import Document, EduError, read, write
-from spacy_edu.document import edus_from_starts
+from spacy_edu.data.document import edus_from_starts
 
 TEXT = "The café’s shut, because it is Sunday."
 UNITS = ["The café’s shut,", "because it is Sunday."]
@@ -70,3 +72,8 @@ def test_our_own_table_with_its_header_retyped_and_a_total_below(tmp_path):
     retyped = header.replace("_", " ").title()
     (tmp_path / "a.csv").write_text(f"{retyped}\n{rows}Total,2\n", "utf-8")
     assert units(read_one(tmp_path / "a.csv")) == UNITS
+
+
+def test_a_huge_cell_is_read_and_the_process_keeps_its_own_limit(tmp_path):
+    (tmp_path / "a.csv").write_text(f"id,text\n1,{'a' * 200_000}\n")
+    assert len(read_one(tmp_path / "a.csv").text) == 200_000 > csv.field_size_limit()

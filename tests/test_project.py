@@ -14,10 +14,10 @@ from safetensors.torch import save_file
 from transformers import BertConfig, BertModel
 
 from spacy_edu import EduError, read, write
-from spacy_edu.model import load_encoder, load_model
-from spacy_edu.parsing.loading import load_network
-from spacy_edu.parsing.training import loop
+from spacy_edu.encoding.backends import load_network
+from spacy_edu.models.catalogue import load_encoder, load_model
 from spacy_edu.project import encoder, gum
+from spacy_edu.training import loop
 
 
 @pytest.fixture
@@ -85,7 +85,9 @@ def tiny_recipe(folder):
     )
     config.save_pretrained(folder / "tiny")
     save_file(BertModel(config).state_dict(), folder / "tiny" / "model.safetensors")
-    (folder / "tiny/tokenizer.json").write_bytes(load_encoder("compact").files["tokenizer.json"])
+    (folder / "tiny/tokenizer.json").write_bytes(
+        load_encoder("compact").stored.files["tokenizer.json"]
+    )
     (folder / "configs" / "encoder_tiny.cfg").write_text(
         f"[encoder]\npretrained = {json.dumps(str(folder / 'tiny'))}\nlayers = 1\nepochs = 12\n"
         f"learning_rate = 0.003\nhead_learning_rate = 0.003\n"

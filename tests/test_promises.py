@@ -2,13 +2,15 @@
 
 import argparse
 import inspect
+import lzma
+import pickle
 from dataclasses import fields
 from pathlib import Path
 
 import pytest
 import spacy
 import srsly
-from helpers import ROOT, TEXT, edus
+from helpers import ROOT, TEXT, build, edus
 from spacy.tokens import DocBin, Token
 
 import spacy_edu
@@ -40,7 +42,7 @@ def test_the_python_names():
         "write": "(documents, path, *, format=None, relations=None, spans_key='edu')",
     }
     classes = {name for name in spacy_edu.__all__ if inspect.isclass(getattr(spacy_edu, name))}
-    assert classes == {"Document", "Edu", "EduError", "EduWarning"}
+    assert classes == {"Document", "Edu", "EduError", "EduSegmenter", "EduWarning"}
     assert signature(spacy_edu.Edu) == "(start, end, score=None)"
     positional = [field.name for field in fields(spacy_edu.Document) if not field.kw_only]
     assert positional == ["name", "text", "edus", "tokens", "sentence_starts"]
@@ -71,7 +73,7 @@ def test_the_components_settings_and_methods(nlp):
         "explain": "(doc)",
         "initialize": "(get_examples, *, nlp=None, adapt=True, encoder=None, "
         "feature_set='extended.v1', pairing=True, global_features=True, evidence=True, c1=0.1, "
-        "c2=1.0, max_iterations=100, first_pass='out-of-fold')",
+        "c2=1.0, max_iterations=100, first_pass='out-of-fold', backend=None, syntax=None)",
         "to_disk": "(path, *, exclude=())",
         "from_disk": "(path, *, exclude=())",
         "to_bytes": "(*, exclude=())",
@@ -149,3 +151,35 @@ def test_a_doc_of_format_1_opens_whole(nlp):
     assert len(document.trees) == len(document.sentence_starts) == 5
     assert len(document.edus) == 11
     assert document.edus[2] == pytest.approx((28, 57, 0.6726), abs=1e-4)
+
+
+def unpickled(name):
+    return pickle.loads(lzma.decompress((FORMAT_1 / f"{name}.pickle.xz").read_bytes()))
+
+
+@pytest.mark.filterwarnings(r"ignore:\[W095\]")
+@pytest.mark.parametrize("way", ["pickle", "pickled again", "folder", "model", "bytes"])
+def test_format_1_gives_the_released_result_however_it_is_loaded(way):
+    saved = spacy.load(FORMAT_1 / "pipeline")
+    nlp = {
+        "pickle": lambda: unpickled("pipeline"),
+        "pickled again": lambda: pickle.loads(pickle.dumps(unpickled("pipeline"))),
+        "folder": lambda: saved,
+        "model": lambda: build(model=str(FORMAT_1 / "pipeline")),
+        "bytes": lambda: build().from_bytes(saved.to_bytes()),
+    }[way]()
+    expected = srsly.read_json(FORMAT_1 / "result.json")
+    (document,) = spacy_edu.segment(nlp, expected["text"])
+    assert [list(edu) for edu in document.edus] == [
+        pytest.approx(edu, abs=0.02) for edu in expected["edus"]
+    ]
+    ours, theirs = (own.get_pipe("edu_segmenter").to_bytes() for own in (nlp, saved))
+    assert srsly.msgpack_loads(ours) == srsly.msgpack_loads(theirs)
+
+
+def test_a_pickled_document_opens_whole(tmp_path):
+    document = unpickled("document")
+    assert (document.name, document.fields) == ("SAMPLE_story_market", {"year": 2026})
+    assert type(document.edus[0]) is spacy_edu.Edu and len(document.edus[0]) == 3
+    spacy_edu.write(document, tmp_path / "a.conllu")
+    assert (tmp_path / "a.conllu").read_bytes() == (FORMAT_1 / "document.conllu").read_bytes()

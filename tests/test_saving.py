@@ -8,7 +8,9 @@ import spacy
 from helpers import EDUS, OFFLINE, TEXT, build, edus, python, sample_text
 from spacy.tokens import Doc, DocBin
 
-from spacy_edu import EduError, store
+from spacy_edu import EduError
+from spacy_edu.storage.folders import read_folder, write_folder
+from spacy_edu.storage.model_files import ModelFiles
 
 
 def result(doc):
@@ -81,7 +83,7 @@ def test_a_doc_keeps_its_edus_and_scores(nlp):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2, "sha256": None}, "format version 2.*Upgrade"),
+        ({"version": 99, "sha256": None}, "format version 99.*Upgrade"),
         ({"format": "other"}, "damaged"),
         ({"sha256": {"../secret": "0" * 64}}, "damaged"),
         ({"sha256": {}}, "no whole model"),
@@ -103,7 +105,8 @@ def test_damaged_bytes_are_refused(nlp):
 
 def test_saving_over_a_model_is_all_or_nothing(tmp_path, monkeypatch):
     old, new = {"a.bin": b"old", "b.bin": b"old b"}, {"a.bin": b"new", "b.bin": b"new b"}
-    store.write_folder(tmp_path, old)
+    old, new = ModelFiles(old, str(tmp_path)), ModelFiles(new, str(tmp_path))
+    write_folder(tmp_path, old)
     (tmp_path / "notes.txt").write_text("mine")
     calls = []
 
@@ -114,8 +117,8 @@ def test_saving_over_a_model_is_all_or_nothing(tmp_path, monkeypatch):
 
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
         patch.setattr(os, "fsync", fill_the_disk)
-        store.write_folder(tmp_path, new)
-    assert store.read_folder(tmp_path) == old
-    store.write_folder(tmp_path, new)
-    assert store.read_folder(tmp_path) == new
+        write_folder(tmp_path, new)
+    assert read_folder(tmp_path) == old
+    write_folder(tmp_path, new)
+    assert read_folder(tmp_path) == new
     assert sorted(path.name[0] for path in tmp_path.iterdir()) == ["a", "b", "m", "n"]

@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 import dask.bag
 import pytest
@@ -15,7 +16,8 @@ from helpers import EDUS, SAMPLE, TEXT, build, sample_examples, sample_text, uni
 
 import spacy_edu
 from spacy_edu import Document, EduError, EduWarning
-from spacy_edu.scale import stream, worker
+from spacy_edu.pipeline import worker
+from spacy_edu.scale import stream
 
 PARAGRAPHS = sample_text().split("\n\n")
 
@@ -128,7 +130,7 @@ def test_a_rerun_skips_what_is_finished_and_notices_changes(cli, cluster):
 
 def test_a_worker_loads_the_model_once(cli, cluster):
     def loads():
-        from spacy_edu.scale.worker import _worker_for
+        from spacy_edu.pipeline.worker import _worker_for
 
         return _worker_for.cache_info().misses
 
@@ -187,22 +189,22 @@ def test_keep_going_passes_over_a_second_document_of_one_name(cli):
 
 
 def test_shards_that_were_started_before_a_fault_still_come_out():
-    def documents():
-        yield from [(None, Document("", TEXT * 10))] * 3
+    def shards():
+        yield from (["a"], ["b", "c"])
         raise EduError("unreadable")
 
-    runner, found = stream.InProcess(worker.Worker(worker.Job(worker.Settings()))), []
+    runner, found = stream.InProcess(lambda requests: [{"is": r} for r in requests]), []
     runner.lookahead = lambda: 4
     with pytest.raises(EduError, match="unreadable"):
-        found.extend(stream.segment_stream(documents(), runner, print))
-    assert len(found) == 3
+        found.extend(stream.replies_in_order(shards(), str.upper, runner))
+    assert found == [(letter, {"is": letter.upper()}) for letter in "abc"]
 
 
 def test_a_text_that_fails_in_a_shard_costs_the_others_nothing(cli, monkeypatch):
-    def choke(nlp, document, make=worker.doc_to_segment):
+    def choke(nlp, document, make=worker.with_tokens):
         return make(nlp, document) if document.text != "Odd" else 1 / 0
 
-    monkeypatch.setattr(worker, "doc_to_segment", choke)
+    monkeypatch.setattr(worker, "with_tokens", choke)
     Path("a.jsonl").write_text("".join(f'{{"text": "{t}"}}\n' for t in ("One", "Odd", "Two")))
     code, output, errors = cli("segment", "a.jsonl", "--keep-going")
     assert (code, output.split()) == (1, ["One", "Two"])
@@ -212,7 +214,7 @@ def test_a_text_that_fails_in_a_shard_costs_the_others_nothing(cli, monkeypatch)
 def test_a_worker_with_another_model_refuses():
     job = worker.Job(worker.Settings())
     with pytest.raises(EduError, match="same ones"):
-        worker.Task(job, "another model's identity", [])()
+        worker._answer_elsewhere(job, "another model's identity", [])
 
 
 def test_a_bag_is_segmented_on_the_cluster_and_by_threads(cluster):
@@ -237,3 +239,12 @@ def test_mistakes_say_what_to_do(cli, monkeypatch):
     assert 'pip install ".[dask]"' in cli(*arguments)[2]
     with pytest.raises(EduError, match="takes a Dask bag"):
         spacy_edu.segment_bag([TEXT])
+
+
+@pytest.mark.parametrize("arguments", [("--nbest", 3), ("--to", "merge")])
+def test_each_word_is_encoded_once(cli, nlp, arguments):
+    Path("a.txt").write_text(TEXT)
+    reader = nlp.get_pipe("edu_segmenter")._runtime.engine().analyser.reader
+    with patch.object(type(reader), "read", autospec=True, side_effect=type(reader).read) as read:
+        assert cli("segment", "a.txt", *arguments)[0] == 0
+    assert [len(call.args[1]) for call in read.call_args_list].count(len(nlp.make_doc(TEXT))) == 1

@@ -4,7 +4,7 @@ from helpers import build, sample_examples
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from spacy_edu.scoring import Confusion
+from spacy_edu.evaluation.measures import Confusion
 
 
 def annotated(vocab, marked):

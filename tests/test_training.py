@@ -5,22 +5,24 @@ import pytest
 import spacy
 import srsly
 import torch
-from helpers import SAMPLE, TEXT, build, edus, sample_examples
+from helpers import EDUS, SAMPLE, TEXT, build, edus, sample_examples
 from hypothesis import given
 from hypothesis import strategies as st
 from safetensors.torch import save
 from spacy.training import Example
 
-from spacy_edu import EduError, read, store
-from spacy_edu.corpus import example_of
-from spacy_edu.document import edus_from_starts
-from spacy_edu.encoder import Encoder, fingerprint
-from spacy_edu.model import load_encoder, load_model
-from spacy_edu.parsing.adapter import AdaptedLinear
-from spacy_edu.parsing.stored import StoredEncoder
-from spacy_edu.parsing.training.examples import training_windows
-from spacy_edu.parsing.training.reserve import genre, reserved_names
+from spacy_edu import EduError, read
+from spacy_edu.data.document import edus_from_starts
+from spacy_edu.encoding.encoder import Encoder, fingerprint
+from spacy_edu.encoding.weights import EncoderWeights
+from spacy_edu.models.catalogue import load_encoder, load_model
+from spacy_edu.pipeline.corpus import example_of
 from spacy_edu.project.encoder import gold_sentences
+from spacy_edu.storage.folders import write_folder
+from spacy_edu.storage.model_files import ModelFiles
+from spacy_edu.training.adapter import AdaptedLinear
+from spacy_edu.training.examples import training_windows
+from spacy_edu.training.reserve import genre, reserved_names
 
 
 def trained(examples=None, **settings):
@@ -71,10 +73,12 @@ def test_adapting_learns_new_guidelines_and_keeps_the_rest():
 
 
 def test_evidence_is_not_weighed_on_documents_that_the_encoder_learnt(tmp_path):
-    files = dict(load_encoder("compact").files)
+    files = dict(load_encoder("compact").to_files().files)
     learnt = [fingerprint(document.text.split()) for document in read(SAMPLE / "dep")]
     settings = srsly.json_loads(files["encoder.json"]) | {"learnt_documents": learnt}
-    store.write_folder(tmp_path, files | {"encoder.json": srsly.json_dumps(settings).encode()})
+    write_folder(
+        tmp_path, ModelFiles(files | {"encoder.json": srsly.json_dumps(settings).encode()})
+    )
     with pytest.raises(EduError, match="trained on all of these documents"):
         trained(adapt=False, encoder=str(tmp_path))
 
@@ -106,7 +110,24 @@ def test_a_stored_adapter_computes_what_the_trained_one_did():
     adapted, inputs = AdaptedLinear(torch.nn.Linear(6, 4), rank=2), torch.randn(2, 3, 6)
     torch.nn.init.normal_(adapted.up)
     weights = save({f"layer.{name}": weight for name, weight in adapted.state_dict().items()})
-    files = {**load_encoder("compact").files, "encoder.safetensors": weights}
-    stored = StoredEncoder(Encoder.from_files(files, "test"), None)
+    files = {**load_encoder("compact").to_files().files, "encoder.safetensors": weights}
+    stored = EncoderWeights(Encoder.from_files(ModelFiles(files)), None)
     merged = [torch.tensor(stored.weight(f"layer.{name}")) for name in ("weight", "bias")]
     torch.testing.assert_close(adapted(inputs), torch.nn.functional.linear(inputs, *merged))
+
+
+def test_a_model_may_have_no_syntax_and_says_what_it_lacks(tmp_path):
+    trained(adapt=False, syntax="none").to_disk(tmp_path)
+    nlp = spacy.load(tmp_path)
+    assert edus(nlp(TEXT)) == EDUS
+    for method in ("parse", "explain"):
+        with pytest.raises(EduError, match=f"{method} needs trees"):
+            getattr(nlp.get_pipe("edu_segmenter"), method)(nlp(TEXT))
+
+
+@pytest.mark.parametrize(("backend", "evidence"), [("onnx", False), ("torch", True)])
+def test_the_back_end_is_apart_from_the_evidence(backend, evidence):
+    nlp = trained(adapt=False, backend=backend, evidence=evidence)
+    assert edus(nlp(TEXT)) == EDUS
+    analyser = nlp.get_pipe("edu_segmenter")._runtime.engine().analyser
+    assert analyser.runs_on_torch == (backend == "torch")

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_edu import EduError
-from spacy_edu.brackets import DEEPEST_TREE, read_brackets, write_brackets
-from spacy_edu.tree import Tree
+from spacy_edu.data.brackets import DEEPEST_TREE, read_brackets, write_brackets
+from spacy_edu.data.tree import Tree
 
 
 def normalised(text):

@@ -9,7 +9,7 @@ import sentencepiece
 import torch
 from transformers import AutoTokenizer, T5Config
 
-from spacy_edu.parsing.outside import ExportedParser
+from spacy_edu.syntax.outside import ExportedParser
 
 HPARAMS = {
     "use_pretrained": True,

@@ -11,9 +11,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
-from spacy_edu.segmenter.chain import Chain, Labelling
-from spacy_edu.segmenter.crf import Vector
-from spacy_edu.segmenter.fitting import Example
+from spacy_edu.segmenter import Chain, Example, Labelling, Vector
 
 CLASSIFIERS = {
     "LR": LogisticRegression,

@@ -1,21 +1,15 @@
 """The corpus as parsed sentences, by each parser, exactly as training makes them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
-import spacy
-
-from spacy_edu.pipeline.conversion import annotated_doc
-from spacy_edu.pipeline.runtime import Runtime
-from spacy_edu.pipeline.settings import Settings
-from spacy_edu.pipeline.training import corpus_lemmas, labelled_sentences
-from spacy_edu.pipeline.words import Words
-from spacy_edu.scoring import Confusion
-from spacy_edu.segmenter.fitting import Labels
-from spacy_edu.sentence import LabelledSentence, ParsedSentence
-from spacy_edu.tree import Constituent, Tree
+from spacy_edu.data.sentence import LabelledSentence, ParsedSentence
+from spacy_edu.data.tree import Constituent, Tree
+from spacy_edu.evaluation.measures import Confusion
+from spacy_edu.pipeline.study import Study
+from spacy_edu.segmenter import Labels
 
 from .workspace import Workspace
 
@@ -66,24 +60,13 @@ def parsed(workspace: Workspace, trees: str, split: str) -> Split:
 
 def _parse(workspace: Workspace, trees: str, split: str) -> dict[str, Any]:
     model, parser = ("paper", "doc") if trees == CORPUS_TREES else (trees, "builtin")
-    runtime = Runtime(Settings(model, parser), "en")
-    nlp = spacy.blank("en")
-    corpus = [Words(annotated_doc(nlp, document)) for document in workspace.documents(split)]
-    examples = labelled_sentences(corpus, runtime, runtime.analyser(), runtime.model.encoder)
+    documents = workspace.documents(split)
+    by_document, lemmas = Study(model, parser).sentences(documents, as_in_training=True)
     return {
         "sentences": [
             (e.sentence.words, astuple(e.sentence.tree), e.sentence.evidence, sorted(e.boundaries))
-            for e in examples
+            for e in chain(*by_document)
         ],
-        "sentence_counts": list(_sentence_counts(corpus, examples)),
-        "lemmas": corpus_lemmas(corpus, examples),
+        "sentence_counts": list(map(len, by_document)),
+        "lemmas": lemmas,
     }
-
-
-def _sentence_counts(corpus: list[Words], examples: list[LabelledSentence]) -> Iterator[int]:
-    lengths = (len(example.sentence.words) for example in examples)
-    for document in corpus:
-        words = count = 0
-        while words < len(document):
-            words, count = words + next(lengths), count + 1
-        yield count

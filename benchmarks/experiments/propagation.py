@@ -6,10 +6,10 @@ from itertools import accumulate
 from typing import Any
 
 from spacy_edu import Document, EduError
-from spacy_edu.formats.inputs import InputFile
-from spacy_edu.scoring import visible_before
-from spacy_edu.segmenter.fitting import Labels
-from spacy_edu.sentence import LabelledSentence
+from spacy_edu.data.sentence import LabelledSentence
+from spacy_edu.evaluation.measures import visible_before
+from spacy_edu.io.inputs import InputFile
+from spacy_edu.segmenter import Labels
 
 from .parses import Split
 from .rst_parser import RstParser, Text

@@ -12,10 +12,8 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn.feature_extraction import DictVectorizer
 
-from spacy_edu.scoring import Confusion
-from spacy_edu.segmenter.features import Tokens, bucket
-from spacy_edu.segmenter.fitting import Labels
-from spacy_edu.segmenter.syntax import Node
+from spacy_edu.evaluation.measures import Confusion
+from spacy_edu.segmenter import Labels, Node, Tokens, bucket
 
 from .systems import System
 from .workspace import HELD_OUT

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.svm import LinearSVC
 
-from spacy_edu.segmenter.features import bucket
+from spacy_edu.segmenter import bucket
 
 from .linear import fitted
 from .rst_trees import Unit, edus_between, joined

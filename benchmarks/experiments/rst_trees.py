@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from spacy_edu import EduError
-from spacy_edu.scoring import Confusion
+from spacy_edu.evaluation.measures import Confusion
 
 LEVELS = ("intra", "multi", "text")
 MEASURES = ("span", "nuclearity", "relation")

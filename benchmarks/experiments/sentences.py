@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from spacy_edu.segmenter.fitting import Labels
+from spacy_edu.segmenter import Labels
 
 from .parses import parsed
 from .results import ablated

@@ -5,11 +5,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from spacy_edu.segmenter.chain import Chain
-from spacy_edu.segmenter.crf import Crf, Vector
-from spacy_edu.segmenter.fitting import FOLDS, Example, Labels, TrainingSet, fit_pass
-from spacy_edu.segmenter.passes import Featuriser, Segmenter
-from spacy_edu.segmenter.settings import TABLE_1, FeatureSettings, FitSettings
+from spacy_edu.segmenter import (
+    FOLDS,
+    TABLE_1,
+    Chain,
+    Crf,
+    Example,
+    FeatureSettings,
+    Featuriser,
+    FitSettings,
+    Labels,
+    Segmenter,
+    TrainingSet,
+    Vector,
+    fit_pass,
+)
 
 from .linear import Classifier, fit_classifier, scores_of
 from .parses import Split, parsed

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from spacy_edu import Document, EduError, read
-from spacy_edu.atomic import write_atomically
-from spacy_edu.encoder import fingerprint
-from spacy_edu.model import SHIPPED
-from spacy_edu.parsing.hub import file_hash
+from spacy_edu.encoding.encoder import fingerprint
+from spacy_edu.encoding.hub import file_hash
+from spacy_edu.models.catalogue import SHIPPED
+from spacy_edu.storage.atomic import write_atomically
 
 SPLITS = ("train", "dev", "test")
 HELD_OUT = SPLITS[1:]

@@ -15,12 +15,9 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_edu import Document
-from spacy_edu.evaluation import Report
-from spacy_edu.parsing.loading import load_network
-from spacy_edu.parsing.threads import in_threads
-from spacy_edu.pipeline.conversion import document_of
-from spacy_edu.pipeline.runtime import Runtime
-from spacy_edu.pipeline.words import Words
+from spacy_edu.encoding.threads import in_threads
+from spacy_edu.evaluation.report import Report
+from spacy_edu.spacy_doc.conversion import document_of
 
 Figures = dict[str, Any]
 SHORT_TEXTS = 5000
@@ -54,7 +51,7 @@ def raw_text_f1(gold: Sequence[Document], predicted: Iterable[Document]) -> floa
     return 100 * report.scores()["edu_raw_f"]
 
 
-def _pipeline(model: str = "default") -> tuple[Language, Runtime]:
+def _pipeline(model: str = "default") -> tuple[Language, Any]:
     nlp = spacy.blank("en")
     runtime = nlp.add_pipe("edu_segmenter", config={"model": model})._runtime
     nlp("The first call loads the encoder.")
@@ -74,19 +71,17 @@ def model(documents: Sequence[Document], name: str) -> Figures:
 def in_float32(documents: Sequence[Document], name: str) -> Figures:
     """The same model with torch for the encoder: what the fast path's F1 is held to."""
     nlp, runtime = _pipeline(name)
-    network = load_network(runtime.model.encoder, None)
-    analyser = replace(runtime.analyser(), reader=network, runs_on_torch=True)
-    with patch.object(runtime, "analyser", return_value=analyser):
-        return {"f1": raw_text_f1(documents, (document_of(nlp(d.text)) for d in documents))}
+    runtime.use(replace(runtime.model, method=replace(runtime.model.method, backend="torch")))
+    return {"f1": raw_text_f1(documents, (document_of(nlp(d.text)) for d in documents))}
 
 
 def encoder_alone(documents: Sequence[Document]) -> Figures:
     """The very windows that the pipeline reads, overlaps included."""
     nlp, runtime = _pipeline()
-    reader = runtime.analyser().reader
+    reader = runtime.engine().analyser.reader
     with patch.object(reader, "read", wraps=reader.read) as read:
         for document in documents:
-            runtime.analyser().sentence_starts(runtime.passage(Words(nlp.make_doc(document.text))))
+            nlp(document.text)
     windows = [call.args[0] for call in read.call_args_list]
     elapsed = seconds(lambda: in_threads(lambda window: len(reader.read(window)), windows, len))
     return {"speed": word_count(documents) / elapsed}

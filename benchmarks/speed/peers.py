@@ -11,8 +11,8 @@ import torch
 from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
 
 from spacy_edu import Document
-from spacy_edu.model import load_encoder
-from spacy_edu.parsing.outside import ExportedParser
+from spacy_edu.models.catalogue import load_encoder
+from spacy_edu.syntax.outside import ExportedParser
 
 from .ours import Figures, seconds, sentences_of, word_count
 

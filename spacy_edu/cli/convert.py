@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ..errors import EduError
-from ..formats.inputs import find_files, read_files
+from ..io.inputs import find_files, read_files
 from . import options
 
 EXAMPLES = """

@@ -5,13 +5,13 @@ import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
-from ..atomic import write_atomically
 from ..errors import EduError
-from ..evaluation import Report, evaluate_model, paired_by_name
-from ..formats.inputs import ReadOptions, find_files, read_files
-from ..formats.outputs import Output
+from ..evaluation.report import Report, evaluate_model, paired_by_name
 from ..formats.page import differences_page
-from ..pipeline.running import segment_document
+from ..io.inputs import ReadOptions, find_files, read_files
+from ..io.outputs import Output
+from ..pipeline.documents import segment_document
+from ..storage.atomic import write_atomically
 from . import options
 from .rst_dt import part_of
 

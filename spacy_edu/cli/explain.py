@@ -3,9 +3,8 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from ..document import Document
-from ..pipeline.conversion import unannotated_doc
-from ..pipeline.running import segmenter_in
+from ..data.document import Document
+from ..pipeline.documents import doc_to_segment, segmenter_in
 from . import options
 
 EXAMPLES = """
@@ -23,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     data = sys.stdin.buffer.read() if args.text == "-" else args.text.encode(errors="replace")
     nlp = options.pipeline(args)
-    doc = nlp(unannotated_doc(nlp, Document("", data.decode("utf-8-sig", errors="replace"))))
+    doc = nlp(doc_to_segment(nlp, Document("", data.decode("utf-8-sig", errors="replace"))))
     print(" ".join(f"[{' '.join(edu.text.split())}]" for edu in doc.spans["edu"]))
     explanations = segmenter_in(nlp).explain(doc)
     if not explanations:

@@ -8,13 +8,13 @@ from typing import TypeVar
 
 import spacy
 from spacy.language import Language
-from tqdm import tqdm
 
-from ..document import Document
+from ..data.document import Document
+from ..data.progress import progress
 from ..formats.catalogue import READABLE, WRITABLE, format_by_extension
-from ..formats.inputs import InputFile, ReadOptions, find_files, read_files
-from ..formats.outputs import Output
-from ..model import model_language
+from ..io.inputs import InputFile, ReadOptions, find_files, read_files
+from ..io.outputs import Output
+from ..models.catalogue import model_language
 from ..pipeline.settings import Settings
 
 Item = TypeVar("Item")
@@ -92,4 +92,4 @@ def pipeline(args: Namespace) -> Language:
 
 def with_progress(items: Iterable[Item], title: str) -> Iterator[Item]:
     """A count on standard error, once the work has gone on long enough to wonder about."""
-    yield from tqdm(items, title, unit="doc", delay=10, mininterval=1)
+    yield from progress(items, title, unit="doc", delay=10)

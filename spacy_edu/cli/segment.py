@@ -2,18 +2,20 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import groupby
 
+from ..data.document import Document
 from ..errors import EduError, raise_fault
-from ..formats.inputs import find_files, read_files
-from ..formats.outputs import Output
+from ..io.inputs import InputFile, find_files, read_files
+from ..io.outputs import Output
 from ..pipeline.nbest import check_count
+from ..pipeline.worker import Job, Worker, answered, request_for
 from ..scale.processes import in_processes
 from ..scale.shards import Resuming
-from ..scale.stream import InProcess, Runner, segment_stream
-from ..scale.worker import Job, Worker
+from ..scale.stream import InProcess, Runner, replies_in_order, shards_of
 from . import options
 from .messages import say
 
@@ -56,7 +58,7 @@ def run(args: Namespace) -> None:
     on_fault = faults.report if args.keep_going or args.scheduler else raise_fault
     documents = read_files(files, replace(options.read_options(args), on_fault=on_fault))
     with _runner(args, worker, output) as runner:
-        results = segment_stream(documents, runner, on_fault, by_origin=bool(args.scheduler))
+        results = _segmented(documents, runner, on_fault)
         replace(output, on_fault=on_fault).write(options.with_progress(results, "Segmenting"))
     if isinstance(runner, Resuming):
         print(
@@ -66,6 +68,23 @@ def run(args: Namespace) -> None:
             runner.remove_stale()
     if faults.count:
         raise EduError(f"Left out what {faults.count} error(s) above name. The rest is written.")
+
+
+def _segmented(
+    documents: Iterable[tuple[InputFile, Document]],
+    runner: Runner,
+    on_fault: Callable[[EduError], None],
+) -> Iterator[tuple[InputFile, Document]]:
+    # A kept shard never spans two files, so that a change to one leaves the others' alone.
+    groups = groupby(documents, key=lambda pair: isinstance(runner, Resuming) and pair[0])
+    shards = (
+        own for _, group in groups for own in shards_of(group, lambda pair: len(pair[1].text))
+    )
+    for (file, document), reply in replies_in_order(shards, lambda p: request_for(p[1]), runner):
+        try:
+            yield file, answered(document, reply)
+        except EduError as error:
+            on_fault(error)
 
 
 class _Faults:
@@ -83,10 +102,10 @@ def _runner(args: Namespace, worker: Worker, output: Output) -> Iterator[Runner]
             raise EduError("--scheduler keeps its shards in the output folder. Pass --output DIR/")
         from ..scale.cluster import on_cluster  # Dask is an extra
 
-        with on_cluster(worker, args.scheduler) as cluster:
+        with on_cluster(worker.portable(), args.scheduler) as cluster:
             yield Resuming(cluster, output.path, worker.identity)
     elif args.jobs and args.jobs > 1:
-        with in_processes(worker, args.jobs) as processes:
+        with in_processes(worker.portable(), args.jobs) as processes:
             yield processes
     else:
         yield InProcess(worker)

@@ -11,12 +11,12 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
-from ..corpus import example_of
-from ..document import Document
+from ..data.document import Document
 from ..errors import EduError
-from ..evaluation import Report, evaluate_model
-from ..model import load_model
-from ..pipeline.running import segment_document, segmenter_in
+from ..evaluation.report import Report, evaluate_model
+from ..models.catalogue import load_model
+from ..pipeline.corpus import example_of
+from ..pipeline.documents import segment_document, segmenter_in
 from . import options
 from .rst_dt import part_of
 

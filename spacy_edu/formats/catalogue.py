@@ -5,9 +5,22 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from ..document import Document
+from ..data.document import Document
 from ..errors import EduError
-from . import conllu, conllu_writer, dis, docbin, edus, jsonl, merge, page, ptb, rs3, table, text
+from . import (
+    conllu_reader,
+    conllu_writer,
+    dis,
+    docbin,
+    edus,
+    jsonl,
+    merge,
+    page,
+    ptb,
+    rs3,
+    table,
+    text,
+)
 from .sink import Sink
 from .source import Source
 
@@ -25,8 +38,8 @@ class Format:
 
 # Where a folder holds one document in several formats, the earliest here is read.
 FORMATS = {
-    "conllu": Format(conllu.read, conllu_writer.write, ("conll",)),
-    "tok": Format(conllu.read_tok, conllu_writer.write_tok),
+    "conllu": Format(conllu_reader.read, conllu_writer.write, ("conll",)),
+    "tok": Format(conllu_reader.read_tok, conllu_writer.write_tok),
     "spacy": Format(docbin.read, docbin.write),
     "dis": Format(dis.read, None),
     "rs4": Format(rs3.read, None),

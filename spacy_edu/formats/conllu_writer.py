@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from ..document import Document, indices_from
-from .conllu import BEGINS_EDU, ID, MISC, NO_SENTENCES, Block
+from ..data.document import Document, indices_from
+from ..data.originals import ConlluSentence
+from .conllu_reader import BEGINS_EDU, ID, MISC, NO_SENTENCES
 from .sink import Sink
 
 _EDU_LABEL = re.compile("(Discourse|BeginSeg|Seg)=", re.IGNORECASE)
@@ -21,13 +22,14 @@ def write_tok(documents: Iterable[Document], sink: Sink) -> None:
 
 def _write(documents: Iterable[Document], sink: Sink, format_name: str) -> None:
     for document in documents:
-        blocks = document.originals.get(format_name) or list(_new_blocks(document, format_name))
+        kept = document.originals.conllu if format_name == "conllu" else document.originals.tok
+        blocks = list(kept) or list(_new_blocks(document, format_name))
         for block in _labelled(blocks, document):
             for line in (*block.comments, *map("\t".join, block.rows), ""):
                 sink.line(line)
 
 
-def _new_blocks(document: Document, format_name: str) -> Iterator[Block]:
+def _new_blocks(document: Document, format_name: str) -> Iterator[ConlluSentence]:
     tokens = document.tokens_or_words()
     starts = [start for start, _ in tokens]
     paragraphs = indices_from(starts, document.paragraph_starts())
@@ -50,11 +52,11 @@ def _new_blocks(document: Document, format_name: str) -> Iterator[Block]:
             is_attached = is_conllu and starts[i + 1 : i + 2] == [tokens[i][1]]
             misc = "SpaceAfter=No" if is_attached else "_"
             rows.append([str(i - first + 1), word, " ".join(lemma.split()) or "_", *"______", misc])
-        yield Block(0, comments, rows)
+        yield ConlluSentence(0, comments, rows)
         comments = []
 
 
-def _labelled(blocks: list[Block], document: Document) -> Iterator[Block]:
+def _labelled(blocks: list[ConlluSentence], document: Document) -> Iterator[ConlluSentence]:
     """The blocks with the document's EDUs, in the kind of DISRPT label that they came with."""
     edus = document.require_edus()
     starts = [start for start, _ in document.tokens_or_words()]
@@ -78,4 +80,4 @@ def _labelled(blocks: list[Block], document: Document) -> Iterator[Block]:
             elif kept != items:
                 kept += continues
             rows.append([*row[:MISC], "|".join(kept) or "_"])
-        yield Block(block.line, block.comments, rows)
+        yield ConlluSentence(block.line, block.comments, rows)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..document import Document, document_from_units
+from ..data.document import Document, document_from_units
 from ..errors import EduError
 from .source import Source
 

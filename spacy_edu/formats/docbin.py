@@ -2,21 +2,22 @@
 
 import zlib
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import spacy
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
-from ..document import Document
+from ..data.document import Document
+from ..data.originals import Originals
 from ..errors import EduError
-from ..pipeline.conversion import (
+from ..spacy_doc.conversion import (
     annotated_doc,
     document_of,
-    edus_of,
-    original_doc,
+    original_with_edus,
     set_name_and_fields,
 )
-from ..pipeline.extensions import DEFAULT_KEY
+from ..spacy_doc.tokenising import token_offsets
 from .sink import Sink
 from .source import Source
 
@@ -31,18 +32,21 @@ def read(source: Source) -> Iterator[Document]:
         document = document_of(doc)
         document.name = document.name or source.name + f"-{number}" * (len(docs) > 1)
         document.place = f"{source.place}, document {number}"
-        document.originals["spacy"] = doc
+        document.originals = Originals(doc=doc)
         yield document
 
 
 def write(documents: Iterable[Document], sink: Sink) -> None:
-    """A DocBin is one compressed block, so it is built in memory."""
+    """Build the DocBin in memory, as it is one compressed block."""
     nlp = spacy.blank("en")
     docs = DocBin(store_user_data=True)
     for document in documents:
-        doc = original_doc(document)
-        if doc is None or DEFAULT_KEY not in doc.spans or edus_of(doc) != document.edus:
-            doc = annotated_doc(nlp, document)
+        doc = original_with_edus(document)
+        if doc is None:
+            tokens = (
+                token_offsets(nlp, document.text) if document.tokens is None else document.tokens
+            )
+            doc = annotated_doc(nlp.vocab, replace(document, tokens=tokens))
         set_name_and_fields(doc, document)
         docs.add(doc)
     sink.file.write(docs.to_bytes())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..document import Document, document_from_units
+from ..data.document import Document, document_from_units
 from .sink import Sink
 from .source import Source
 

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..document import Document, edus_from_starts
+from ..data.document import Document, edus_from_starts
+from ..data.fields import name_in, without_clashes
+from ..data.spelling import without_lone_surrogates
 from ..errors import EduError
-from ..spelling import without_lone_surrogates
-from .fields import beside, name_in
 from .sink import Sink
 from .source import Source
 
@@ -110,7 +110,7 @@ def write(documents: Iterable[Document], sink: Sink) -> None:
     for document in documents:
         is_record = document.row is not None
         record: dict[str, Any] = {} if is_record or not document.name else {"id": document.name}
-        record |= beside(document.fields, ("text", "edus"))
+        record |= without_clashes(document.fields, ("text", "edus"))
         record |= {"text": document.text, "edus": document.edu_records()}
         line = json.dumps(record, ensure_ascii=False, default=str)
         # Many readers take these for line ends.

@@ -4,8 +4,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
-from ..document import Document, indices_from
-from .conllu import HEAD, RELATION, TAG
+from ..data.document import Document, indices_from
+from .conllu_reader import HEAD, RELATION, TAG
 from .sink import Sink
 
 # A word's share of its tree: the brackets that open before it, and those that close after it.
@@ -32,7 +32,7 @@ def write(documents: Iterable[Document], sink: Sink) -> None:
 
 def _syntax(document: Document) -> Iterator[tuple[str, str, str, str, str]]:
     """Each word's tag, relation, head, entity type and share of the tree, as far as known."""
-    rows = (row for block in document.originals.get("conllu", ()) for row in block.words())
+    rows = (row for block in document.originals.conllu for row in block.words())
     shares = (share for tree in document.trees or () for share in _SHARE.finditer(f"(ROOT {tree})"))
     while True:
         row, share = next(rows, ["_"] * 10), next(shares, None)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from itertools import groupby
 
-from ..document import Document
+from ..data.document import Document
 from .sink import Sink
 
 DOUBTFUL_BELOW = 0.8

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..brackets import read_brackets, write_brackets
-from ..document import Document
+from ..data.brackets import read_brackets, write_brackets
+from ..data.document import Document
+from ..data.originals import Originals
+from ..data.spelling import ESCAPED_BRACKETS
 from ..errors import EduError
-from ..spelling import ESCAPED_BRACKETS
 from .source import Source
 
 _HEADER_LINE = re.compile(r"^\*x\*.*$", re.MULTILINE)
@@ -58,7 +59,12 @@ def with_trees(document: Document, parsed: Document) -> Document:
     if document.text[offset:].strip():
         raise _mismatch(document, parsed, offset, "no more words")
     return replace(
-        document, tokens=tokens, sentence_starts=starts, trees=trees, lemmas=None, originals={}
+        document,
+        tokens=tokens,
+        sentence_starts=starts,
+        trees=trees,
+        lemmas=None,
+        originals=Originals(),
     )
 
 

@@ -4,14 +4,19 @@ import csv
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
+from importlib.util import find_spec, module_from_spec
 from itertools import islice
+from typing import Any, cast
 
 from ..errors import EduError, raise_fault
 from .source import Source
 
 _DELIMITERS = "\t,;|"
 _ROWS_SEARCHED_FOR_HEADER = 30
-_LONGEST_CELL = 2**31 - 1
+# The limit on a cell's length is the module's, so we lift it in a copy of our own.
+_csv: Any = module_from_spec(_spec := cast(Any, find_spec("_csv")))
+_spec.loader.exec_module(_csv)
+_csv.field_size_limit(2**31 - 1)
 
 Row = tuple[int, dict[str, str]]
 
@@ -21,7 +26,6 @@ def read_rows(source: Source) -> tuple[list[str], str, Iterator[Row | None]]:
 
     None stands for a bad row that was passed over, so that the others keep their numbers.
     """
-    csv.field_size_limit(_LONGEST_CELL)
     wanted = (source.column or "text").strip()
     delimiter, header_line, header = _find_header(source, wanted)
     matches = [name for name in header if name == wanted] or [
@@ -57,8 +61,8 @@ def _find_header(source: Source, wanted: str) -> tuple[str, int, list[str]]:
 
 def _top_rows(source: Source, delimiter: str) -> list[tuple[int, list[str]]]:
     rows = []
-    with closing(source.lines()) as lines, suppress(csv.Error):
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    with closing(source.lines()) as lines, suppress(_csv.Error):
+        reader = _csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
         for cells in islice(reader, _ROWS_SEARCHED_FOR_HEADER):
             if any(cells):
                 rows.append((reader.line_num, [cell.strip() for cell in cells]))
@@ -118,10 +122,10 @@ def _cells(
         return text.removesuffix("\x1a")
 
     with closing(source.lines()) as lines:
-        reader = csv.reader(
+        reader = _csv.reader(
             map(noted, islice(lines, header_line, None)),
             delimiter=delimiter,
-            quoting=csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE,
+            quoting=_csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE,
             strict=True,
         )
         while True:
@@ -131,7 +135,7 @@ def _cells(
                 yield line, next(reader)
             except StopIteration:
                 return
-            except csv.Error as error:
+            except _csv.Error as error:
                 fault = source.fault(
                     line,
                     f"the row is broken ({error}). Close each quoted cell, and double any "

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from xml.parsers import expat
 from xml.sax.saxutils import escape, quoteattr
 
-from ..document import Document, document_from_units
+from ..data.document import Document, document_from_units
 from .sink import Sink
 from .source import Source
 

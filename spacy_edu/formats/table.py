@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
-from ..document import Document, edus_from_starts
-from .fields import beside, name_in
+from ..data.document import Document, edus_from_starts
+from ..data.fields import name_in, without_clashes
 from .rows import read_rows
 from .sink import Sink
 from .source import Source
@@ -90,7 +90,7 @@ def _write(documents: Iterable[Document], sink: Sink, delimiter: str) -> None:
     columns = dict.fromkeys(COLUMNS)
     with tempfile.TemporaryFile("w+", encoding="ascii") as waiting:
         for document in documents:
-            others = beside(document.fields, COLUMNS)
+            others = without_clashes(document.fields, COLUMNS)
             columns |= dict.fromkeys(others)
             for index, record in enumerate(document.edu_records()):
                 place = {"document": document.name, "row": document.row, "edu": index}

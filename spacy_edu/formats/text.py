@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..document import Document
+from ..data.document import Document
 from .source import Source
 
 

@@ -1,1 +1,1 @@
-"""The spaCy component, and all else that knows about Docs."""
+"""The spaCy component, and the ways to run it on documents."""

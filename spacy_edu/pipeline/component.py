@@ -1,33 +1,46 @@
 """The `edu_segmenter` component."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
-from spacy.tokens import Doc, Span, SpanGroup
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from .. import store
-from ..batching import batches
-from ..brackets import write_brackets
-from ..explanation import explain_sentence
-from ..model import Model, load_encoder
+from ..data.batching import batches
+from ..engine import Analysis
+from ..errors import EduError, result_of
+from ..evaluation.explanation import explain_sentence
+from ..models.catalogue import load_encoder
+from ..models.model import Model
 from ..segmenter.settings import EXTENDED, FeatureSettings, FitSettings
-from .extensions import VERSION, VERSION_ATTR
+from ..spacy_doc.conversion import set_edus
+from ..spacy_doc.words import Words
+from ..storage.folders import packed, read_folder, unpacked, write_folder
 from .nbest import Candidate, sentence_nbest
-from .paragraph import Prediction
 from .runtime import Runtime
-from .training import TrainingPlan, is_placeholder, train_model
-from .words import Words
+from .training import TrainingPlan, train_model
 
 _WORDS_IN_A_BATCH = 20_000
 
 
 class EduSegmenter(Pipe):
-    """Cuts a Doc into elementary discourse units."""
+    """Cuts a Doc into elementary discourse units, which it puts in `doc.spans["edu"]`.
+
+    Add one with `nlp.add_pipe("edu_segmenter", config={...})`. The settings are:
+
+    model: "default", "accurate", "paper", or the folder of a trained model.
+    parser: where trees come from. "builtin" is the model's own parser; "doc" is the parse on the
+        Doc; "auto" takes benepar's from the Doc if it is there; any other names a benepar model.
+    sentences: "auto" keeps the Doc's sentence starts and fills in the rest; "model" ignores them.
+    spans_key: the key in `doc.spans` to write to.
+    threshold: cut where a boundary's probability is at least this. None takes the best sequence.
+    keep_together: keys of `doc.spans`, or "ents", whose spans are not to be cut.
+    encoder_path: for "accurate", a folder with the pretrained encoder, in place of the hub.
+    scorer: the function that `nlp.evaluate` scores with.
+    """
 
     def __init__(
         self,
@@ -43,54 +56,55 @@ class EduSegmenter(Pipe):
         self._runtime = runtime
 
     def __call__(self, doc: Doc) -> Doc:
+        """Segment a Doc in place, and return it."""
         self.set_annotations([doc], self.predict([doc]))
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        """The error handler gets just the Doc that fails, and the others keep their results."""
-        for docs in batches(stream, len, full_size=_WORDS_IN_A_BATCH, most_items=batch_size):
-            predictions = None
-            with suppress(Exception):  # each Doc is then tried by itself, to find the odd one
-                predictions = self.predict(docs) if len(docs) > 1 else None
-            for i, doc in enumerate(docs):
-                try:
-                    own = predictions[i : i + 1] if predictions else self.predict([doc])
-                    self.set_annotations([doc], own)
-                except Exception as error:
-                    self.get_error_handler()(self.name, self, [doc], error)
+        """Segment a stream of Docs, at most `batch_size` at a time.
+
+        The error handler gets just the Doc that fails, and the others keep their results.
+        """
+        checked = map(_require_doc, stream)
+        for docs in batches(checked, len, full_size=_WORDS_IN_A_BATCH, most_items=batch_size):
+            for doc, found in zip(docs, self._runtime.analyse(docs), strict=True):
+                if isinstance(found, Exception):
+                    self.get_error_handler()(self.name, self, [doc], found)
                 else:
+                    self.set_annotations([doc], [found])
                     yield doc
 
-    def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
-        """Segment the Docs without changing them."""
-        return self._runtime.predict(list(docs))
+    def predict(self, docs: Iterable[Doc]) -> list[Analysis]:
+        """Segment the Docs without changing them. `set_annotations` takes the result."""
+        return [result_of(found) for found in self._runtime.analyse(map(_require_doc, docs))]
 
-    def set_annotations(self, docs: Iterable[Doc], predictions: Sequence[Prediction]) -> None:
-        key = self._settings.spans_key
+    def set_annotations(self, docs: Iterable[Doc], predictions: Sequence[Analysis]) -> None:
+        """Write the `predictions` that `predict` gave for these Docs onto them."""
         for doc, prediction in zip(docs, predictions, strict=True):
-            words = Words(doc)
-            edus = words.spans([*prediction.edu_starts, len(words)])
-            attrs = {"scores": list(prediction.edu_starts.values()), VERSION_ATTR: VERSION}
-            doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs, spans=edus)
+            words, scores = Words(doc), prediction.edu_starts
+            edus = words.spans([*scores, len(words)])
+            set_edus(doc, self._settings.spans_key, edus, scores=list(scores.values()))
             if self._settings.sentences == "auto":
                 words.write_sentence_starts(prediction.sentence_starts)
 
     def parse(self, doc: Doc) -> list[str]:
-        """The bracketed tree of each sentence, as the segmenter sees it."""
-        return [write_brackets(s.words, s.tree) for _, s in self._runtime.sentences(Words(doc))]
+        """The bracketed tree of each sentence of a Doc, as the segmenter sees it."""
+        self._runtime.require_syntax("parse")
+        return [sentence.brackets() for sentence in self.predict([doc])[0].sentences]
 
     def nbest(self, sentence: Doc | Span, n: int) -> list[Candidate]:
         """The n likeliest ways to cut a sentence, best first: each its EDUs and its probability."""
         return sentence_nbest(self._runtime, sentence, n)
 
     def explain(self, doc: Doc) -> list[dict[str, Any]]:
-        """Why each boundary inside a sentence, and each near miss, came out as it did."""
-        words = Words(doc)
+        """Why each boundary inside a Doc's sentences, and each near miss, came out as it did."""
+        self._runtime.require_syntax("explain")
+        (analysis,), tokens = self.predict([doc]), Words(doc).tokens
         segmenter, threshold = self._runtime.model.segmenter, self._settings.threshold
         return [
-            {"token": words.tokens[first + position], **explanation}
-            for first, sentence in self._runtime.sentences(words)
-            for position, explanation in explain_sentence(segmenter, sentence, threshold)
+            {"token": tokens[sentence.opening(position)], **explanation}
+            for sentence in analysis.sentences
+            for position, explanation in explain_sentence(segmenter, sentence.parsed, threshold)
         ]
 
     def initialize(  # type: ignore[override]
@@ -108,29 +122,62 @@ class EduSegmenter(Pipe):
         c2: float = FitSettings.c2,
         max_iterations: int = FitSettings.max_iterations,
         first_pass: str = FitSettings.first_pass,
+        backend: str | None = None,
+        syntax: str | None = None,
     ) -> None:
-        """Fit the CRFs. They are not trained by `update`."""
-        docs = [example.reference for example in get_examples()]
-        if is_placeholder(docs):
+        """Fit the CRFs, which `update` does not train. Without examples, the model stays as it is.
+
+        get_examples: gives Examples whose references hold EDUs under the component's spans_key.
+        nlp: the pipeline, which spaCy passes. It is not used.
+        adapt: build on the component's model. Otherwise only its encoder is borrowed.
+        encoder: "compact", "base" or a trained encoder's folder, if `adapt` is false.
+        feature_set: "table1.v1", or "extended.v1", which adds conjunctions.
+        pairing: describe a position by the words on both sides of it.
+        global_features: fit a second pass.
+        evidence: weigh the encoder's own boundary scores.
+        c1, c2: the L1 and L2 penalties.
+        max_iterations: of L-BFGS, for each CRF.
+        first_pass: what the second pass trains on, "out-of-fold" or "in-sample".
+        backend: "onnx" or "torch". None keeps that of the component's model.
+        syntax: "windows", "sentences" or "none". None keeps that of the component's model.
+        """
+        # Given no examples, `nlp.initialize` passes a function of its own that makes one up.
+        if getattr(get_examples, "__module__", None) == Language.__module__:
             return
+        docs = [example.reference for example in get_examples()]
+        method = {"backend": backend, "syntax": syntax}
         plan = TrainingPlan(
             FeatureSettings(feature_set, pairing, global_features, evidence),
             FitSettings(c1, c2, max_iterations, first_pass),
             adapt,
             load_encoder(encoder) if encoder else None,
+            {name: choice for name, choice in method.items() if choice is not None},
         )
         self._runtime.use(train_model(docs, plan, self._runtime))
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        store.write_folder(Path(path), self._runtime.model_to_save().to_files())
+        """Save the model in the folder `path`, whole or not at all. `exclude` is ignored."""
+        write_folder(Path(path), self._runtime.model_to_save().to_files())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "EduSegmenter":
-        self._runtime.use(Model.from_files(store.read_folder(Path(path)), str(path)))
+        """Use the model in the folder `path`. `exclude` is ignored."""
+        self._runtime.use(Model.from_files(read_folder(Path(path))))
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return store.to_bytes(self._runtime.model_to_save().to_files())
+        """The model as bytes. `exclude` is ignored."""
+        return packed(self._runtime.model_to_save().to_files())
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "EduSegmenter":
-        self._runtime.use(Model.from_files(store.from_bytes(data), "The serialised component"))
+        """Use the model that `to_bytes` gave as `data`. `exclude` is ignored."""
+        self._runtime.use(Model.from_files(unpacked(data)))
         return self
+
+
+def _require_doc(doc: Doc) -> Doc:
+    if not isinstance(doc, Doc):
+        raise EduError(
+            f"The segmenter takes a Doc, got {type(doc).__name__}. Pass a Doc, such as "
+            "nlp.make_doc(text), or run the whole pipeline with nlp(text)."
+        )
+    return doc

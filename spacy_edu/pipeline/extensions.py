@@ -4,10 +4,7 @@ from bisect import bisect_right
 
 from spacy.tokens import Span, Token
 
-DEFAULT_KEY = "edu"
-LABEL = "EDU"
-# Marks a span group as ours, and versions what its attrs hold.
-VERSION_ATTR, VERSION = "edu_format", 1
+from ..spacy_doc.keys import DEFAULT_KEY, VERSION_ATTR
 
 
 def edu_of(token: Token) -> Span | None:

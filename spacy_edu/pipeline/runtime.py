@@ -1,27 +1,28 @@
-"""Loads a component's model, and on first use its networks, and runs them on Docs."""
+"""A component's model and, from its first use on, the engine that runs it."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from spacy.tokens import Doc
 from thinc.api import get_torch_default_device
+from thinc.compat import has_torch
 
-from ..encoder import Encoder, OutsideParser
-from ..errors import EduError
-from ..model import Model, load_model
-from ..parsing.threads import in_threads, limit_torch_in_a_worker
-from ..sentence import ParsedSentence, Passage
+from ..data.passage import Passage
+from ..encoding.backends import CPU
+from ..engine import Analysis, Engine
+from ..errors import EduError, outcome
+from ..layout.choice import LAYOUTS
+from ..models.catalogue import load_model
+from ..models.model import Model
+from ..models.networks import Hardware, load_analyser
+from ..spacy_doc.keys import TREES_KEY
+from ..spacy_doc.words import Words
+from ..syntax.sources import OutsideParser, no_syntax
 from .extensions import set_extensions
-from .paragraph import Paragraph, Prediction, paragraphs_of
 from .settings import Settings
-from .words import Words
-
-if TYPE_CHECKING:
-    from ..parsing.analyser import Analyser
 
 ANY_LANGUAGE = "xx"
 
@@ -34,10 +35,11 @@ class Runtime:
         self.settings = settings
         self.language = language
         self._model = model
-        self._analyser: Analyser | None = None
+        self._engine: Engine | None = None
         self._lock = threading.RLock()
         # `spacy.require_gpu()` holds for the thread that calls it, and first use may be in another.
-        self._device = str(get_torch_default_device())
+        device = str(get_torch_default_device()) if has_torch else CPU
+        self.hardware = Hardware(device, settings.encoder_path)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Runtime, (self.settings, self.language, self._model)
@@ -59,83 +61,60 @@ class Runtime:
                 f"--lang {self.language} --parser BENEPAR_MODEL"
             )
         with self._lock:
-            self._model, self._analyser = model, None
+            self._model, self._engine = model, None
         return model
 
     def model_to_save(self) -> Model:
-        return replace(self.model, parser=self.outside_parser(self.model.parser))
+        return replace(self.model, outside_parser=self.outside_parser(self.model.outside_parser))
 
     def outside_parser(self, recorded: OutsideParser | None) -> OutsideParser | None:
         """The parser that the settings name, or else the one that a model has recorded."""
         name = self.settings.outside_parser
         if name is None:
             return recorded
-        from ..parsing.outside import benepar_hash
-
         if Path(name).expanduser().is_dir():
             name = str(Path(name).expanduser().resolve())
         if recorded is not None and recorded.name == name:
             return recorded
-        return OutsideParser(name, benepar_hash(name))
+        return OutsideParser.named(name)
+
+    def engine(self) -> Engine:
+        with self._lock:
+            if self._engine is None:
+                model = self.model_to_save()
+                analyser = load_analyser(
+                    model.encoder,
+                    model.outside_parser,
+                    model.rules,
+                    model.method,
+                    self.hardware,
+                    gives_evidence=model.segmenter.featuriser.needs_evidence,
+                )
+                layout = LAYOUTS[model.method.layout]
+                self._engine = Engine(layout, analyser, model.segmenter, self.settings.threshold)
+            return self._engine
 
     def passage(self, words: Words) -> Passage:
-        tree = None
-        if self.settings.parser in ("auto", "doc"):
-            tree = words.benepar_tree()
-        if self.settings.parser == "doc" and tree is None and len(words):
-            tree = words.corpus_tree()
-            if tree is None:
-                raise EduError(
-                    'parser is "doc", but the Doc has no parse. Add benepar\'s pipe before '
-                    'edu_segmenter, or set parser to "auto".'
-                )
-        return words.passage(keep_sentences=self.settings.sentences == "auto", tree=tree)
+        """What the settings take from a Doc."""
+        settings = self.settings
+        passage = words.passage(settings.keep_together)
+        if settings.sentences == "model":
+            passage = replace(passage, sentence_starts=[None] * len(words))
+        if settings.parser in ("auto", "doc") and (tree := words.benepar_tree()):
+            return replace(passage, tree=tree)
+        if settings.parser == "doc":
+            return passage.with_trees(words.doc.user_data.get(TREES_KEY))
+        return passage
 
-    def paragraphs(self, words: Words) -> list[Paragraph]:
-        return paragraphs_of(self.passage(words), words.constraints(self.settings.keep_together))
+    def analyse(self, docs: Iterable[Doc]) -> list[Analysis | Exception]:
+        """Each Doc's analysis, or its error. A fault of the model is raised."""
+        passages = [outcome(self.passage, Words(doc)) for doc in docs]
+        return self.engine()(passages)
 
-    def sentences(self, words: Words) -> Iterator[tuple[int, ParsedSentence]]:
-        """Each sentence as the segmenter sees it, and its first word."""
-        for paragraph in self.paragraphs(words):
-            yield from paragraph.sentences(self.analyser())
-
-    def predict(self, docs: Sequence[Doc]) -> list[Prediction]:
-        by_doc = [self.paragraphs(Words(doc)) for doc in docs]
-        paragraphs = [paragraph for own in by_doc for paragraph in own]
-        found = iter(self._predict_each(paragraphs) if paragraphs else ())
-        return [Prediction.joined(islice(found, len(own))) for own in by_doc]
-
-    def _predict_each(self, paragraphs: Sequence[Paragraph]) -> list[Prediction]:
-        analyser, segmenter = self.analyser(), self.model.segmenter
-
-        def predict(paragraph: Paragraph) -> Prediction:
-            return paragraph.predict(analyser, segmenter, self.settings.threshold)
-
-        if analyser.runs_on_torch:
-            return list(map(predict, paragraphs))
-        return in_threads(predict, paragraphs, lambda paragraph: len(paragraph.words))
-
-    def analyser(self) -> "Analyser":
-        with self._lock:
-            model = self.model
-            self._analyser = self._analyser or self.new_analyser(
-                model.encoder,
-                self.outside_parser(model.parser),
-                model.segmenter.featuriser.needs_evidence,
+    def require_syntax(self, purpose: str) -> None:
+        """Refuse what shows trees, if the model makes none."""
+        if self.engine().analyser.syntax is no_syntax and self.settings.parser != "doc":
+            raise EduError(
+                f"{purpose} needs trees, and the model {self.settings.model!r} makes none. Use "
+                'the "default" model, or name a benepar model in the parser setting.'
             )
-            if self._analyser.runs_on_torch:  # it may have been built before a fork
-                limit_torch_in_a_worker()
-            return self._analyser
-
-    def new_analyser(
-        self, encoder: Encoder | None, parser: OutsideParser | None, gives_evidence: bool
-    ) -> "Analyser":
-        from ..parsing.loading import load_analyser
-
-        return load_analyser(
-            encoder,
-            parser,
-            gives_evidence=gives_evidence,
-            encoder_path=self.settings.encoder_path,
-            device=self._device,
-        )

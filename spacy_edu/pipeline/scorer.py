@@ -5,9 +5,9 @@ from typing import Any
 
 from spacy.training import Example
 
-from ..scoring import Annotation, Tally
-from .conversion import document_of
-from .extensions import DEFAULT_KEY
+from ..evaluation.measures import Annotation, Tally
+from ..spacy_doc.conversion import document_of
+from ..spacy_doc.keys import DEFAULT_KEY
 
 
 def score_examples(

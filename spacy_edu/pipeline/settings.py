@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..errors import EduError
-from .extensions import DEFAULT_KEY
+from ..spacy_doc.keys import DEFAULT_KEY
 
 
 @dataclass(frozen=True)

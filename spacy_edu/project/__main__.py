@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 from ..cli.main import run_reporting_errors
+from ..errors import require_torch
 
 
 def run_step() -> None:
@@ -34,7 +35,8 @@ def run_step() -> None:
 
         ship(args.trained, args.name)
     else:
-        from . import encoder  # imports torch
+        require_torch(args.step)
+        from . import encoder
 
         if args.step == "train-encoder":
             encoder.train(*map(Path, (args.config, args.train, args.dev, args.output)))

@@ -5,21 +5,22 @@ from pathlib import Path
 import spacy
 from thinc.api import Config
 
-from .. import store
-from ..brackets import read_brackets
-from ..document import Document, indices_from
-from ..encoder import fingerprint
+from ..data.brackets import read_brackets
+from ..data.document import Document, indices_from
+from ..encoding.backends import load_network
+from ..encoding.encoder import fingerprint
 from ..errors import EduError
-from ..formats.inputs import ReadOptions, find_files, read_files
-from ..model import load_encoder
-from ..parsing.export import export_benepar
-from ..parsing.loading import load_network
-from ..parsing.training.examples import GoldSentence
-from ..parsing.training.loop import train_network
-from ..parsing.training.recipe import Recipe, new_network
-from ..parsing.training.reserve import reserved_names
-from ..parsing.training.scores import encoder_scores
-from ..parsing.weights import network_to_files
+from ..io.inputs import ReadOptions, find_files, read_files
+from ..models.catalogue import load_encoder
+from ..storage.folders import write_folder
+from ..storage.model_files import sha256
+from ..training.examples import GoldSentence
+from ..training.export import export_benepar
+from ..training.loop import train_network
+from ..training.recipe import Recipe, new_network
+from ..training.reserve import reserved_names
+from ..training.saving import network_to_files
+from ..training.scores import encoder_scores
 
 
 def train(config: Path, train_path: Path, dev_path: Path, output: Path) -> None:
@@ -39,7 +40,7 @@ def train(config: Path, train_path: Path, dev_path: Path, output: Path) -> None:
     network = new_network(recipe, [sentence for document in documents for sentence in document])
     tokenizer = spacy.blank("en").tokenizer
     # A checkpoint resumes only the run that wrote it.
-    run = store.sha256(f"{recipe} {sorted(learnt)}".encode())[:8]
+    run = sha256(f"{recipe} {sorted(learnt)}".encode())[:8]
     checkpoint = output.with_name(f"{output.name}-{run}.checkpoint")
     checkpoint.parent.mkdir(parents=True, exist_ok=True)
     train_network(
@@ -52,7 +53,7 @@ def train(config: Path, train_path: Path, dev_path: Path, output: Path) -> None:
             f"\n{stage}, dev sample: {encoder_scores(network, dev[::5])}", flush=True
         ),
     )
-    store.write_folder(output, network_to_files(network, recipe.base(), learnt))
+    write_folder(output, network_to_files(network, recipe.adapted_encoder(), learnt))
     checkpoint.unlink(missing_ok=True)
     score(str(output), dev_path)
 

@@ -7,9 +7,9 @@ import tempfile
 from pathlib import Path
 
 from ..errors import EduError
-from ..formats.inputs import InputFile, ReadOptions, read_files
-from ..formats.outputs import Output
-from ..formats.source import Source
+from ..io.decoding import text_source
+from ..io.inputs import InputFile, ReadOptions, read_files
+from ..io.outputs import Output
 
 SPLITS = ("train", "dev", "test")
 _RST = "rst/lisp_nary"
@@ -57,7 +57,7 @@ def _splits(gum: Path) -> dict[str, list[str]]:
     listed: dict[str, list[str]] = {}
     names: list[str] = []
     with path.open("rb") as file:
-        for _, line in Source(file, "", str(path)).numbered_lines():
+        for _, line in text_source(file, str(path)).numbered_lines():
             if heading := re.fullmatch(r"##\s*(\w+)", line):
                 names = listed.setdefault(heading[1].lower(), [])
             elif (item := re.fullmatch(r"\s*[*-]\s+(\w+)", line)) and not _LEFT_OUT.match(item[1]):

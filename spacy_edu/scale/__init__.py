@@ -1,1 +1,1 @@
-"""Segmenting a stream in shards: in this process, in several, or on a Dask cluster."""
+"""Any function over a stream, in shards: in this process, in several, or on a Dask cluster."""

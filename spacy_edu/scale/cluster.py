@@ -3,10 +3,10 @@
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from ..errors import EduError
-from .stream import Awaited
-from .worker import Message, Task, Worker
+from .stream import Answer, Awaited, Reply
 
 try:
     from distributed import Client, KilledWorker
@@ -17,15 +17,24 @@ except ImportError as error:
     ) from error
 
 
+class _Task:
+    """Opaque to Dask, which would search plain arguments for the keys of other tasks."""
+
+    def __init__(self, answer: Answer, requests: Sequence[Any]) -> None:
+        self._answer, self._requests = answer, requests
+
+    def __call__(self) -> list[Reply]:
+        return self._answer(self._requests)
+
+
 class _Cluster:
-    def __init__(self, client: Client, worker: Worker) -> None:
-        self._client, self._worker = client, worker
+    def __init__(self, client: Client, answer: Answer) -> None:
+        self._client, self._answer = client, answer
 
-    def start(self, requests: Sequence[Message]) -> Awaited:
-        task = Task(self._worker.job, self._worker.identity, requests)
-        future = self._client.submit(task, pure=False)
+    def start(self, requests: Sequence[Any]) -> Awaited:
+        future = self._client.submit(_Task(self._answer, requests), pure=False)
 
-        def wait() -> list[Message]:
+        def wait() -> list[Reply]:
             try:
                 return list(future.result())
             except KilledWorker:  # Dask has tried the shard on several: find the record to blame
@@ -37,12 +46,12 @@ class _Cluster:
         return wait
 
     def lookahead(self) -> int:
-        """Workers may join during the run."""
+        """Three shards for each thread that there is now: workers may join during the run."""
         return 3 * max(1, sum(self._client.nthreads().values()))
 
 
 @contextmanager
-def on_cluster(worker: Worker, address: str) -> Iterator[_Cluster]:
+def on_cluster(answer: Answer, address: str) -> Iterator[_Cluster]:
     try:
         client = Client(address, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -54,7 +63,7 @@ def on_cluster(worker: Worker, address: str) -> Iterator[_Cluster]:
         if not client.nthreads():
             print(f"Waiting for workers. Start some with: dask worker {address}", file=sys.stderr)
         try:
-            yield _Cluster(client, worker)
+            yield _Cluster(client, answer)
         except FutureCancelledError as error:
             raise EduError(
                 f"The scheduler at {address} was lost. Run this again: finished shards are kept."

@@ -7,31 +7,30 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
+from typing import Any
 
 from ..errors import EduError
-from .stream import Awaited
-from .worker import Message, Task, Worker
+from .stream import Answer, Awaited
 
 
 class _Processes:
-    def __init__(self, pool: ProcessPoolExecutor, jobs: int, worker: Worker) -> None:
-        self._pool, self._jobs, self._worker = pool, jobs, worker
+    def __init__(self, pool: ProcessPoolExecutor, jobs: int, answer: Answer) -> None:
+        self._pool, self._jobs, self._answer = pool, jobs, answer
 
-    def start(self, requests: Sequence[Message]) -> Awaited:
-        task = Task(self._worker.job, self._worker.identity, requests)
+    def start(self, requests: Sequence[Any]) -> Awaited:
         with _deaf_to_ctrl_c():
-            return self._pool.submit(task).result
+            return self._pool.submit(self._answer, requests).result
 
     def lookahead(self) -> int:
         return 2 * self._jobs
 
 
 @contextmanager
-def in_processes(worker: Worker, jobs: int) -> Iterator[_Processes]:
-    """They are spawned: a fork would copy threads' locks, and works on only some systems."""
+def in_processes(answer: Answer, jobs: int) -> Iterator[_Processes]:
+    """A runner of spawned processes: a fork would copy threads' locks, and Windows has none."""
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _end_with_the_parent)
     try:
-        yield _Processes(pool, jobs, worker)
+        yield _Processes(pool, jobs, answer)
     except BrokenExecutor as error:
         raise EduError(
             "A worker process died, perhaps for lack of memory. Try fewer --jobs."

@@ -3,16 +3,16 @@
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import srsly
 
-from ..atomic import write_atomically
-from ..store import sha256
-from .stream import Awaited, Runner
-from .worker import Message
+from ..storage.atomic import write_atomically
+from ..storage.model_files import sha256
+from .stream import Awaited, Reply, Runner
 
 FOLDER = ".shards"
-SHARD_VERSION = 1
+SHARD_VERSION = 2
 
 
 class Resuming:
@@ -23,7 +23,7 @@ class Resuming:
         self._used: set[str] = set()
         self.reused = self.segmented = 0
 
-    def start(self, requests: Sequence[Message]) -> Awaited:
+    def start(self, requests: Sequence[Any]) -> Awaited:
         path = self._folder / sha256(ascii([self._identity, requests]).encode())
         self._used.add(path.name)
         if (stored := _read(path)) is not None:
@@ -32,7 +32,7 @@ class Resuming:
         self.segmented += 1
         wait = self._runner.start(requests)
 
-        def wait_and_store() -> list[Message]:
+        def wait_and_store() -> list[Reply]:
             replies = wait()
             if not any("error" in reply for reply in replies):  # its cause may pass
                 content = srsly.msgpack_dumps({"version": SHARD_VERSION, "replies": replies})
@@ -51,7 +51,7 @@ class Resuming:
                 path.unlink(missing_ok=True)
 
 
-def _read(path: Path) -> list[Message] | None:
+def _read(path: Path) -> list[Reply] | None:
     """A shard that is damaged, or of another version, is segmented again."""
     try:
         content = srsly.msgpack_loads(zlib.decompress(path.read_bytes()))

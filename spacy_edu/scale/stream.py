@@ -1,64 +1,53 @@
-"""Cuts a stream of documents into shards, and puts the results back in order."""
+"""Cuts a stream into shards, and puts the replies back in order."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
-from ..batching import batches
-from ..document import Document
+from ..data.batching import batches
 from ..errors import EduError
-from .worker import Message, Worker, answered, request_for
 
 Item = TypeVar("Item")
-Origin = TypeVar("Origin")
-Awaited = Callable[[], list[Message]]
+# Plain data. One with the key "error" says why its request failed.
+Reply = dict[str, Any]
+Answer = Callable[[Sequence[Any]], list[Reply]]
+Awaited = Callable[[], list[Reply]]
 # A few seconds of work.
 SHARD_CHARACTERS, SHARD_DOCUMENTS = 40_000, 1000
 
 
 class Runner(Protocol):
-    """Where shards are segmented."""
+    """Where shards are answered."""
 
-    def start(self, requests: Sequence[Message]) -> Awaited:
-        """Gives a function that waits for the replies."""
+    def start(self, requests: Sequence[Any]) -> Awaited:
+        """Start on a shard, and give a function that waits for the replies."""
 
     def lookahead(self) -> int:
         """How many later shards to start before waiting for one."""
 
 
 class InProcess:
-    def __init__(self, worker: Worker) -> None:
-        self._worker = worker
+    def __init__(self, answer: Answer) -> None:
+        self._answer = answer
 
-    def start(self, requests: Sequence[Message]) -> Awaited:
-        return lambda: self._worker(requests)
+    def start(self, requests: Sequence[Any]) -> Awaited:
+        return lambda: self._answer(requests)
 
     def lookahead(self) -> int:
         return 0
 
 
-def segment_stream(
-    documents: Iterable[tuple[Origin, Document]],
-    runner: Runner,
-    on_fault: Callable[[EduError], None],
-    *,
-    by_origin: bool = False,
-) -> Iterator[tuple[Origin, Document]]:
-    """With `by_origin` no shard spans two files, so a change to one leaves the others' alone."""
-    started: deque[tuple[list[tuple[Origin, Document]], Awaited]] = deque()
+def replies_in_order(
+    shards: Iterator[list[Item]], request_for: Callable[[Item], Any], runner: Runner
+) -> Iterator[tuple[Item, Reply]]:
+    """Each item with its reply."""
+    started: deque[tuple[list[Item], Awaited]] = deque()
 
-    def finished(*, leaving: int) -> Iterator[tuple[Origin, Document]]:
+    def finished(*, leaving: int) -> Iterator[tuple[Item, Reply]]:
         while len(started) > leaving:
             shard, wait = started.popleft()
-            for (origin, document), reply in zip(shard, wait(), strict=True):
-                try:
-                    yield origin, answered(document, reply)
-                except EduError as error:
-                    on_fault(error)
+            yield from zip(shard, wait(), strict=True)
 
-    groups = groupby(documents, key=lambda pair: by_origin and pair[0])
-    shards = (shard for _, group in groups for shard in shards_of(group, lambda pair: pair[1]))
     while True:
         try:
             shard = next(shards, None)
@@ -67,17 +56,10 @@ def segment_stream(
             raise
         if shard is None:
             break
-        started.append((shard, runner.start([request_for(document) for _, document in shard])))
+        started.append((shard, runner.start(list(map(request_for, shard)))))
         yield from finished(leaving=runner.lookahead())
     yield from finished(leaving=0)
 
 
-def shards_of(
-    items: Iterable[Item], document_in: Callable[[Item], Document]
-) -> Iterator[list[Item]]:
-    return batches(
-        items,
-        lambda item: len(document_in(item).text),
-        full_size=SHARD_CHARACTERS,
-        most_items=SHARD_DOCUMENTS,
-    )
+def shards_of(items: Iterable[Item], size_of: Callable[[Item], int]) -> Iterator[list[Item]]:
+    return batches(items, size_of, full_size=SHARD_CHARACTERS, most_items=SHARD_DOCUMENTS)

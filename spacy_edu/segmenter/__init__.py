@@ -1,1 +1,32 @@
 """The two-pass CRF of Feng & Hirst (2014). It imports neither spaCy nor torch."""
+
+from .chain import Chain, Labelling
+from .constituents import Constituents, Node
+from .crf import Crf, Vector, probability
+from .features import Tokens, bucket
+from .fitting import FOLDS, Example, Labels, TrainingSet, fit_pass
+from .passes import Featuriser, Segmenter
+from .settings import TABLE_1, FeatureSettings, FitSettings
+
+# The parts that the paper's experiments take apart and put together again.
+__all__ = [
+    "FOLDS",
+    "TABLE_1",
+    "Chain",
+    "Constituents",
+    "Crf",
+    "Example",
+    "FeatureSettings",
+    "Featuriser",
+    "FitSettings",
+    "Labelling",
+    "Labels",
+    "Node",
+    "Segmenter",
+    "Tokens",
+    "TrainingSet",
+    "Vector",
+    "bucket",
+    "fit_pass",
+    "probability",
+]

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from .syntax import Syntax
+from .constituents import Constituents
 
 _BUCKET_TOPS = (0, 1, 2, 3, 4, 5, 7, 10, 15, 20)
 _BUCKETS = ("0", "1", "2", "3", "4", "5", "6-7", "8-10", "11-15", "16-20", "21+")
@@ -23,7 +23,7 @@ class Tokens:
 
     tags: Sequence[str]
     lemmas: Sequence[str]
-    syntax: Syntax
+    syntax: Constituents
 
     def __len__(self) -> int:
         return len(self.tags)

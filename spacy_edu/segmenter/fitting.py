@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from tqdm import tqdm
-
-from ..sentence import LabelledSentence
+from ..data.progress import progress
+from ..data.sentence import LabelledSentence
 from .crf import Crf, Vector, train_crf
 from .passes import Featuriser, Segmenter
 from .settings import FitSettings
@@ -19,7 +18,7 @@ class TrainingSet:
     """The sentences' features, computed once for every pass and fold."""
 
     def __init__(self, examples: Sequence[LabelledSentence], featuriser: Featuriser) -> None:
-        self._vectors = [featuriser(e.sentence) for e in tqdm(examples, "Features", mininterval=2)]
+        self._vectors = [featuriser(e.sentence) for e in progress(examples, "Features")]
         self.gold = [example.labels() for example in examples]
 
     def vectors(self, initial: Sequence[Labels] | None, sentence: int) -> Sequence[Vector]:
@@ -61,11 +60,11 @@ def fit_segmenter(
 
 
 def fit_pass(settings: FitSettings, examples: Iterable[Example], title: str) -> Crf:
-    with tqdm(desc=title, total=settings.max_iterations, mininterval=2) as progress:
+    with progress(None, title, total=settings.max_iterations) as bar:
         return train_crf(
             examples,
             c1=settings.c1,
             c2=settings.c2,
             max_iterations=settings.max_iterations,
-            on_step=progress.update,
+            on_step=bar.update,
         )

@@ -3,20 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
-from ..spelling import plain_spelling
+from ..data.spelling import Spelling
 
 
 def lemma_of(word: str, tag: str, table: Mapping[str, str]) -> str:
-    """The table's lemma, or else the lower-cased word."""
-    form = plain_spelling(word).lower()
+    """The table's lemma of a plainly spelt word, or else the word in lower case."""
+    form = word.lower()
     return table.get(_key(form, tag), form)
 
 
-def learn_lemmas(entries: Iterable[tuple[str, str, str]]) -> dict[str, str]:
+def learn_lemmas(entries: Iterable[tuple[str, str, str]], spelling: Spelling) -> dict[str, str]:
     """From (word, tag, lemma): the commonest lemma of each word, where it is not the word."""
     counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for word, tag, lemma in entries:
-        counts[plain_spelling(word).lower(), tag[:1]][plain_spelling(lemma).lower()] += 1
+        counts[spelling(word).lower(), tag[:1]][spelling(lemma).lower()] += 1
     commonest = {key: lemmas.most_common(1)[0][0] for key, lemmas in sorted(counts.items())}
     return {_key(form, tag): lemma for (form, tag), lemma in commonest.items() if lemma != form}
 

@@ -1,36 +1,38 @@
 """The two passes: Section 4 of Feng & Hirst (2014)."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from ..sentence import ParsedSentence
+from ..data.sentence import ParsedSentence
 from .chain import Chain, Labelling
 from .crf import Crf, Vector, log_odds
-from .settings import FeatureSettings
+from .settings import ARRAYS, FeatureRules, FeatureSettings
 from .tables import WeightTables
 from .vectors import SentenceVectors
 
 
 @dataclass(frozen=True)
 class Featuriser:
-    """All that decides a sentence's features. `base` is the model that this one adapts."""
+    """All that decides a sentence's features. `adapted` is the model that this one builds on."""
 
     settings: FeatureSettings
     lemmas: Mapping[str, str]
-    base: "Segmenter | None" = None
+    adapted: "Segmenter | None" = None
+    rules: FeatureRules = field(default_factory=FeatureRules)
 
     @property
     def needs_evidence(self) -> bool:
-        return self.settings.evidence or bool(self.base and self.base.featuriser.needs_evidence)
+        adapted = self.adapted
+        return self.settings.evidence or bool(adapted and adapted.featuriser.needs_evidence)
 
     def __call__(self, sentence: ParsedSentence) -> SentenceVectors:
         evidence: dict[str, Sequence[float]] = {}
         if self.settings.evidence and sentence.evidence is not None:
             evidence["encoder"] = sentence.evidence[1:]
-        if self.base is not None:
-            evidence["base"] = [log_odds(p) for p in self.base(sentence).probabilities]
-        return SentenceVectors(sentence, self.settings, self.lemmas, evidence)
+        if self.adapted is not None:
+            evidence["base"] = [log_odds(p) for p in self.adapted(sentence).probabilities]
+        return SentenceVectors(sentence, self.settings, self.lemmas, evidence, self.rules)
 
 
 @dataclass(frozen=True)
@@ -44,15 +46,16 @@ class Segmentation:
 
 @dataclass(frozen=True)
 class Segmenter:
-    """Without global features there is no second pass."""
+    """The two CRFs. Without global features there is no second."""
 
     featuriser: Featuriser
     first: Crf
     second: Crf | None
+    scoring: str = ARRAYS
 
     def __call__(self, sentence: ParsedSentence) -> Labelling:
-        """A model of the paper's design, which has no evidence, runs as the paper's did."""
-        if self.featuriser.needs_evidence:
+        """Label a sentence, by the fast path or, as the paper did, by CRFsuite."""
+        if self.scoring == ARRAYS:
             return self.last_chain(sentence).labelling()
         return self.in_full(sentence).final
 

@@ -1,10 +1,12 @@
 """Which features a segmenter has, and how it is fitted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from ..data.spelling import Spelling
 from ..errors import EduError
 
 TABLE_1, EXTENDED = "table1.v1", "extended.v1"
+CRF_SCORINGS = ARRAYS, CRFSUITE = "arrays", "crfsuite"
 FIRST_PASS_SOURCES = ("in-sample", "out-of-fold")
 
 
@@ -22,6 +24,18 @@ class FeatureSettings:
             raise EduError(
                 f'feature_set must be "{TABLE_1}" or "{EXTENDED}", got {self.feature_set!r}.'
             )
+
+
+@dataclass(frozen=True)
+class FeatureRules:
+    """Stored with a model. The defaults are what a newly trained one gets."""
+
+    spelling: Spelling = field(default_factory=Spelling)
+    # Evidence and the tree come from one encoder, so they largely say the same. Where there is
+    # evidence the other features count for less, which lets one CRF learn their weights from every
+    # sentence and the evidence's weight only from sentences that the encoder never saw.
+    value_beside_evidence: float = 0.4
+    surest_log_odds: float = 12.0
 
 
 @dataclass(frozen=True)

@@ -3,19 +3,13 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from ..sentence import ParsedSentence
+from ..data.sentence import ParsedSentence
 from .conjunctions import conjunctions
+from .constituents import Constituents
 from .crf import Vector
 from .features import Tokens, basic_features, global_features, with_contextual_features
 from .lemmas import lemma_of
-from .settings import EXTENDED, FeatureSettings
-from .syntax import Syntax
-
-# Evidence and the tree come from one encoder, so they largely say the same. Where there is
-# evidence the other features count for less, which lets one CRF learn their weights from every
-# sentence and the evidence's weight only from sentences that the encoder never saw.
-VALUE_BESIDE_EVIDENCE = 0.4
-_SUREST_LOG_ODDS = 12.0
+from .settings import EXTENDED, FeatureRules, FeatureSettings
 
 
 class SentenceVectors:
@@ -27,13 +21,14 @@ class SentenceVectors:
         settings: FeatureSettings,
         lemma_table: Mapping[str, str],
         evidence: Mapping[str, Sequence[float]],
+        rules: FeatureRules,
     ) -> None:
         tags = sentence.tree.tags
-        lemmas = [
-            lemma_of(w, tag, lemma_table) for w, tag in zip(sentence.words, tags, strict=True)
-        ]
-        self.tokens = Tokens(tags, lemmas, Syntax(sentence.tree))
-        self.value = VALUE_BESIDE_EVIDENCE if evidence else 1.0
+        forms = map(rules.spelling, sentence.words)
+        lemmas = [lemma_of(form, tag, lemma_table) for form, tag in zip(forms, tags, strict=True)]
+        self.tokens = Tokens(tags, lemmas, Constituents(sentence.tree))
+        self.value = rules.value_beside_evidence if evidence else 1.0
+        self._surest = rules.surest_log_odds
         self._settings = settings
         self._evidence = evidence
 
@@ -68,6 +63,6 @@ class SentenceVectors:
             for vector, score in zip(vectors, scores, strict=True):
                 # CRFsuite drops an attribute whose values sum below zero, so each sign has its own.
                 direction = "for" if score > 0 else "against"
-                vector[f"{source}.{direction}"] = min(abs(score), _SUREST_LOG_ODDS)
+                vector[f"{source}.{direction}"] = min(abs(score), self._surest)
                 vector[f"{source}.offset"] = 1.0
         return vectors

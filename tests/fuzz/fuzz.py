@@ -15,18 +15,22 @@ from pathlib import Path
 import atheris
 import spacy
 
+from spacy_edu.errors import result_of
+from spacy_edu.storage.folders import read_folder
+from spacy_edu.storage.model_files import MANIFEST, ModelFiles
+
 with atheris.instrument_imports(include=["spacy_edu"]):
-    from spacy_edu import EduError, api, store
+    from spacy_edu import EduError, api
     from spacy_edu.formats.catalogue import FORMATS, WRITABLE
     from spacy_edu.formats.sink import Sink
-    from spacy_edu.model import Model
+    from spacy_edu.models.model import Model
     from spacy_edu.pipeline.runtime import Runtime
     from spacy_edu.pipeline.settings import Settings
 
 ROOT = Path(__file__).parents[2]
 SAMPLE, NAME = ROOT / "assets" / "sample", "SAMPLE_story_market"
 STORED = ROOT / "tests" / "format1" / "pipeline" / "edu_segmenter"
-FILES = store.read_folder(STORED)
+FILES = read_folder(STORED).files
 DOC = spacy.blank("en")("We left because it rained.")
 
 
@@ -52,12 +56,12 @@ def model_target(name, folder):
     """The hash is taken as right, so that the bytes reach the parser behind it."""
 
     def run(data):
-        if name == store.MANIFEST:
+        if name == MANIFEST:
             (folder / name).write_bytes(data)
-            store.read_folder(folder, STORED)
+            read_folder(folder, STORED)
         else:
-            model = Model.from_files(FILES | {name: data}, "model")
-            Runtime(Settings(), "xx", model).predict([DOC])
+            model = Model.from_files(ModelFiles(FILES | {name: data}, "model", 1))
+            result_of(*Runtime(Settings(), "xx", model).analyse([DOC]))
             for crf in (model.segmenter.first, model.segmenter.second):
                 if crf and name.endswith(".crfsuite"):  # CRFsuite's own reader, too
                     crf.label([dict.fromkeys([*crf.weights, "unknown"], 0.01)] * 2, {})

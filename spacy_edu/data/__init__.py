@@ -1,0 +1,1 @@
+"""The plain records that every other folder passes around."""

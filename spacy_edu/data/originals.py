@@ -1,0 +1,29 @@
+"""What a reader keeps of a file, so that writing the same format again loses nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+
+@dataclass
+class ConlluSentence:
+    """A sentence's lines: its comments, and its rows cut into columns."""
+
+    line: int
+    comments: list[str] = field(default_factory=list)
+    rows: list[list[str]] = field(default_factory=list)
+    is_broken: bool = False
+
+    def words(self) -> list[list[str]]:
+        """The rows that are neither multiword tokens nor empty nodes."""
+        return [row for row in self.rows if row[0].isdecimal()]
+
+
+@dataclass(frozen=True)
+class Originals:
+    conllu: Sequence[ConlluSentence] = ()
+    tok: Sequence[ConlluSentence] = ()
+    doc: "Doc | None" = None

@@ -1,0 +1,73 @@
+"""Constituency trees as plain data, normalised one way whatever their source."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+# Parsers disagree on whether to draw these, so one CRF can only serve them all without.
+SPLICED_LABELS = frozenset({"", "ROOT", "TOP", "VROOT", "S1", "NML"})
+UNKNOWN_ROOT, UNKNOWN_TAG = "X", "UNK"
+
+
+class Constituent(NamedTuple):
+    """A phrase over the words from `start` up to, but not including, `end`."""
+
+    start: int
+    end: int
+    label: str
+
+
+@dataclass(frozen=True)
+class Tree:
+    """One tag a word, and the phrases in pre-order. The first phrase spans every word."""
+
+    tags: tuple[str, ...]
+    phrases: tuple[Constituent, ...]
+
+    @classmethod
+    def normalised(cls, tags: Iterable[str], phrases: Iterable[tuple[int, int, str]]) -> "Tree":
+        """Build a tree from nested phrases, given outermost first where they share a span."""
+        tags = tuple(tags)
+        bare = (Constituent(start, end, _bare_label(label)) for start, end, label in phrases)
+        kept = [p for p in bare if p.start < p.end and p.label not in SPLICED_LABELS]
+        kept.sort(key=lambda phrase: (phrase.start, -phrase.end))
+        if not kept or kept[0][:2] != (0, len(tags)):
+            kept.insert(0, Constituent(0, len(tags), UNKNOWN_ROOT))
+        return cls(tags, tuple(kept))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Tree"]) -> "Tree":
+        """Put the trees of a sentence's consecutive parts under one root."""
+        if len(parts) == 1:
+            return parts[0]
+        tags: list[str] = []
+        phrases: list[tuple[int, int, str]] = []
+        for part in parts:
+            offset = len(tags)
+            phrases += [(start + offset, end + offset, label) for start, end, label in part.phrases]
+            tags += part.tags
+        return cls.normalised(tags, phrases)
+
+    def select(self, words: Sequence[int]) -> "Tree":
+        """The tree over the given word indices, in order. A repeated index splits its word."""
+        phrases = [
+            (bisect_left(words, start), bisect_left(words, end), label)
+            for start, end, label in self.phrases
+        ]
+        return Tree.normalised((self.tags[i] for i in words), phrases)
+
+    def part(self, start: int, end: int) -> "Tree":
+        """The tree of the phrases that lie wholly within these words."""
+        first, last = (bisect_left(self.phrases, (edge,)) for edge in (start, end))
+        phrases = [(p.start - start, p.end - start, p.label) for p in self.phrases[first:last]]
+        inside = [phrase for phrase in phrases if phrase[1] <= end - start]
+        return Tree.normalised(self.tags[start:end], inside)
+
+
+@lru_cache(maxsize=1024)
+def _bare_label(label: str) -> str:
+    """Drop function tags and indices: NP-SBJ-1 is NP."""
+    return re.split(r"(?<=.)[-=]", label, maxsplit=1)[0]

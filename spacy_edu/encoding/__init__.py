@@ -1,0 +1,1 @@
+"""From words to vectors and head scores, on ONNX Runtime or torch."""

@@ -1,0 +1,56 @@
+"""The two back ends that run an encoder. Each is imported on use, as that takes a while."""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from ..errors import require_torch
+from .encoder import SETTINGS, Encoder
+from .onnx_graph import covers
+from .reader import Reader
+from .threads import limit_torch_in_a_worker
+from .weights import EncoderWeights
+
+if TYPE_CHECKING:
+    from .network import WindowNetwork
+
+CPU = "cpu"
+BACKENDS = ONNX, TORCH = "onnx", "torch"
+
+
+def backend_for(encoder: Encoder, wanted: str, device: str) -> str:
+    """The wanted back end, or torch for a GPU or an architecture that our graphs do not cover."""
+    return wanted if device == CPU and covers(encoder.settings["config"]) else TORCH
+
+
+# Pipelines in one process share these, and nothing changes them once they are loaded.
+@lru_cache(maxsize=2)
+def load_onnx_reader(encoder: Encoder, encoder_path: str | None) -> Reader:
+    from .onnx_reader import GRAPH_ERRORS, OnnxReader
+
+    weights = EncoderWeights(encoder, encoder_path)
+    with encoder.stored.reading(SETTINGS, *GRAPH_ERRORS):
+        reader = OnnxReader(weights)
+        _check_fit(reader)
+    return reader
+
+
+@lru_cache(maxsize=2)
+def load_network(encoder: Encoder, encoder_path: str | None, device: str = CPU) -> "WindowNetwork":
+    require_torch('Running on torch, as the "paper" model and a GPU do,')
+    from .network import WindowNetwork
+
+    limit_torch_in_a_worker()
+    weights = EncoderWeights(encoder, encoder_path)
+    with encoder.stored.reading(SETTINGS, RuntimeError):
+        network = WindowNetwork.from_weights(weights)
+        _check_fit(network)
+    return network.to(device)
+
+
+def _check_fit(reader: Reader) -> None:
+    """Read the largest window, so that a misfit shows now and not in the middle of a corpus."""
+    tokenizer = reader.tokenizer
+    reading = reader.read([[tokenizer.last_id] * min(max(tokenizer.rules.window_sizes), 10_000)])
+    sizes = reading.tag_scores.shape[1], reader.label_scores(reading.fenceposts).shape[1]
+    if sizes != (len(reader.tags), len(reader.labels)):
+        raise ValueError("its tags or labels do not fit the weights")

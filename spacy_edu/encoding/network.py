@@ -1,0 +1,126 @@
+"""benepar's chart parser, reading windows of several sentences, with two boundary heads."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import nn
+from torch.nn.utils.rnn import pad_sequence
+from transformers import AutoConfig, AutoModel
+
+from .benepar_api import ChartParser, HParams
+from .pieces import PieceTokenizer
+from .reader import Reading
+from .weights import EncoderWeights, Floats
+
+WIDTH = 512
+HEAD_WIDTH = 256
+BENEPAR_SETTINGS = {
+    "d_model": WIDTH,
+    "d_label_hidden": HEAD_WIDTH,
+    "d_tag_hidden": HEAD_WIDTH,
+    "use_chars_lstm": False,
+    # We attach the encoder ourselves: benepar would download it, and fails under transformers 5.
+    "use_pretrained": False,
+    "use_encoder": False,
+    "predict_tags": True,
+    "tag_loss_scale": 1.0,
+    "force_root_constituent": True,
+}
+
+
+class WindowNetwork(ChartParser):
+    """Encodes each word once; trees, tags and boundaries are all read from those vectors.
+
+    It is what is trained, the Reader for a GPU, and the reference for the fast one.
+    """
+
+    def __init__(
+        self,
+        encoder_config: dict[str, Any],
+        tokenizer: PieceTokenizer,
+        tags: Sequence[str],
+        labels: Sequence[str],
+    ) -> None:
+        super().__init__(
+            tag_vocab={tag: i for i, tag in enumerate(tags)},
+            label_vocab={label: i for i, label in enumerate(labels)},
+            char_vocab=None,
+            hparams=HParams(**BENEPAR_SETTINGS),
+        )
+        self.encoder_config = encoder_config
+        self.tokenizer = tokenizer
+        self.tags = list(tags)
+        self.labels = list(labels)
+        config = AutoConfig.for_model(**encoder_config)
+        self.pretrained_model = AutoModel.from_config(config, add_pooling_layer=False)
+        self.project_pretrained = nn.Linear(config.hidden_size, WIDTH, bias=False)
+        self.f_boundary = nn.Sequential(
+            nn.Linear(2 * WIDTH, HEAD_WIDTH),
+            nn.LayerNorm(HEAD_WIDTH),
+            nn.ReLU(),
+            nn.Linear(HEAD_WIDTH, 2),
+        )
+
+    @classmethod
+    def from_weights(cls, weights: EncoderWeights) -> "WindowNetwork":
+        # Building the layers draws random numbers, which must not disturb the caller's.
+        with torch.random.fork_rng(devices=[]):
+            network = cls(weights.config, weights.tokenizer, weights.tags, weights.labels)
+        network.load_state_dict({n: torch.tensor(weights.weight(n)) for n in network.state_dict()})
+        network.eval()
+        return network
+
+    def batch(self, windows: Sequence[Sequence[list[int]]]) -> dict[str, torch.Tensor]:
+        """Windows in benepar's batch format, where a word's last piece stands for the word."""
+        marked, padding = list(map(self.tokenizer.marked, windows)), self.tokenizer.padding
+        all_ids = [torch.tensor(ids) for ids, _ in marked]
+        all_positions = [torch.tensor(positions) for _, positions in marked]
+        input_ids = pad_sequence(all_ids, batch_first=True, padding_value=padding)
+        words_from_tokens = pad_sequence(all_positions, batch_first=True, padding_value=-100)
+        return {
+            "input_ids": input_ids,
+            "attention_mask": (input_ids != padding).long(),
+            "words_from_tokens": words_from_tokens,
+            "valid_token_mask": words_from_tokens != -100,
+        }
+
+    def word_vectors(self, windows: Sequence[Sequence[list[int]]]) -> torch.Tensor:
+        """For each window, a vector for its start mark, each of its words and its stop mark."""
+        batch = {name: part.to(self.device) for name, part in self.batch(windows).items()}
+        pieces = self.pretrained_model(batch["input_ids"], attention_mask=batch["attention_mask"])
+        rows = torch.arange(len(windows), device=self.device)[:, None]
+        words = pieces.last_hidden_state[rows, batch["words_from_tokens"].clamp(min=0)]
+        return self.project_pretrained(words)
+
+    def boundary_scores(self, vectors: torch.Tensor) -> torch.Tensor:
+        """For each word, the log-odds that it opens an EDU and that it opens a sentence."""
+        return self.f_boundary(torch.cat([vectors[..., :-2, :], vectors[..., 1:-1, :]], -1))
+
+    def span_scores(self, vectors: torch.Tensor) -> torch.Tensor:
+        """Label scores for one sentence's spans, in the order of `triu_indices`.
+
+        `vectors` holds the sentence's words and one neighbour on each side.
+        """
+        return self._scores_between(self._fenceposts(vectors))
+
+    def _fenceposts(self, vectors: torch.Tensor) -> torch.Tensor:
+        """The span scorer's first layer. It is linear, so it runs once a fencepost, not a span."""
+        fenceposts = torch.cat([vectors[:-1, : WIDTH // 2], vectors[1:, WIDTH // 2 :]], -1)
+        return fenceposts @ self.f_label[0].weight.T
+
+    def _scores_between(self, fenceposts: torch.Tensor) -> torch.Tensor:
+        words = len(fenceposts) - 1
+        firsts, lasts = torch.triu_indices(words, words, device=self.device)
+        spans = fenceposts.index_select(0, lasts + 1) - fenceposts.index_select(0, firsts)
+        return nn.functional.pad(self.f_label[1:](spans + self.f_label[0].bias), (1, 0))
+
+    @torch.no_grad()
+    def read(self, window: Sequence[list[int]]) -> Reading:
+        vectors = self.word_vectors([window])[0]
+        parts = self.boundary_scores(vectors), self.f_tag(vectors[1:-1]), self._fenceposts(vectors)
+        return Reading(*(part.cpu().numpy() for part in parts))
+
+    @torch.no_grad()
+    def label_scores(self, fenceposts: Floats) -> Floats:
+        return self._scores_between(torch.from_numpy(fenceposts).to(self.device)).cpu().numpy()

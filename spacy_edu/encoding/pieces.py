@@ -1,0 +1,61 @@
+"""Words to the encoder's subword pieces."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from tokenizers import Tokenizer
+
+from .rules import ReadingRules
+
+_WORDS_REMEMBERED = 20_000
+
+
+class PieceTokenizer:
+    """Tokenises each word by itself, and gives every word at least one piece."""
+
+    def __init__(self, definition: str, rules: ReadingRules) -> None:
+        """Raises ValueError for a definition that cannot be used."""
+        self.definition, self.rules = definition, rules
+        self._attached = re.compile(rules.attached_words, re.IGNORECASE)
+        self._tokenizer = Tokenizer.from_buffer(definition.encode())
+        unknown = getattr(self._tokenizer.model, "unk_token", None)
+        if unknown and self._tokenizer.model.token_to_id(unknown) is None:
+            raise ValueError("it has no piece for what it does not know")
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self.start, self.stop = self._tokenizer.encode("").ids
+        self._tokenizer.encode_special_tokens = True  # "[SEP]" in a text is text
+        self.unknown = self._first_id("[UNK]", "<unk>")
+        self.mask = self._first_id("[MASK]", "<mask>")
+        self.padding = self._first_id("[PAD]", "<pad>")
+        self.last_id = max(self.start, self.stop, *self._tokenizer.get_vocab().values())
+        self._cached_pieces = lru_cache(_WORDS_REMEMBERED)(self._pieces)
+
+    def _first_id(self, *tokens: str) -> int:
+        known = [i for i in map(self._tokenizer.token_to_id, tokens) if i is not None]
+        if not known:
+            raise ValueError(f"it has no {tokens[0]}")
+        return int(known[0])
+
+    def __call__(self, words: Sequence[str]) -> list[list[int]]:
+        spellings = list(map(self.rules.spelling, words))
+        if self.rules.lowers_capitals and "".join(spellings).isupper():
+            spellings = [spelling.lower() for spelling in spellings]
+        return list(map(self._cached_pieces, spellings))
+
+    def _pieces(self, spelling: str) -> list[int]:
+        text = spelling if self._attached.fullmatch(spelling) else " " + spelling
+        ids = self._tokenizer.encode(text, add_special_tokens=False).ids
+        if len(ids) > self.rules.most_pieces_per_word:
+            half = self.rules.most_pieces_per_word // 2
+            return ids[:half] + ids[-half:]
+        return ids or [self.unknown]
+
+    def marked(self, window: Sequence[list[int]]) -> tuple[list[int], list[int]]:
+        """A window's pieces between its start and stop marks, and where each word's last one is."""
+        ids, positions = [self.start], [0]
+        for pieces in window:
+            ids += pieces
+            positions.append(len(ids) - 1)
+        return [*ids, self.stop], [*positions, len(ids)]

@@ -1,0 +1,68 @@
+"""How the cores are shared. Where torch is loaded, its thread count is the user's limit."""
+
+import multiprocessing
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+# The Python between encoder runs holds the GIL, so more threads would only wait.
+_MOST_THREADS = 8
+
+_FIRST_PROCESS = os.getpid()
+
+
+def thread_count() -> int:
+    """How many threads to run. A worker process is taken to have one core."""
+    if multiprocessing.parent_process():
+        return 1
+    torch = sys.modules.get("torch")
+    return min(torch.get_num_threads() if torch else _cores(), _MOST_THREADS)
+
+
+def _cores() -> int:
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    if limit.isdecimal() and int(limit):
+        return int(limit)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def limit_torch_in_a_worker() -> None:
+    """Give torch one thread in a child process: its thread pool hangs after a fork."""
+    torch = sys.modules.get("torch")
+    is_child = multiprocessing.parent_process() or os.getpid() != _FIRST_PROCESS
+    if torch and is_child and torch.get_num_threads() > 1:
+        torch.set_num_threads(1)
+
+
+def in_threads(
+    function: Callable[[Item], Result], items: Sequence[Item], size_of: Callable[[Item], int]
+) -> list[Result]:
+    """Map a function, an item to a core: a window's matrices are too small to share."""
+    threads = min(thread_count(), len(items))
+    if threads < 2:
+        return list(map(function, items))
+    # The largest go first, so that no core is left with one at the end.
+    order = sorted(range(len(items)), key=lambda i: -size_of(items[i]))
+    with ThreadPoolExecutor(threads) as pool:
+        results = dict(zip(order, pool.map(function, [items[i] for i in order]), strict=True))
+    return [results[i] for i in range(len(items))]
+
+
+@contextmanager
+def sharing_torch_threads(workers: int) -> Iterator[ThreadPoolExecutor]:
+    """A pool whose workers divide torch's threads between them, if it is loaded."""
+    torch = sys.modules.get("torch")
+    cores = torch.get_num_threads() if torch else workers
+    set_threads = torch.set_num_threads if torch else lambda count: None
+    pool = ThreadPoolExecutor(workers, initializer=partial(set_threads, max(1, cores // workers)))
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+        set_threads(cores)

@@ -1,0 +1,76 @@
+"""An encoder's files as arrays. Matrices are stored as int8, with a scale a row."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from ..errors import EduError
+from .encoder import TOKENIZER, WEIGHTS, Encoder
+from .hub import WEIGHTS_FILE, file_hash, pretrained_file
+from .pieces import PieceTokenizer
+
+SCALES = ":scales"
+PRETRAINED = "pretrained_model."
+Floats = NDArray[np.float32]
+
+
+def quantised(weight: Floats, to_fit: Floats) -> tuple[NDArray[np.int8], Floats]:
+    """Whole numbers, and for each row the scale at which its largest value in `to_fit` is 127."""
+    scales = np.maximum(np.abs(to_fit).max(-1, keepdims=True), 1e-12) / np.float32(127)
+    return np.rint(weight / scales).astype(np.int8), scales
+
+
+def composed(later: Floats, earlier: Floats) -> Floats:
+    """Two linear maps as one. In float32, its last bits would vary with the number of threads."""
+    return (later.astype(np.float64) @ earlier).astype(np.float32)
+
+
+class EncoderWeights:
+    """Gives one weight at a time, so that a large encoder is never in memory twice."""
+
+    def __init__(self, encoder: Encoder, pretrained_folder: str | None) -> None:
+        settings = encoder.settings
+        self.config: dict[str, Any] = settings["config"]
+        self.tags: list[str] = settings["tags"]
+        self.labels: list[str] = settings["labels"]
+        with encoder.stored.reading(TOKENIZER) as data:
+            self.tokenizer = PieceTokenizer(data.decode(), encoder.rules)
+            if self.tokenizer.last_id >= self.config["vocab_size"]:
+                raise ValueError("it has pieces that the encoder lacks")
+        with encoder.stored.reading(WEIGHTS, safetensors.SafetensorError) as data:
+            self._own = safetensors.numpy.load(data)
+        named = encoder.pretrained
+        self._pretrained = _checked_pretrained(named, pretrained_folder) if named else None
+
+    def weight(self, name: str) -> Floats:
+        """A weight, by its name in a WindowNetwork. An adapter is folded in, so costs no time."""
+        weight = self._own_weight(name) if name in self._own else self._pretrained_weight(name)
+        layer = name.removesuffix(".weight")
+        if f"{layer}.up" in self._own:
+            return weight + composed(*(self._own_weight(f"{layer}.{n}") for n in ("up", "down")))
+        return weight
+
+    def _own_weight(self, name: str) -> Floats:
+        weight = self._own[name]
+        return weight * self._own[name + SCALES] if weight.dtype == np.int8 else weight
+
+    def _pretrained_weight(self, name: str) -> Floats:
+        if self._pretrained is None:
+            raise KeyError(name)
+        name = name.removeprefix(PRETRAINED)
+        with safetensors.safe_open(self._pretrained, "numpy") as file:
+            stored = name if name in set(file.keys()) else f"{self.config['model_type']}.{name}"
+            return file.get_tensor(stored).astype(np.float32, copy=False)
+
+
+def _checked_pretrained(named: Mapping[str, str], folder: str | None) -> str:
+    path = pretrained_file(named["name"], WEIGHTS_FILE, folder)
+    if file_hash(path) != named["sha256"]:
+        raise EduError(
+            f"{path} is not the {named['name']} that this model was trained on "
+            f"(SHA-256 {named['sha256']}). Delete it and download it again."
+        )
+    return str(path)

@@ -1,0 +1,63 @@
+"""Reads a paragraph in windows, so that each sentence's vectors come from one encoder pass."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .reader import EDU, SENTENCE, Reader
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A sentence, or a part of one that is too long for a window."""
+
+    starts_sentence: bool
+    tag_scores: NDArray[np.float32]
+    fenceposts: NDArray[np.float32]
+    evidence: list[float]
+
+
+def read_paragraph(
+    reader: Reader, words: Sequence[str], given_starts: Sequence[bool | None]
+) -> Iterator[Stretch]:
+    """The words' stretches. Each window begins at the last sentence start found before it.
+
+    A window is read by itself, so no text's result depends on its batch. A decision once made
+    stands, so a Doc that carries our sentence starts gets the same windows again.
+    """
+    pieces, rules = reader.tokenizer(words), reader.tokenizer.rules
+    offsets = list(accumulate(map(len, pieces), initial=0))
+    starts = [True, *given_starts[1:]]
+    evidence = [0.0] * len(words)
+    first = 0
+    while first < len(words):
+        for size in rules.window_sizes:
+            end = bisect_right(offsets, offsets[first] + size) - 1
+            reading = reader.read(pieces[first:end])
+            scores = reading.boundaries.tolist()
+            settled = (
+                end if end == len(words) else end - min(rules.margin_words, (end - first) // 4)
+            )
+            for word in range(first + 1, settled):
+                evidence[word] = scores[word - first][EDU]
+                if starts[word] is None:
+                    starts[word] = scores[word - first][SENTENCE] > rules.sentence_log_odds
+            cuts = [word for word in range(first + 1, settled) if starts[word]]
+            if end == len(words):
+                cuts.append(end)
+            if cuts:
+                break
+        else:
+            cuts = [max(range((first + settled) // 2, settled), key=evidence.__getitem__)]
+        for start, stop in pairwise([first, *cuts]):
+            yield Stretch(
+                bool(starts[start]),
+                reading.tag_scores[start - first : stop - first],
+                reading.fenceposts[start - first : stop - first + 1],
+                evidence[start:stop],
+            )
+        first = cuts[-1]

@@ -1,0 +1,142 @@
+"""Comparing annotations: the report behind `spacy-edu evaluate` and `train`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ..data.document import Document
+from ..data.originals import Originals
+from ..errors import EduError
+from .measures import Annotation, Confusion, Tally, visible_before, without_whitespace
+
+CONTEXT_CHARACTERS = 70
+Difference = tuple[str, str, str]
+
+
+@dataclass
+class Report:
+    documents: int = 0
+    tally: Tally = field(default_factory=Tally)
+    raw_text: Confusion | None = None
+    # In-sentence figures mean nothing unless the gold annotation marks sentences.
+    has_sentences: bool = True
+    keeps_differences: bool = False
+    differences: dict[str, list[Difference]] = field(default_factory=dict)
+
+    def add(self, gold: Document, predicted: Document) -> None:
+        _require_same_text(gold, predicted)
+        # Candidates are the gold words, or else the prediction's.
+        expected = Annotation.of(gold)
+        found = Annotation.of(predicted)
+        if gold.tokens is None:
+            expected = replace(expected, words=expected.words | found.words)
+        self.documents += 1
+        self.tally += Tally.of(expected, found)
+        self.has_sentences &= gold.sentence_starts is not None or not expected.length
+        if self.keeps_differences and expected.edus != found.edus:
+            self.differences.setdefault(gold.name, []).extend(_differences(gold, expected, found))
+
+    def add_raw_text(self, gold: Document, predicted: Document) -> None:
+        confusion = Confusion.of(Annotation.of(gold).edus, Annotation.of(predicted).edus)
+        self.raw_text = (self.raw_text or Confusion()) + confusion
+
+    def scores(self) -> dict[str, Any]:
+        scores: dict[str, Any] = {"documents": self.documents, **self.tally.scores()}
+        scores["edu_kappa"] = self.tally.in_sentence.kappa()
+        if not self.has_sentences:
+            scores |= {n: None for n in scores if n.startswith("edu_") and "_all_" not in n}
+        scores["edu_all_kappa"] = self.tally.all_boundaries.kappa()
+        raw = self.raw_text.prf() if self.raw_text else (None, None, None)
+        return scores | dict(zip(("edu_raw_p", "edu_raw_r", "edu_raw_f"), raw, strict=True))
+
+    def table(self) -> list[list[str]]:
+        scores = self.scores()
+        rows = [[f"{self.documents} document(s)", "precision", "recall", "F1", "kappa"]]
+        for title, name in (
+            ("in-sentence (B class)", "edu"),
+            ("  C class", "edu_c"),
+            ("  macro average", "edu_macro"),
+            ("all boundaries", "edu_all"),
+            ("raw text", "edu_raw"),
+            ("exact spans", "spans_edu"),
+        ):
+            if scores[f"{name}_f"] is not None:
+                kappa = scores.get(f"{name}_kappa")
+                figures = [f"{100 * scores[f'{name}_{letter}']:.1f}" for letter in "prf"]
+                rows.append([title, *figures, "" if kappa is None else f"{kappa:.3f}"])
+        return rows
+
+    def __str__(self) -> str:
+        rows = ((title.ljust(22), *(c.rjust(10) for c in cells)) for title, *cells in self.table())
+        return "\n".join("".join(row).rstrip() for row in rows)
+
+
+def evaluate_model(
+    segment: Callable[[Document], Document],
+    gold: Iterable[Document],
+    report: Report,
+    *,
+    raw_text: bool,
+) -> Report:
+    """Segment each document with its given words and sentences, and again as raw text."""
+    for document in gold:
+        document.require_edus()
+        predicted = segment(replace(document, originals=Originals()))
+        report.add(document, predicted)
+        if not raw_text:
+            continue
+        if document.tokens is not None or document.sentence_starts is not None:
+            predicted = segment(Document(document.name, document.text))
+        report.add_raw_text(document, predicted)
+    return report
+
+
+def paired_by_name(
+    gold: list[Document], predicted: list[Document]
+) -> Iterator[tuple[Document, Document]]:
+    """Documents pair by name. One on each side pair whatever their names."""
+    if len(gold) == len(predicted) == 1:
+        yield gold[0], predicted[0]
+        return
+    by_name: dict[str, list[Document]] = {}
+    for document in predicted:
+        by_name.setdefault(document.name, []).append(document)
+    for document in gold:
+        if not by_name.get(document.name):
+            raise EduError(
+                f"{document.place}: no prediction is named {document.name!r}. Give each predicted "
+                "file or document the name of its gold one."
+            )
+        yield document, by_name[document.name].pop(0)
+
+
+def _require_same_text(gold: Document, predicted: Document) -> None:
+    texts = [without_whitespace(document.text) for document in (gold, predicted)]
+    if texts[0] != texts[1]:
+        differing = (i for i, (a, b) in enumerate(zip(*texts, strict=False)) if a != b)
+        same = next(differing, min(map(len, texts)))
+        lines = [f"The two texts of {gold.name} differ. Mend one so that their characters agree:"]
+        for document in (gold, predicted):
+            offset = visible_before(document.text).index(same)
+            excerpt = " ".join(document.text[max(0, offset - 30) : offset + 30].split())
+            lines.append(f"  {document.place}, at character {offset}: {excerpt!r}")
+        raise EduError("\n".join(lines))
+
+
+def _differences(gold: Document, expected: Annotation, found: Annotation) -> Iterator[Difference]:
+    offsets = [i for i, character in enumerate(gold.text) if not character.isspace()]
+    gold_starts = {offsets[start] for start in expected.edus}
+
+    def excerpt(start: int, end: int) -> str:
+        marked = ("| " * (i in gold_starts and i > start) + gold.text[i] for i in range(start, end))
+        return " ".join("".join(marked).split())
+
+    for start in sorted(expected.edus ^ found.edus):
+        offset = offsets[start]
+        before = excerpt(max(0, offset - CONTEXT_CHARACTERS), offset)
+        after = excerpt(offset, min(len(gold.text), offset + CONTEXT_CHARACTERS))
+        if offset > CONTEXT_CHARACTERS:
+            before = "… " + before.partition(" ")[2]
+        if offset + CONTEXT_CHARACTERS < len(gold.text):
+            after = (after.rpartition(" ")[0] or after) + " …"
+        yield "missed" if start in expected.edus else "spurious", before, after

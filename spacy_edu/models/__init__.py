@@ -1,0 +1,1 @@
+"""The shipped weights, and loading a model by name."""

@@ -1,0 +1,144 @@
+"""A model: all that a segmentation depends on, and its files."""
+
+import json
+import re
+from dataclasses import asdict, dataclass
+from typing import Any, cast
+
+from ..encoding.backends import BACKENDS, ONNX
+from ..encoding.encoder import Encoder
+from ..encoding.rules import ReadingRules
+from ..errors import require_choice
+from ..layout.choice import LAYOUTS
+from ..segmenter.crf import Crf
+from ..segmenter.passes import Featuriser, Segmenter
+from ..segmenter.settings import CRF_SCORINGS, FeatureRules, FeatureSettings
+from ..storage import format1
+from ..storage.folders import packed, unpacked
+from ..storage.model_files import FORMAT_VERSION, ModelFiles, as_json, fields_of, restored
+from ..syntax.sources import SYNTAX_SOURCES, WINDOWS, OutsideParser
+
+MODEL_SETTINGS = "model.json"
+
+
+@dataclass(frozen=True)
+class Method:
+    """How a model runs. Each choice is apart from the others."""
+
+    layout: str = "prose"
+    # Whether our own tokenizer parts words that punctuation glues together.
+    splits_glued_words: bool = False
+    backend: str = ONNX
+    syntax: str = WINDOWS
+
+    def __post_init__(self) -> None:
+        choices = {"layout": LAYOUTS, "backend": BACKENDS, "syntax": SYNTAX_SOURCES}
+        for name, known in choices.items():
+            require_choice(name, getattr(self, name), known)
+
+
+@dataclass(frozen=True)
+class Model:
+    """`version` is the format that it was read from, and is saved in again."""
+
+    language: str
+    segmenter: Segmenter
+    encoder: Encoder | None
+    outside_parser: OutsideParser | None
+    rules: ReadingRules
+    method: Method
+    version: int = FORMAT_VERSION
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the versioned files, and so names none of our internals."""
+        return unpickled_model, (packed(self.to_files()),)
+
+    def to_files(self) -> ModelFiles:
+        settings: dict[str, Any] = {
+            "language": self.language,
+            "has_encoder": self.encoder is not None,
+            "parser": asdict(self.outside_parser) if self.outside_parser else None,
+        }
+        files = _segmenter_files(self.segmenter, self.version)
+        if self.encoder:
+            files |= self.encoder.stored.files
+        if self.version > 1:
+            settings["method"] = asdict(self.method)
+            files |= self.rules.to_files()
+        return ModelFiles({MODEL_SETTINGS: as_json(settings), **files}, version=self.version)
+
+    @classmethod
+    def from_files(cls, stored: ModelFiles) -> "Model":
+        settings, segmenter = read_settings(stored), _read_segmenter(stored)
+        with stored.reading(MODEL_SETTINGS) as data:
+            frozen = format1.method(segmenter.featuriser.needs_evidence)
+            method = frozen if stored.version == 1 else json.loads(data)["method"]
+            settings["method"] = restored(Method(), method)
+        return cls(
+            settings["language"],
+            segmenter,
+            Encoder.from_files(stored) if settings["has_encoder"] else None,
+            settings["parser"],
+            ReadingRules.from_files(stored),
+            settings["method"],
+            stored.version,
+        )
+
+
+def unpickled_model(data: bytes) -> Model:
+    return Model.from_files(unpacked(data))
+
+
+def read_settings(stored: ModelFiles) -> dict[str, Any]:
+    settings = stored.json(MODEL_SETTINGS, language=str, has_encoder=bool, parser=dict | None)
+    with stored.reading(MODEL_SETTINGS):
+        # spaCy imports a module of this name.
+        if not re.fullmatch(r"\w+", settings["language"]):
+            raise ValueError(f"{settings['language']!r} is no language code")
+        if settings["parser"] is not None:
+            settings["parser"] = OutsideParser(
+                **fields_of(settings["parser"], name=str, sha256=str)
+            )
+    return settings
+
+
+def _segmenter_files(segmenter: Segmenter, version: int, prefix: str = "") -> dict[str, bytes]:
+    featuriser = segmenter.featuriser
+    settings = {"features": asdict(featuriser.settings), "has_base": bool(featuriser.adapted)}
+    if version > 1:
+        settings |= {"rules": asdict(featuriser.rules), "scoring": segmenter.scoring}
+    files = {
+        f"{prefix}segmenter.json": as_json(settings),
+        f"{prefix}lemmas.json": as_json(dict(featuriser.lemmas)),
+        f"{prefix}pass1.crfsuite": segmenter.first.data,
+    }
+    if segmenter.second is not None:
+        files[f"{prefix}pass2.crfsuite"] = segmenter.second.data
+    if featuriser.adapted is not None:
+        files |= _segmenter_files(featuriser.adapted, version, f"{prefix}base.")
+    return files
+
+
+def _read_segmenter(stored: ModelFiles, prefix: str = "") -> Segmenter:
+    def crf(name: str) -> Crf:
+        with stored.reading(prefix + name) as data:
+            return Crf(data)
+
+    name = f"{prefix}segmenter.json"
+    settings = stored.json(name, features=dict, has_base=bool)
+    adapted = _read_segmenter(stored, f"{prefix}base.") if settings["has_base"] else None
+    with stored.reading(f"{prefix}lemmas.json") as data:
+        lemmas = dict(json.loads(data))
+    with stored.reading(name) as data:
+        features = FeatureSettings(**settings["features"])
+        if stored.version == 1:
+            has_evidence = Featuriser(features, lemmas, adapted).needs_evidence
+            own = {"rules": format1.FEATURE_RULES, "scoring": format1.crf_scoring(has_evidence)}
+        else:
+            own = json.loads(data)
+        rules = restored(FeatureRules(), cast(Any, own["rules"]))
+        scoring = require_choice("scoring", own["scoring"], CRF_SCORINGS)
+    second = crf("pass2.crfsuite") if features.global_features else None
+    return Segmenter(
+        Featuriser(features, lemmas, adapted, rules), crf("pass1.crfsuite"), second, scoring
+    )

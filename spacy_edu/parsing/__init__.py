@@ -1,1 +1,0 @@
-"""Everything that touches benepar or torch. The networks load on first use, as that is slow."""

@@ -1,0 +1,37 @@
+"""The model's own view of an annotated corpus, for the benchmarks."""
+
+from collections.abc import Iterable
+from itertools import chain
+
+import spacy
+
+from ..data.document import Document
+from ..data.sentence import LabelledSentence
+from ..spacy_doc.conversion import annotated_doc
+from ..spacy_doc.tokenising import with_tokens
+from ..training.crfs import corpus_lemmas, labelled_sentences
+from .runtime import ANY_LANGUAGE, Runtime
+from .settings import Settings
+from .training import gold_passages
+
+
+class Study:
+    """A model, and the sentences that training would make of any documents with it."""
+
+    def __init__(self, model: str, parser: str = "auto") -> None:
+        self._runtime = Runtime(Settings(model, parser), ANY_LANGUAGE)
+        self.segmenter = self._runtime.model.segmenter
+
+    def sentences(
+        self, documents: Iterable[Document], *, as_in_training: bool = False
+    ) -> tuple[list[list[LabelledSentence]], dict[str, str]]:
+        """Each document's sentences, and a lemma table.
+
+        Training withholds the evidence on the documents that the encoder learnt from.
+        """
+        model, analyser = self._runtime.model, self._runtime.engine().analyser
+        nlp = spacy.blank(model.language)
+        docs = [annotated_doc(nlp.vocab, with_tokens(nlp, document)) for document in documents]
+        corpus = gold_passages(docs, self._runtime)
+        found = labelled_sentences(corpus, analyser, model.encoder if as_in_training else None)
+        return found, corpus_lemmas(corpus, list(chain(*found)), model.rules.spelling)

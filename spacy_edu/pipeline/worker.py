@@ -1,0 +1,163 @@
+"""Segmenting plain documents, in this process or any other. Replies are plain data."""
+
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+from importlib.metadata import version
+from itertools import pairwise, starmap
+from typing import Any, NamedTuple
+
+import spacy
+from spacy.language import Language
+
+from ..data.document import Document, Edu, trimmed
+from ..data.fields import without_clashes
+from ..data.passage import Passage
+from ..engine import Analysis
+from ..errors import EduError, outcome, result_of
+from ..scale.stream import Reply
+from ..spacy_doc.conversion import original_doc
+from ..spacy_doc.tokenising import with_tokens
+from ..spacy_doc.words import Words
+from ..storage.model_files import sha256
+from .documents import with_segmentation
+from .runtime import ANY_LANGUAGE, Runtime
+from .settings import Settings
+
+_LOADING = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Job:
+    settings: Settings
+    nbest: int | None = None
+    with_trees: bool = False
+
+
+class Request(NamedTuple):
+    """Only what the result depends on, so that it can also name a shard."""
+
+    text: str
+    tokens: list[tuple[int, int]] | None
+    sentence_starts: list[int] | None
+    trees: list[str] | None
+    # What a stored Doc knows: forced boundaries, and sentence starts that are only partly given.
+    passage: Passage | None
+
+
+def request_for(document: Document) -> Request:
+    doc = original_doc(document)
+    passage = None if doc is None else Words(doc).passage()
+    return Request(
+        document.text, document.tokens, document.sentence_starts, document.trees, passage
+    )
+
+
+def answered(document: Document, reply: Reply) -> Document:
+    """The document with the reply's EDUs. A reply that is an error is raised."""
+    if "error" in reply:
+        raise EduError(f"{document.place or document.name or 'A document'}: {reply['error']}")
+    result = Document(
+        document.name,
+        document.text,
+        [Edu(*edu) for edu in reply["edus"]],
+        [(start, end) for start, end in reply["tokens"]],
+        reply["sentence_starts"],
+        trees=reply["trees"],
+    )
+    document = with_segmentation(document, result)
+    if reply["nbest"] is not None:
+        document.fields = without_clashes(document.fields, ["nbest"]) | {"nbest": reply["nbest"]}
+    return document
+
+
+class Worker:
+    """Answers requests with the engine. Threads may share it."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self._runtime = Runtime(job.settings, ANY_LANGUAGE)
+        self._runtime.load()
+        self._of_thread = threading.local()
+
+    @cached_property
+    def identity(self) -> str:
+        """A hash of the model's content, the job's settings and the package's version."""
+        files = self._runtime.model_to_save().to_files().files
+        hashes = {name: sha256(content) for name, content in files.items()}
+        return sha256(ascii([self.job, hashes, version("spacy-edu")]).encode())
+
+    def portable(self) -> Callable[[Sequence[Request]], list[Reply]]:
+        """The same function for another process, which loads the model on its first call."""
+        return partial(_answer_elsewhere, self.job, self.identity)
+
+    def __call__(self, requests: Sequence[Request]) -> list[Reply]:
+        engine = self._runtime.engine()  # a fault in the model is no fault of a record
+        # Otherwise the vocabulary grows with the corpus. No error may pass through the zone,
+        # which that leaves broken in spaCy 3.8.2.
+        with self._nlp().memory_zone():
+            passages = [outcome(self._passage, request) for request in requests]
+        return [
+            _fault(found) if isinstance(found, Exception) else self._reply(result_of(own), found)
+            for own, found in zip(passages, engine(passages), strict=True)
+        ]
+
+    def _nlp(self) -> Language:
+        """A tokenizer for each thread, as a memory zone frees the words of all its users."""
+        if not hasattr(self._of_thread, "nlp"):
+            self._of_thread.nlp = spacy.blank(self._runtime.model.language)
+        return self._of_thread.nlp
+
+    def _passage(self, request: Request) -> Passage:
+        document = Document("", request.text, None, request.tokens, request.sentence_starts)
+        passage = request.passage or Passage.of(with_tokens(self._nlp(), document))
+        return passage.with_trees(request.trees) if self.job.settings.parser == "doc" else passage
+
+    def _reply(self, passage: Passage, analysis: Analysis) -> Reply:
+        tokens = [trimmed(passage.text[start:end], start) for start, end in passage.words]
+
+        def offsets(edges: Iterable[int]) -> list[tuple[int, int]]:
+            return [(tokens[first][0], tokens[end - 1][1]) for first, end in pairwise(edges)]
+
+        def candidate(edges: list[int], probability: float) -> dict[str, Any]:
+            edus = [
+                {"start_char": start, "end_char": end, "text": passage.text[start:end]}
+                for start, end in offsets(edges)
+            ]
+            return {"probability": float(f"{probability:.4g}"), "edus": edus}
+
+        scores, sentences, job = analysis.edu_starts, analysis.sentences, self.job
+        edus = zip(offsets([*scores, len(tokens)]), scores.values(), strict=True)
+        nbest = None
+        if job.nbest:
+            engine = self._runtime.engine()
+            nbest = [list(starmap(candidate, engine.nbest(s, job.nbest))) for s in sentences]
+        return {
+            "edus": [(*edu, score) for edu, score in edus],
+            "tokens": tokens,
+            "sentence_starts": [tokens[word][0] for word in analysis.sentence_starts],
+            "trees": [sentence.brackets() for sentence in sentences] if job.with_trees else None,
+            "nbest": nbest,
+        }
+
+
+def _fault(error: Exception) -> Reply:
+    return {"error": str(error) if isinstance(error, EduError) else repr(error)}
+
+
+def _answer_elsewhere(job: Job, identity: str, requests: Sequence[Request]) -> list[Reply]:
+    with _LOADING:
+        worker = _worker_for(job, identity)
+    return worker(requests)
+
+
+@lru_cache(maxsize=2)
+def _worker_for(job: Job, identity: str) -> Worker:
+    worker = Worker(job)
+    if worker.identity != identity:
+        raise EduError(
+            f"A worker has another {job.settings.model!r} model, or another version of spacy-edu, "
+            "than this process. Give every machine the same ones."
+        )
+    return worker

@@ -1,0 +1,74 @@
+"""The import paths that earlier releases wrote into users' pickles. Add to them; remove none."""
+
+import json
+import sys
+from collections.abc import Iterator
+from importlib import import_module
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any, cast
+
+# For each old module, where each of its names is now.
+MOVED = {
+    "spacy_edu.contents": {"Contents": "released:Format1Record"},
+    "spacy_edu.corpus": {"Corpus": "pipeline.corpus:Corpus"},
+    "spacy_edu.document": {"Document": "data.document:Document", "Edu": "data.document:Edu"},
+    "spacy_edu.encoder": {
+        "Encoder": "released:Format1Record",
+        "OutsideParser": "syntax.sources:OutsideParser",
+    },
+    "spacy_edu.formats.conllu": {"Block": "data.originals:ConlluSentence"},
+    "spacy_edu.model": {"Model": "released:Format1Model"},
+}
+
+
+class Format1Record:
+    """Holds the attributes of a part of a pickled model, until the whole is converted."""
+
+
+class Format1Model:
+    """Turns into today's Model as it is unpickled, by way of its files in format 1."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        from .models.model import Model
+
+        encoder, parser = state["encoder"], state["parser"]
+        for segmenter in _with_those_it_adapts(state["segmenter"]):
+            own = vars(segmenter.featuriser)
+            own["adapted"] = own.pop("base", own.get("adapted"))
+        unread = cast(Any, None)  # format 1 writes neither rules nor a method
+        bare = Model(state["language"], state["segmenter"], None, parser, unread, unread, 1)
+        stored = bare.to_files()
+        files = dict(stored.files)
+        if encoder is not None:
+            files |= encoder.contents.files
+            files["model.json"] = _with_encoder(files["model.json"])
+        model = Model.from_files(type(stored)(files, "The pickled pipeline", 1))
+        vars(self).update(vars(model))
+        self.__class__ = cast(Any, Model)
+
+
+def _with_those_it_adapts(segmenter: Any) -> Iterator[Any]:
+    while segmenter is not None:
+        yield segmenter
+        segmenter = segmenter.featuriser.adapted
+
+
+def _with_encoder(settings: bytes) -> bytes:
+    return json.dumps(json.loads(settings) | {"has_encoder": True}).encode()
+
+
+class _OldModules(MetaPathFinder, Loader):
+    def find_spec(self, name: str, *_: Any, **__: Any) -> ModuleSpec | None:
+        return ModuleSpec(name, self) if name in MOVED else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        for name, home in MOVED[module.__name__].items():
+            path, _, own = home.partition(":")
+            setattr(module, name, getattr(import_module(f"{__package__}.{path}"), own))
+
+
+def keep_old_paths() -> None:
+    """Make the old modules importable. Nothing is imported until one is asked for."""
+    sys.meta_path.append(_OldModules())

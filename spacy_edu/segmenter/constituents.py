@@ -1,0 +1,65 @@
+"""The questions that Table 1 asks of a tree."""
+
+from dataclasses import dataclass, field
+
+from ..data.tree import Tree
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """A constituent. A word's tag counts as one, and depth is the distance from the root."""
+
+    start: int
+    end: int
+    label: str
+    depth: int
+    parent: "Node | None" = field(repr=False)
+    children: list["Node"] = field(repr=False)
+    # The production at this node. Rules hold no words, so a tag's is just the tag.
+    rule: str
+
+
+class Constituents:
+    """A tree, indexed by where its constituents start and end."""
+
+    def __init__(self, tree: Tree) -> None:
+        # For each word, the constituents that start or end with it, largest first.
+        self._starting: list[list[Node]] = [[] for _ in tree.tags]
+        self._ending: list[list[Node]] = [[] for _ in tree.tags]
+        tags = [(i, i + 1, tag) for i, tag in enumerate(tree.tags)]
+        ancestors: list[Node] = []
+        for start, end, label in sorted([*tree.phrases, *tags], key=lambda c: (c[0], -c[1])):
+            while ancestors and ancestors[-1].end <= start:
+                ancestors.pop()
+            parent = ancestors[-1] if ancestors else None
+            node = Node(start, end, label, len(ancestors), parent, [], label)
+            if parent:
+                parent.children.append(node)
+            ancestors.append(node)
+            self._starting[start].append(node)
+            self._ending[end - 1].append(node)
+        for nodes in self._starting:
+            for node in nodes[:-1]:
+                node.rule += f" -> {' '.join([child.label for child in node.children])}"
+
+    def largest_starting_with(self, word: int) -> Node:
+        return self._starting[word][0]
+
+    def largest_ending_with(self, word: int) -> Node:
+        return self._ending[word][0]
+
+    def fewest_covering(self, start: int, end: int, *, up_to: int) -> int:
+        """How many constituents it takes to cover exactly these words, counting to `up_to`."""
+        count = 0
+        while start < end and count < up_to:
+            for node in self._starting[start]:
+                if node.end <= end:
+                    break
+            start, count = node.end, count + 1
+        return count
+
+    def lowest_spanning(self, start: int, end: int) -> Node:
+        node = self._starting[start][-1]
+        while node.end < end and node.parent:
+            node = node.parent
+        return node

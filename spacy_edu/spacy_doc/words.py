@@ -1,0 +1,122 @@
+"""A Doc as the models see it: words without whitespace, and what is known about them."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc, Span
+
+from ..data.blank_lines import has_blank_line
+from ..data.passage import Passage
+from ..data.tree import Tree
+from ..errors import EduError
+from .keys import LABEL, TREES_KEY
+
+_BENEPAR_KEY: Any = ("._.", "_constituent_data", None, None)
+
+
+class Words:
+    """`tokens` holds each word's index in the Doc."""
+
+    def __init__(self, doc: Doc, part: Span | None = None) -> None:
+        self.doc = doc
+        self._part = doc if part is None else part
+        self.tokens = [token.i for token in self._part if not token.text.isspace()]
+
+    @classmethod
+    def around(cls, span: Span) -> "Words":
+        """Just the span's paragraphs, unless the Doc carries a parse of all its words."""
+        doc = span.doc
+        if TREES_KEY in doc.user_data or _BENEPAR_KEY in doc.user_data:
+            return cls(doc)
+        before, after = range(span.start, -1, -1), range(span.end, len(doc))
+        start = next((i for i in before if i < len(doc) and _opens_paragraph(doc, i)), 0)
+        end = next((i for i in after if _opens_paragraph(doc, i)), len(doc))
+        return cls(doc, doc[start:end])
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def at_or_after(self, token: int) -> int:
+        return bisect_left(self.tokens, token)
+
+    def spans(self, edges: Iterable[int]) -> list[Span]:
+        """An EDU from each of these words up to the next."""
+        return [
+            Span(self.doc, self.tokens[start], self.tokens[end - 1] + 1, label=LABEL)
+            for start, end in pairwise(edges)
+        ]
+
+    def passage(self, keep_together: Sequence[str] = ()) -> Passage:
+        """The words, with the Doc's sentence starts and the boundaries that its user decided."""
+        first = self._part[0].idx if len(self._part) else 0
+        tokens = (self.doc[i] for i in self.tokens)
+        offsets = [(token.idx - first, token.idx - first + len(token)) for token in tokens]
+        constraints = self._constraints(keep_together)
+        return Passage(self._part.text, offsets, self.given_sentence_starts(), constraints)
+
+    def given_sentence_starts(self) -> list[bool | None]:
+        starts = [self.doc[i].is_sent_start for i in self.tokens]
+        for word in self._words_at(token.i for token in self._part if token.is_sent_start):
+            starts[word] = True
+        return starts
+
+    def _words_at(self, tokens: Iterable[int]) -> list[int]:
+        """The word at each token. A mark on whitespace moves to the next word."""
+        return [word for word in map(self.at_or_after, tokens) if word < len(self)]
+
+    def _constraints(self, keep_together: Sequence[str]) -> dict[int, bool]:
+        """The words that the caller forces (True) or forbids (False) to start an EDU."""
+        decided: dict[int, bool] = {}
+        for key in keep_together:
+            for span in self.doc.ents if key == "ents" else self.doc.spans.get(key, ()):
+                inside = range(self.at_or_after(span.start) + 1, self.at_or_after(span.end))
+                decided |= dict.fromkeys(inside, False)
+        stored: dict[Any, Any] = self.doc.user_data
+        if stored:
+            marks = {t.i: stored.get(("._.", "is_edu_start", t.idx, None)) for t in self._part}
+            decided |= {word: False for word, i in enumerate(self.tokens) if marks[i] is not None}
+            decided |= dict.fromkeys(self._words_at(i for i in marks if marks[i]), True)
+        return decided
+
+    def benepar_tree(self) -> Tree | None:
+        """The parse that benepar's own pipe left on the Doc."""
+        data = self.doc.user_data.get(_BENEPAR_KEY)
+        if data is None or not self.tokens:
+            return None
+        if len(data.loc_to_constituent) != len(self.doc):
+            raise EduError(
+                "The Doc was retokenised after benepar parsed it. Put benepar after the "
+                'components that merge or split tokens, or set parser to "builtin".'
+            )
+        phrases = [
+            (int(start), int(end), label)
+            for start, end, chain in zip(data.starts, data.ends, data.labels, strict=True)
+            for label in data.label_vocab[chain]
+        ]
+        return Tree.normalised((token.tag_ for token in self.doc), phrases).select(self.tokens)
+
+    def write_sentence_starts(self, words: Iterable[int]) -> None:
+        """Fill in the values of `is_sent_start` that are None."""
+        if not len(self.doc) or self.doc.has_annotation("DEP"):
+            return
+        # The token's own setter scans the whole Doc on each call.
+        values = self.doc.to_array("SENT_START").astype(np.int64)
+        given = set(self._words_at(np.flatnonzero(values == 1).tolist()))
+        filled = np.full_like(values, -1)
+        filled[[self.tokens[word] for word in words if word and word not in given]] = 1
+        filled[0] = 1
+        merged: Any = np.where(values == 0, filled, values).astype(np.uint64)
+        self.doc.from_array(["SENT_START"], merged)
+
+
+def _opens_paragraph(doc: Doc, token: int) -> bool:
+    """Whether this is a word, and a blank line lies right before it."""
+    if doc[token].text.isspace():
+        return False
+    first = token
+    while first and doc[first - 1].text.isspace():
+        first -= 1
+    return first < token and has_blank_line(doc[first:token].text)

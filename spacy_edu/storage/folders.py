@@ -1,0 +1,114 @@
+"""A set of named files with a format version and hashes, in a folder or as bytes.
+
+In a folder, each file's name ends in the start of its hash. A new model can so be written beside
+the old one, and replacing the manifest switches from one to the other in a single step.
+"""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+import srsly
+
+from ..errors import EduError
+from .atomic import write_atomically
+from .model_files import FORMAT_VERSION, MANIFEST, RESTORE, ModelFiles, as_json, sha256, stored_name
+
+FORMAT = "spacy-edu"
+_NAME, _HASH = re.compile(r"\w[\w.]{0,200}", re.ASCII), re.compile("[0-9a-f]{64}")
+
+
+def write_folder(folder: Path, model: ModelFiles, shared: Path | None = None) -> None:
+    """Replace the model in a folder. Files that `shared` already holds are not written again."""
+    old_names: set[str] = set()
+    with suppress(OSError, EduError):
+        old_names = {stored_name(*entry) for entry in _read_manifest(folder)[1].items()}
+    manifest, files = _manifest(model), model.files
+    stored = {stored_name(name, sha256(content)): content for name, content in files.items()}
+    for name, content in stored.items():
+        if shared is None or not (shared / name).is_file():
+            write_atomically(folder / name, content)
+    write_atomically(folder / MANIFEST, manifest)
+    for name in old_names - stored.keys():
+        (folder / name).unlink(missing_ok=True)
+
+
+def read_folder(folder: Path, shared: Path | None = None, *, only: str | None = None) -> ModelFiles:
+    """The files that a folder's manifest lists, or `only` one, checked against their hashes."""
+
+    def read(name: str, expected: str) -> tuple[str, bytes | None]:
+        path = folder / stored_name(name, expected)
+        if shared is not None and not path.is_file():
+            path = shared / path.name
+        return str(path), path.read_bytes() if path.is_file() else None
+
+    if not (folder / MANIFEST).is_file():
+        raise EduError(
+            f"{folder / MANIFEST} is missing, so this is no model folder. Name a folder that "
+            "`spacy-edu train` wrote, or the edu_segmenter folder inside a saved pipeline."
+        )
+    version, hashes = _read_manifest(folder)
+    wanted = {name: hashes[name] for name in hashes if only in (None, name)}
+    return ModelFiles(_verified(wanted, read), str(folder), version)
+
+
+def packed(model: ModelFiles) -> bytes:
+    return bytes(srsly.msgpack_dumps({MANIFEST: _manifest(model), **model.files}))
+
+
+def unpacked(data: bytes) -> ModelFiles:
+    try:
+        files = dict(srsly.msgpack_loads(data))
+        manifest = bytes(memoryview(files[MANIFEST]))
+    except (ValueError, TypeError, KeyError) as error:
+        raise EduError(f"These bytes are no whole edu_segmenter model. {RESTORE}") from error
+    version, hashes = _parse_manifest(manifest, MANIFEST)
+    verified = _verified(hashes, lambda name, _: (name, files.get(name)))
+    return ModelFiles(verified, "The serialised component", version)
+
+
+def _manifest(model: ModelFiles) -> bytes:
+    hashes = {name: sha256(content) for name, content in sorted(model.files.items())}
+    return as_json({"format": FORMAT, "version": model.version, "sha256": hashes})
+
+
+def _read_manifest(folder: Path) -> tuple[int, dict[str, str]]:
+    return _parse_manifest((folder / MANIFEST).read_bytes(), str(folder / MANIFEST))
+
+
+def _parse_manifest(content: bytes, place: str) -> tuple[int, dict[str, str]]:
+    try:
+        manifest = json.loads(content.decode("utf-8-sig"))
+        is_ours, version = manifest["format"] == FORMAT, int(manifest["version"])
+        is_newer = is_ours and version > FORMAT_VERSION
+        hashes: dict[str, str] = {} if is_newer else dict(manifest["sha256"])
+        # The names become paths, so they must not lead out of the folder.
+        is_sound = all(
+            _NAME.fullmatch(name) and _HASH.fullmatch(digest) for name, digest in hashes.items()
+        )
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
+        raise EduError(f"{place} is damaged. {RESTORE}") from error
+    if is_newer:
+        raise EduError(
+            f"{place} has format version {version}, and this spacy-edu reads up to "
+            f"{FORMAT_VERSION}. Upgrade spacy-edu."
+        )
+    if not (is_ours and version >= 1 and is_sound):
+        raise EduError(f"{place} is damaged, or not a spacy-edu manifest. {RESTORE}")
+    return version, hashes
+
+
+def _verified(
+    hashes: Mapping[str, str], read: Callable[[str, str], tuple[str, bytes | None]]
+) -> dict[str, bytes]:
+    files = {}
+    for name, expected in hashes.items():
+        place, content = read(name, expected)
+        if content is None:
+            raise EduError(f"{place} is missing. {RESTORE}")
+        if not isinstance(content, bytes) or sha256(content) != expected:
+            raise EduError(f"{place} is cut short or altered: its hash is wrong. {RESTORE}")
+        files[name] = content
+    return files

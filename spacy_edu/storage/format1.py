@@ -1,0 +1,37 @@
+"""The values that a model of format 1 does not record, and must keep. Never change them."""
+
+from typing import Any
+
+_SPELLING = {
+    "whole_words": [
+        *(["-LRB-", "("], ["-RRB-", ")"], ["-LSB-", "["]),
+        *(["-RSB-", "]"], ["-LCB-", "{"], ["-RCB-", "}"]),
+    ],
+    "longest_word": 60,
+    "marks": [["‘’‚‛‹›`´ʼ", "'"], ["“”„‟«»", '"'], ["‐‑−", "-"], ["―", "—"]],
+    "normal_form": "NFKC",
+    "unseen_categories": ["Cc", "Cf", "Cs", "Zs", "Zl", "Zp"],
+    "runs": [["''", '"'], ["--+", "—"]],
+}
+READING_RULES = {
+    "spelling": _SPELLING,
+    "attached_words": r"[.,;:!?%)\]}]+|n't|'(s|d|m|re|ve|ll)",
+    "lowers_capitals": True,
+    "most_pieces_per_word": 12,
+    "window_sizes": [128, 224],
+    "margin_words": 8,
+    "sentence_log_odds": 1.5,
+    "pauses": ",;:.!?—",
+    "full_stops": ".!?。！？؟।",
+}
+FEATURE_RULES = {"spelling": _SPELLING, "value_beside_evidence": 0.4, "surest_log_odds": 12.0}
+
+
+def method(has_evidence: bool) -> dict[str, Any]:
+    """How a model runs. In format 1, that follows from whether its CRFs weigh evidence."""
+    backend, syntax = ("onnx", "windows") if has_evidence else ("torch", "sentences")
+    return {"layout": "prose", "splits_glued_words": False, "backend": backend, "syntax": syntax}
+
+
+def crf_scoring(has_evidence: bool) -> str:
+    return "arrays" if has_evidence else "crfsuite"

@@ -1,0 +1,1 @@
+"""Sentences with trees and tags: from our chart, a benepar model, the caller, or none."""

@@ -1,0 +1,73 @@
+"""From a block's words to its parsed sentences."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from ..data.block import Block
+from ..data.sentence import ParsedSentence
+from ..data.tree import Tree
+from ..encoding.reader import Reader
+from ..encoding.rules import ReadingRules
+from ..encoding.windows import Stretch, read_paragraph
+from .sources import SyntaxSource
+
+
+@dataclass(frozen=True)
+class Analyser:
+    reader: Reader | None
+    syntax: SyntaxSource
+    rules: ReadingRules
+    # Otherwise the windows are read only where sentences are still to be found.
+    always_reads: bool
+    # torch spreads each product over the cores itself, so it takes one block at a time.
+    runs_on_torch: bool
+
+    def __call__(self, block: Block, tree: Tree | None) -> Iterator[tuple[int, ParsedSentence]]:
+        """Each sentence, and its first word. `tree` is the caller's, over the whole passage."""
+        decided = block.edu_starts
+        for start, end, stretches in self._sentences(block):
+            words = tuple(block.words[start:end])
+            given = tree.part(block.sources[start], block.sources[end - 1] + 1) if tree else None
+            own = given if given and all(given.tags) else self.syntax(words, stretches)
+            if given:
+                own = replace(given, tags=own.tags)
+            evidence = tuple(score for stretch in stretches for score in stretch.evidence)
+            constraints = {w - start: decided[w] for w in range(start + 1, end) if w in decided}
+            yield start, ParsedSentence(words, own, evidence or None, constraints)
+
+    def sentence_starts(self, block: Block) -> list[int]:
+        return [start for start, _, _ in self._sentences(block)]
+
+    def _sentences(self, block: Block) -> Iterator[tuple[int, int, list[Stretch]]]:
+        given = [True, *block.sentence_starts[1:]]
+        for word, is_forced in block.edu_starts.items():
+            if not is_forced:  # the model may not start a sentence where no EDU may start
+                given[word] = bool(given[word])
+        if self.reader is None:
+            given = _with_punctuation_rule(block.words, given, set(self.rules.full_stops))
+        if self.reader is None or (None not in given and not self.always_reads):
+            starts = [word for word, is_start in enumerate(given) if is_start]
+            yield from ((start, stop, []) for start, stop in pairwise([*starts, len(given)]))
+            return
+        start = stop = 0
+        parts: list[Stretch] = []
+        for stretch in read_paragraph(self.reader, block.words, given):
+            if stretch.starts_sentence and parts:
+                yield start, stop, parts
+                start, parts = stop, []
+            parts.append(stretch)
+            stop += len(stretch.evidence)
+        yield start, stop, parts
+
+
+def _with_punctuation_rule(
+    words: Sequence[str], given: Sequence[bool | None], full_stops: set[str]
+) -> list[bool | None]:
+    """Start a sentence at each word after a full stop, for a model with no sentence head."""
+    starts, has_ended = list(given), False
+    for i, word in enumerate(words):
+        if has_ended and any(map(str.isalnum, word)):
+            starts[i], has_ended = starts[i] is not False, False
+        has_ended = has_ended or word in full_stops
+    return starts

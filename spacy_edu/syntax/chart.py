@@ -1,0 +1,60 @@
+"""Between trees and benepar's charts, where a unary chain is one label such as S::VP."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..data.tree import Tree
+from ..encoding.reader import Reader, span_indices
+from ..encoding.windows import Stretch
+
+CHAIN = "::"
+
+
+def chart_labels(tree: Tree) -> dict[tuple[int, int], str]:
+    """The label of each span that is a phrase."""
+    labels: dict[tuple[int, int], str] = {}
+    for start, end, label in tree.phrases:
+        above = labels.get((start, end))
+        labels[start, end] = f"{above}{CHAIN}{label}" if above else label
+    return labels
+
+
+def chart_tree(reader: Reader, stretch: Stretch) -> Tree:
+    """The best tree over a stretch's vectors."""
+    tags = [reader.tags[i] for i in stretch.tag_scores.argmax(-1).tolist()]
+    return best_tree(reader.label_scores(stretch.fenceposts), reader.labels, tags)
+
+
+def best_tree(scores: NDArray[np.float32], labels: Sequence[str], tags: Sequence[str]) -> Tree:
+    """CKY over span scores in the order of `triu_indices`. Label 0 means no phrase.
+
+    It finds the tree that benepar's decoder does, without differentiating through the chart.
+    """
+    length = len(tags)
+    starts, ends = span_indices(length)
+    label_ids = scores.argmax(-1)
+    label_ids[length - 1] = scores[length - 1, 1:].argmax() + 1  # the root is always a phrase
+    # The best score of each span, by its start or its end, and its width.
+    by_start, by_end = np.zeros((2, length + 1, length + 1))
+    by_start[starts, ends - starts] = scores[np.arange(len(scores)), label_ids]
+    by_end[1:, 1] = by_start[:-1, 1]
+    for width in range(2, length):
+        count = length - width + 1
+        splits = by_start[:count, 1:width] + by_end[width:, width - 1 : 0 : -1]
+        best = by_start[:count, width]
+        best += np.maximum.reduce(splits, 1)
+        by_end[width:, width] = best
+
+    phrases = []
+    pending = [(0, length)]
+    while pending:
+        start, width = pending.pop()
+        end = start + width
+        if label_id := label_ids[start * length - start * (start - 1) // 2 + width - 1]:
+            phrases += [(start, end, label) for label in labels[label_id].split(CHAIN)]
+        if width > 1:
+            left = int((by_start[start, 1:width] + by_end[end, width - 1 : 0 : -1]).argmax()) + 1
+            pending += [(start + left, width - left), (start, left)]
+    return Tree.normalised(tags, phrases)

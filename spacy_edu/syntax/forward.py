@@ -1,0 +1,47 @@
+"""Parsing one sentence at a time, by benepar's own forward pass."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+
+from ..data.tree import UNKNOWN_TAG, Tree
+from ..encoding.benepar_api import ChartParser
+from ..encoding.network import WindowNetwork
+from ..encoding.rules import ReadingRules
+from .chart import best_tree
+
+
+def parse_with_network(network: WindowNetwork, words: Sequence[str]) -> Tree:
+    pieces = network.tokenizer(words)
+    parts = short_parts(words, [len(word) for word in pieces], network.tokenizer.rules)
+    return Tree.joined([forward_tree(network, network.batch([pieces[part]])) for part in parts])
+
+
+@torch.no_grad()
+def forward_tree(parser: ChartParser, batch: Any) -> Tree:
+    """The tree of a batch's only sentence."""
+    span_scores, tag_scores = parser.forward(batch)
+    length = span_scores.shape[1]
+    if tag_scores is None:
+        tags = [UNKNOWN_TAG] * length
+    else:
+        tags = [parser.tag_from_index[i] for i in tag_scores[0, 1:-1].argmax(-1).tolist()]
+    labels = [parser.decoder.label_from_index.get(i, "") for i in range(span_scores.shape[-1])]
+    return best_tree(span_scores[0].cpu().numpy()[np.triu_indices(length)], labels, tags)
+
+
+def short_parts(words: Sequence[str], sizes: Sequence[int], rules: ReadingRules) -> Iterator[slice]:
+    """Cut a sentence that is too long for an encoder, after punctuation where there is some."""
+    start = 0
+    while start < len(words):
+        end, room = start + 1, rules.window_sizes[-1] - sizes[start]
+        while end < len(words) and sizes[end] <= room:
+            room -= sizes[end]
+            end += 1
+        if end < len(words):
+            later_half = range(end, (start + end) // 2, -1)
+            end = next((i for i in later_half if words[i - 1] in set(rules.pauses)), end)
+        yield slice(start, end)
+        start = end

@@ -1,0 +1,1 @@
+"""Fitting encoders and CRFs, on plain records."""

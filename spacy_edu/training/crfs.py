@@ -1,0 +1,121 @@
+"""From annotated passages to a model's two CRFs."""
+
+import sys
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from ..data.block import Block
+from ..data.passage import Passage
+from ..data.progress import progress
+from ..data.sentence import LabelledSentence
+from ..data.spelling import Spelling
+from ..encoding.encoder import Encoder, fingerprint
+from ..encoding.threads import sharing_torch_threads, thread_count
+from ..errors import EduError
+from ..layout.prose import prose_blocks
+from ..segmenter.fitting import fit_segmenter
+from ..segmenter.lemmas import learn_lemmas
+from ..segmenter.passes import Featuriser, Segmenter
+from ..segmenter.settings import FitSettings
+from ..syntax.analyser import Analyser
+
+
+@dataclass(frozen=True)
+class GoldPassage:
+    passage: Passage
+    # The words that open an EDU, and each word's lemma or "".
+    edu_starts: set[int]
+    lemmas: Sequence[str]
+
+
+def fit_crfs(
+    corpus: Sequence[GoldPassage],
+    featuriser: Featuriser,
+    fit: FitSettings,
+    analyser: Analyser,
+    encoder: Encoder | None,
+) -> Segmenter:
+    """Parse the corpus and fit both passes. A model that adapts none learns its lemmas too."""
+    examples = [
+        own for document in labelled_sentences(corpus, analyser, encoder) for own in document
+    ]
+    if not any(example.boundaries for example in examples):
+        raise EduError(
+            "Every EDU in the training data is a whole sentence, so there is nothing to learn. "
+            "Add documents in which sentences are cut into several EDUs."
+        )
+    if featuriser.settings.evidence and all(e.sentence.evidence is None for e in examples):
+        raise EduError(
+            "The encoder was trained on all of these documents, so its evidence cannot be "
+            "weighed on them. Add other documents, or set evidence to false."
+        )
+    if featuriser.adapted:
+        lemmas = featuriser.adapted.featuriser.lemmas
+    else:
+        lemmas = corpus_lemmas(corpus, examples, featuriser.rules.spelling)
+    return fit_segmenter(examples, replace(featuriser, lemmas=lemmas), fit)
+
+
+def labelled_sentences(
+    corpus: Sequence[GoldPassage], analyser: Analyser, encoder: Encoder | None
+) -> list[list[LabelledSentence]]:
+    """Each document's sentences. It is read as prose, so that no gold boundary is ruled out."""
+    counts: Counter[str] = Counter()
+    blocks = [
+        [
+            _with_sentences(block, gold.edu_starts, analyser, counts)
+            for block in prose_blocks(replace(gold.passage, edu_starts={}))
+        ]
+        for gold in progress(corpus, "Sentences")
+    ]
+    if counts["predicted"]:
+        print(
+            f"Predicted {counts['predicted']} sentence starts, and dropped {counts['dropped']} "
+            "of them that fell inside a gold EDU.",
+            file=sys.stderr,
+        )
+    learnt = encoder.learnt_documents if encoder else frozenset()
+    with sharing_torch_threads(thread_count()) as pool:
+        labelled = pool.map(partial(_labelled, analyser, learnt), corpus, blocks)
+        return list(progress(labelled, "Parsing", total=len(corpus), unit="doc"))
+
+
+def _labelled(
+    analyser: Analyser, learnt: Collection[str], gold: GoldPassage, blocks: Sequence[Block]
+) -> list[LabelledSentence]:
+    # An encoder is nearly perfect on what it has learnt, and a CRF would merely copy it.
+    is_learnt = fingerprint(gold.passage.spellings()) in learnt
+    examples = []
+    for block in blocks:
+        for first, sentence in analyser(block, gold.passage.tree):
+            positions = range(1, len(sentence.words))
+            cuts = frozenset(p for p in positions if block.opening(first + p) in gold.edu_starts)
+            own = replace(sentence, evidence=None) if is_learnt else sentence
+            examples.append(LabelledSentence(own, cuts))
+    return examples
+
+
+def _with_sentences(
+    block: Block, edu_starts: set[int], analyser: Analyser, counts: Counter[str]
+) -> Block:
+    """Predict the sentence starts that are not given, but none inside a gold EDU."""
+    if None not in block.sentence_starts[1:]:
+        return block
+    given = {0, *(word for word, is_start in enumerate(block.sentence_starts) if is_start)}
+    predicted = set(analyser.sentence_starts(block)) - given
+    kept = {word for word in predicted if block.opening(word) in edu_starts}
+    counts.update(predicted=len(predicted), dropped=len(predicted - kept))
+    starts = given | kept
+    return replace(block, sentence_starts=[word in starts for word in range(len(block.words))])
+
+
+def corpus_lemmas(
+    corpus: Sequence[GoldPassage], examples: Sequence[LabelledSentence], spelling: Spelling
+) -> dict[str, str]:
+    words = (word for example in examples for word in example.sentence.words)
+    tags = (tag for example in examples for tag in example.sentence.tree.tags)
+    lemmas = (lemma for gold in corpus for lemma in gold.lemmas)
+    entries = zip(words, tags, lemmas, strict=True)
+    return learn_lemmas((entry for entry in entries if entry[2]), spelling)
