@@ -139,10 +139,11 @@ def test_a_model_runs_by_the_rules_in_its_own_files(tmp_path, name, change):
         doc = build(model=str(tmp_path))(sample_text().replace("\n\n", " ")[:900])
         return doc.spans["edu"].attrs["scores"]
 
-    write_folder(tmp_path, ModelFiles(FILES))
-    before, content = scores(), json.loads(FILES[name])
+    files = load_model("default").to_files().files
+    write_folder(tmp_path, ModelFiles(files))
+    before, content = scores(), json.loads(files[name])
     change(content)
-    rewritten(tmp_path, name, json.dumps(content).encode())
+    write_folder(tmp_path, ModelFiles(files | {name: json.dumps(content).encode()}))
     assert scores() != before
 
 

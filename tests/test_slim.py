@@ -4,7 +4,7 @@ import os
 import re
 
 import pytest
-from helpers import EDUS, SAMPLE, TEXT, python
+from helpers import EDUS, ROOT, SAMPLE, TEXT, python
 
 # As if they were not installed.
 SLIM = """
@@ -70,3 +70,15 @@ nlp("We left.")
     environment |= {"HOME": str(tmp_path)} | ({"ORT_DISABLE_TELEMETRY": own} if own else {})
     assert python("-c", code, env=environment).stdout.split() == [own or "1"]
     assert own or not list(tmp_path.iterdir())
+
+
+def test_the_slim_requirements_are_the_declared_ones_but_three():
+    from importlib.metadata import requires
+
+    from packaging.requirements import Requirement
+
+    declared = {own for own in map(Requirement, requires("spacy-edu")) if own.marker is None}
+    slim = set(
+        map(Requirement, (ROOT / "configs/slim-requirements.txt").read_text().splitlines()[1:])
+    )
+    assert {own.name for own in declared ^ slim} == {"torch", "transformers", "benepar"}

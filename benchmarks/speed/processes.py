@@ -14,16 +14,11 @@ import psutil
 
 from spacy_edu import EduError
 
+from ..first_edu import FIRST_EDU
+
 THREADS = 2
 _STARTS = 7
 _SECONDS_BETWEEN_SAMPLES = 0.05
-_FIRST_EDU = """
-import spacy
-nlp = spacy.blank("en")
-nlp.add_pipe("edu_segmenter")
-doc = nlp("We left because it rained.")
-doc.spans["edu"][0]
-"""
 # Importing our entry point's module is all that an unused install adds to `spacy.blank`.
 _BLANK = """
 import spacy, time
@@ -65,7 +60,7 @@ def measured(corpus: str, *arguments: str) -> dict[str, Any]:
 def start_up() -> dict[str, float]:
     """Medians, of runs that take turns."""
     runs = [
-        (_run("import spacy, torch")[0], _run(_FIRST_EDU)[0], float(_run(_BLANK)[1]))
+        (_run("import spacy, torch")[0], _run(FIRST_EDU)[0], float(_run(_BLANK)[1]))
         for _ in range(_STARTS)
     ]
     medians = map(statistics.median, zip(*runs, strict=True))
