@@ -36,7 +36,7 @@ commands:
   - name: fetch
     help: "Fetch GUM, or copy it from a local folder"
     script:
-      - "python -m spacy_edu.project fetch '${vars.gum}' ${vars.gum_tag} assets/gum"
+      - 'python -m spacy_edu.project fetch "${vars.gum}" ${vars.gum_tag} assets/gum'
     outputs: ["assets/gum"]
 
   - name: convert
@@ -116,16 +116,16 @@ commands:
     help: "Adapt a model to your own corpus, or train one for another language"
     script:
       - >-
-        python -m spacy_edu train '${vars.corpus}' --output training/custom
-        --base '${vars.base}' --lang ${vars.lang} --parser '${vars.parser}'
+        python -m spacy_edu train "${vars.corpus}" --output training/custom
+        --base "${vars.base}" --lang ${vars.lang} --parser "${vars.parser}"
     deps: ["${vars.corpus}"]
     outputs: ["training/custom"]
 
   - name: convert-rst-dt
     help: "Convert your copy of RST-DT"
     script:
-      - "python -m spacy_edu convert '${vars.rst_dt}/TRAINING' --output corpus/rst_dt_train.spacy"
-      - "python -m spacy_edu convert '${vars.rst_dt}/TEST' --output corpus/rst_dt_test.spacy"
+      - 'python -m spacy_edu convert "${vars.rst_dt}/TRAINING" --output corpus/rst_dt_train.spacy'
+      - 'python -m spacy_edu convert "${vars.rst_dt}/TEST" --output corpus/rst_dt_test.spacy'
     deps: ["${vars.rst_dt}"]
     outputs: ["corpus/rst_dt_train.spacy", "corpus/rst_dt_test.spacy"]
 
@@ -156,7 +156,7 @@ commands:
     script:
       - >-
         python -m benchmarks.experiments --train corpus/rst_dt_train.spacy
-        --test corpus/rst_dt_test.spacy --discourse-trees '${vars.rst_dt}'
+        --test corpus/rst_dt_test.spacy --discourse-trees "${vars.rst_dt}"
         --output metrics/experiments_rst_dt --jobs ${vars.jobs}
     deps: ["corpus/rst_dt_train.spacy", "corpus/rst_dt_test.spacy"]
     outputs: ["metrics/experiments_rst_dt/experiments.json"]
@@ -172,7 +172,7 @@ commands:
     script:
       - >-
         python -m benchmarks.speed corpus/test.spacy --output metrics/speed
-        '--authors-python=${vars.authors_python}'
+        "--authors-python=${vars.authors_python}"
     deps: ["corpus/test.spacy"]
     no_skip: true
 

@@ -1,6 +1,7 @@
 """Reading, segmenting, writing and showing documents from Python."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +9,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from .data.document import Document
+from .data.originals import Originals
 from .errors import EduError
 from .formats.page import Html, page_parts
-from .io.inputs import ReadOptions, find_files, read_files
+from .io.finding import find_files
+from .io.inputs import ReadOptions, read_files
 from .io.outputs import Output
 from .pipeline.bag import PartitionSegmenter
 from .pipeline.documents import segment_documents
@@ -84,6 +87,7 @@ def write(
     format: str | None = None,
     relations: str | Path | None = None,
     spans_key: str = DEFAULT_KEY,
+    force: bool = False,
 ) -> None:
     """Write segmented documents, whole or not at all.
 
@@ -92,9 +96,11 @@ def write(
     format: such as "jsonl" or "rs3". None goes by the extension, or else gives "edus".
     relations: for rs3, a list of relations or an rs3 file to copy them from.
     spans_key: where in `doc.spans` a Doc has its EDUs.
+    force: in a folder, also replace the files that were changed since we wrote them.
     """
-    output = Output.at(path, format, relations)
-    output.write((None, document) for document in _documents(documents, spans_key))
+    output = Output.at(path, format, relations, force=force)
+    found = _documents(documents, spans_key, keeps_docs=output.format == "merge")
+    output.write((None, document) for document in found)
 
 
 def render(documents: Segmented, *, spans_key: str = DEFAULT_KEY) -> str:
@@ -106,9 +112,14 @@ def render(documents: Segmented, *, spans_key: str = DEFAULT_KEY) -> str:
     return Html("\n".join(page_parts(_documents(documents, spans_key))))
 
 
-def _documents(documents: Segmented, key: str) -> Iterator[Document]:
+def _documents(documents: Segmented, key: str, *, keeps_docs: bool = False) -> Iterator[Document]:
     for item in [documents] if isinstance(documents, Document | Doc) else documents:
-        yield document_of(item, key) if isinstance(item, Doc) else item
+        if isinstance(item, Doc):
+            yield replace(
+                document_of(item, key), originals=Originals(doc=item if keeps_docs else None)
+            )
+        else:
+            yield item
 
 
 def _to_segment(item: Document | str) -> Document:

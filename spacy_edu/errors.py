@@ -1,7 +1,7 @@
 """The error for mistakes that a user can mend, and the ways to report one."""
 
 import warnings
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from importlib.util import find_spec
 from typing import TypeVar
 
@@ -29,6 +29,11 @@ def require_choice(setting: str, value: object, choices: Collection[str]) -> str
         *others, last = (f'"{choice}"' for choice in choices)
         raise EduError(f"{setting} must be {', '.join(others)} or {last}, got {value!r}.")
     return value
+
+
+def some_of(names: Sequence[object], most: int = 5) -> str:
+    """The first few of a list, for a message."""
+    return ", ".join(map(str, names[:most])) + " and others" * (len(names) > most)
 
 
 def warn(message: str) -> None:

@@ -2,12 +2,13 @@
 
 import os
 import pickle
+import re
 
 import pytest
 from helpers import EDUS, HARD_INPUTS, TEXT, assert_guarantees, build, edus, python
 
 from spacy_edu import EduError
-from spacy_edu.encoding.hub import pretrained_file
+from spacy_edu.encoding.hub import checked_weights, pretrained_file
 from spacy_edu.models.catalogue import SHIPPED
 
 
@@ -42,8 +43,18 @@ for folder in (None, {str(tmp_path)!r}):
     (tmp_path / "model.safetensors").symlink_to(weights)
     offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")}
     message, edu = python("-c", code, env=offline).stdout.splitlines()
-    assert "roberta-base/resolve/main/model.safetensors" in message and "encoder_path" in message
+    assert re.search(r"roberta-base/resolve/[0-9a-f]{40}/model\.safetensors.*encoder_path", message)
     assert edu == EDUS[1]
+
+
+def test_the_advice_for_a_damaged_download_names_the_content_behind_the_link(tmp_path, monkeypatch):
+    (tmp_path / "blob").write_bytes(b"damaged")
+    (tmp_path / "link").symlink_to(tmp_path / "blob")
+    monkeypatch.setattr(
+        "huggingface_hub.try_to_load_from_cache", lambda *_, **__: f"{tmp_path}/link"
+    )
+    with pytest.raises(EduError, match=re.escape(f"Delete {tmp_path / 'blob'}, and")):
+        checked_weights("FacebookAI/roberta-base", "0" * 64, None)
 
 
 def test_another_encoder_is_refused(tmp_path):

@@ -1,5 +1,6 @@
 """Odd documents, full disks, signals and threads."""
 
+import errno
 import json
 import os
 import signal
@@ -11,10 +12,12 @@ from pathlib import Path
 
 import psutil
 import pytest
-from helpers import EDUS, TEXT, build, edus, sample_text
+from helpers import EDUS, TEXT, build, edus, python, sample_text
 from spacy.util import ignore_error
 
 from spacy_edu import EduError
+from spacy_edu.cli.main import run_reporting_errors
+from spacy_edu.data.progress import progress
 from spacy_edu.spacy_doc.keys import TREES_KEY
 from spacy_edu.storage.folders import read_folder, write_folder
 from spacy_edu.storage.model_files import ModelFiles
@@ -79,8 +82,7 @@ def started(*arguments, **options):
     Path("long.jsonl").write_text(f"{json.dumps({'text': sample_text()})}\n" * 2000)
     Path("old.edus").write_text("kept\n")
     command = [*COMMAND, "segment", "long.jsonl", "--output", "old.edus", *arguments]
-    environment = os.environ | {"TQDM_DISABLE": "1"}
-    process = psutil.Popen(command, stderr=subprocess.PIPE, env=environment, **options)
+    process = psutil.Popen(command, stderr=subprocess.PIPE, **options)
     while not any(path.stat().st_size for path in Path().glob(".*.partial")):
         assert process.poll() is None
         time.sleep(0.05)
@@ -157,3 +159,54 @@ write_folder(pathlib.Path({str(tmp_path)!r}), ModelFiles({new!r}))
     # Three renames, the last of them the manifest's, and then two old files are removed.
     assert subprocess.run([sys.executable, "-c", code]).returncode == (9 if step < 6 else 0)
     assert read_folder(tmp_path).files == (old if step <= 3 else new)
+
+
+@posix_only
+def test_ctrl_c_ends_workers_in_the_middle_of_a_shard_and_a_second_does_no_harm(cli):
+    for name in "ab":  # each is many minutes of work
+        Path(f"{name}.txt").write_text(sample_text().replace("\n", " ") * 500)
+    command = [*COMMAND, "segment", "a.txt", "b.txt", "--jobs", "2", "--model", "paper"]
+    process = psutil.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    while sum(child.cpu_times().user > 1 for child in process.children()) < 2:
+        time.sleep(0.05)
+    for _ in range(2):
+        os.killpg(process.pid, signal.SIGINT)
+        time.sleep(0.05)
+    assert (process.communicate(timeout=60)[1], process.returncode) == (b"", 130)
+
+
+@posix_only
+def test_paper_runs_in_a_child_after_a_bare_fork():
+    code = f"""
+import os, signal, spacy
+nlp = spacy.blank("en")
+nlp.add_pipe("edu_segmenter", config={{"model": "paper"}})
+nlp({sample_text()[:400]!r})
+if not os.fork():
+    signal.alarm(120)
+    doc = nlp({TEXT!r})
+    print(len(doc.spans["edu"]), flush=True)
+    os._exit(0)
+os.wait()
+"""
+    assert python("-c", code).stdout.strip() == "3"
+
+
+def test_a_log_gets_no_progress_bar(capsys):
+    assert list(progress(range(3), "Working", delay=0, mininterval=0)) == [0, 1, 2]
+    assert capsys.readouterr().err == ""
+
+
+def test_on_windows_a_closed_pipe_is_quiet_and_quotes_are_dropped(monkeypatch, capsys):
+    def write_to_a_closed_pipe():
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr("spacy_edu.cli.main.IS_WINDOWS", True)
+    monkeypatch.setattr(sys, "argv", ["spacy-edu", '"my corpus"'])
+    assert (run_reporting_errors(write_to_a_closed_pipe), capsys.readouterr().err) == (141, "")
+    assert sys.argv[1] == "my corpus"

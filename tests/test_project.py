@@ -8,12 +8,14 @@ import zipfile
 
 import pytest
 import spacy
+import srsly
 import torch
 from helpers import EDUS, OFFLINE, ROOT, SAMPLE, TEXT, assert_guarantees, python, run_project
 from safetensors.torch import save_file
 from transformers import BertConfig, BertModel
 
 from spacy_edu import EduError, read, write
+from spacy_edu.cli.main import unquoted
 from spacy_edu.encoding.backends import load_network
 from spacy_edu.models.catalogue import load_encoder, load_model
 from spacy_edu.project import encoder, gum
@@ -69,6 +71,20 @@ def test_the_rst_dt_workflow_trains_the_papers_design(project):
     assert json.loads((project / "metrics" / "rst_dt.json").read_text())["edu_all_f"] > 0.7
     settings = load_model(str(project / "training/rst_dt/model-best")).segmenter.featuriser.settings
     assert settings == load_model("paper").segmenter.featuriser.settings
+
+
+def test_each_step_gets_the_same_arguments_on_windows():
+    from shlex import split
+
+    for command in srsly.read_yaml(ROOT / "project.yml")["commands"]:
+        for line in command["script"]:
+            assert list(map(unquoted, split(line, posix=False))) == split(line)
+
+
+def test_spacy_package_finds_that_a_pipeline_requires_us(nlp):
+    from spacy.cli.package import get_third_party_dependencies
+
+    assert any(name.startswith("spacy-edu") for name in get_third_party_dependencies(nlp.config))
 
 
 def test_a_failed_fetch_says_how_to_use_a_local_copy(tmp_path):

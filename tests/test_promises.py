@@ -20,7 +20,7 @@ from spacy_edu.formats.catalogue import READABLE, WRITABLE
 # A saved pipeline with a tiny adapted model, and a Doc that it segmented.
 FORMAT_1 = ROOT / "tests" / "format1"
 INPUT = "--from --column --encoding --trees"
-OUTPUT = "--to --output -o --relations"
+OUTPUT = "--to --output -o --relations --force"
 MODEL = "--model --threshold --parser --encoder-path"
 
 
@@ -39,7 +39,7 @@ def test_the_python_names():
         "segment": "(nlp, documents)",
         "segment_bag": "(bag, *, model='default', parser='auto', threshold=None, "
         "encoder_path=None)",
-        "write": "(documents, path, *, format=None, relations=None, spans_key='edu')",
+        "write": "(documents, path, *, format=None, relations=None, spans_key='edu', force=False)",
     }
     classes = {name for name in spacy_edu.__all__ if inspect.isclass(getattr(spacy_edu, name))}
     assert classes == {"Document", "Edu", "EduError", "EduSegmenter", "EduWarning"}
@@ -96,7 +96,7 @@ def test_the_commands_flags_and_formats():
         name: {"-h", "--help", *flags.split()} for name, flags in expected.items()
     }
     both = "conllu tok spacy rs3 jsonl edus csv tsv"
-    assert set(READABLE) == set(f"{both} dis rs4 txt ptb".split())
+    assert set(READABLE) == set(f"{both} dis rs4 txt ptb dep rsd".split())
     assert set(WRITABLE) == set(f"{both} merge html".split())
 
 

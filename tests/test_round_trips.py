@@ -83,7 +83,7 @@ def test_any_characters_and_fields_survive(folder, extension, texts, fields):
 @given(documents(word.filter(lambda w: "_!" not in w)))
 def test_dis_is_read_back(folder, document):
     leaves = (
-        f"( Nucleus (leaf {n}) (rel2par joint) (text _!{unit}_!) )"
+        f"( Nucleus (leaf {n}) (rel2par joint) (text _!{unit.replace('&', '&amp;')}_!) )"
         for n, unit in enumerate(units(document), start=1)
     )
     content = f"( Root (span 1 {len(document.edus)})\n{chr(10).join(leaves)}\n)"

@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -13,6 +14,8 @@ import dask.bag
 import pytest
 from distributed import Client, LocalCluster
 from helpers import EDUS, SAMPLE, TEXT, build, sample_examples, sample_text, units
+from hypothesis import given
+from hypothesis import strategies as st
 
 import spacy_edu
 from spacy_edu import Document, EduError, EduWarning
@@ -118,7 +121,9 @@ def test_a_rerun_skips_what_is_finished_and_notices_changes(cli, cluster):
     assert shard_counts(cli(*arguments)[2]) == (2, total - 2) and contents("out") == first
 
     Path("in/1.jsonl").write_text(Path("in/1.jsonl").read_text().replace("Zorb1x0", "Quil1x0"))
-    assert shard_counts(cli(*arguments)[2]) == (1, total - 1)
+    segmented, reused = shard_counts(cli(*arguments)[2])
+    assert segmented in (1, 2) and reused >= total - 2
+    total = segmented + reused
     assert b"Quil" in contents("out")["1.jsonl"] and len(contents("out/.shards")) == total
     assert shard_counts(cli(*arguments, "--threshold", 0.9)[2]) == (total, 0)
     # The same name, and other weights.
@@ -248,3 +253,36 @@ def test_each_word_is_encoded_once(cli, nlp, arguments):
     with patch.object(type(reader), "read", autospec=True, side_effect=type(reader).read) as read:
         assert cli("segment", "a.txt", *arguments)[0] == 0
     assert [len(call.args[1]) for call in read.call_args_list].count(len(nlp.make_doc(TEXT))) == 1
+
+
+@given(st.integers(0, 50), st.text(max_size=900))
+def test_an_edit_or_an_insertion_moves_few_shards(place, text):
+    before = [f"{n} {PARAGRAPHS[n % len(PARAGRAPHS)][:150]}" for n in range(300)]
+    for after in ([*before[:place], text, *before[place + skip :]] for skip in (0, 1)):
+        old, new = (set(map(tuple, stream.stable_shards(own, str))) for own in (before, after))
+        assert len(old) > 50 and len(new - old) <= 3
+
+
+def test_a_killed_scheduler_is_named_as_such(cli):
+    write_corpus()
+    command = [sys.executable, "-m", "distributed.cli.dask_scheduler", "--host", "127.0.0.1"]
+    command += ["--port", "0", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    with subprocess.Popen([*command, "--scheduler-file", "s.json"]) as scheduler:
+        while not (Path("s.json").exists() and Path("s.json").read_text().endswith("}")):
+            assert scheduler.poll() is None
+            time.sleep(0.05)
+        address, start = json.loads(Path("s.json").read_text())["address"], Client.submit
+
+        def submit_and_kill(*arguments, **options):
+            future = start(*arguments, **options)
+            scheduler.kill()
+            scheduler.wait()
+            return future
+
+        with (
+            patch.object(Client, "submit", submit_and_kill),
+            dask.config.set({"distributed.comm.timeouts.connect": "3s"}),
+        ):
+            code, _, errors = cli("segment", "in", "-o", "out", "--scheduler", address)
+        scheduler.kill()
+    assert code == 1 and f"The scheduler at {address} was lost" in errors and "disk" not in errors

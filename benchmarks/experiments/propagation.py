@@ -8,7 +8,7 @@ from typing import Any
 from spacy_edu import Document, EduError
 from spacy_edu.data.sentence import LabelledSentence
 from spacy_edu.evaluation.measures import visible_before
-from spacy_edu.io.inputs import InputFile
+from spacy_edu.io.finding import InputFile
 from spacy_edu.segmenter import Labels
 
 from .parses import Split

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ..errors import EduError
-from ..io.inputs import find_files, read_files
+from ..io.inputs import read_files
 from . import options
 
 EXAMPLES = """
@@ -19,8 +19,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    files = find_files(args.inputs, args.source, annotated=True)
-    output = options.output_for(args, files)
+    files, output = options.files_and_output(args, annotated=True)
     if args.to is None and (output.path is None or output.is_folder):
         raise EduError("convert needs a format. Pass one, such as --to edus.")
-    output.write(options.with_progress(read_files(files, options.read_options(args)), "Converting"))
+    documents = read_files(files, options.read_options(args), keeps_masked=output.keeps_masked)
+    output.write(options.with_progress(documents, "Converting"))

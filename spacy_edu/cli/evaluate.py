@@ -1,17 +1,19 @@
 """Score a model, or a second annotation, against gold EDUs."""
 
 import json
-import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from functools import partial
 
 from ..errors import EduError
-from ..evaluation.report import Report, evaluate_model, paired_by_name
+from ..evaluation.pairing import paired
+from ..evaluation.report import Report, evaluate_model
 from ..formats.page import differences_page
-from ..io.inputs import ReadOptions, find_files, read_files
+from ..io.finding import find_files
+from ..io.inputs import ReadOptions, read_files
 from ..io.outputs import Output
 from ..pipeline.documents import segment_document
-from ..storage.atomic import write_atomically
+from ..storage.atomic import is_stream
 from . import options
 from .rst_dt import part_of
 
@@ -39,14 +41,18 @@ def run(args: Namespace) -> None:
     paths = [part_of(path, "TEST") or path for path in args.gold]
     files = find_files(paths, args.source, annotated=True)
     others = find_files([args.predicted], annotated=True) if args.predicted else []
-    target = Output.at(args.output, "html", inputs=[file.path for file in files + others]).path
+    output = Output.at(args.output, "html")
+    if output.path is not None and not output.path.is_dir():
+        output = replace(output, is_folder=False)
+    target = output.path
+    output = output.sparing([*files, *others, *options.side_inputs(args)])
     kind = args.to or (target.suffix.lower().lstrip(".") if target else "text")
 
     report = Report(keeps_differences=kind == "html")
     gold = (document for _, document in read_files(files, options.read_options(args)))
     if args.predicted:
         predicted = [document for _, document in read_files(others, ReadOptions())]
-        for pair in paired_by_name(list(gold), predicted):
+        for pair in paired(list(gold), predicted):
             report.add(*pair)
     else:
         segment = partial(segment_document, options.pipeline(args))
@@ -59,8 +65,7 @@ def run(args: Namespace) -> None:
         content = differences_page(report.table(), report.differences)
     else:
         content = f"{json.dumps(report.scores(), indent=2) if kind == 'json' else report}\n"
-    if target is None:
-        sys.stdout.write(content)
-    else:
-        write_atomically(target, content.encode(errors="backslashreplace"))
+    with output.opened() as file:
+        file.write(content.encode(errors="backslashreplace"))
+    if target is not None and not is_stream(target):
         print(report)

@@ -1,9 +1,11 @@
 """Show why the model cuts a text where it does, and where it nearly did."""
 
-import sys
+import io
 from argparse import ArgumentParser, Namespace
 
 from ..data.document import Document
+from ..io.decoding import text_source
+from ..io.streams import standard_input, standard_output
 from ..pipeline.documents import doc_to_segment, segmenter_in
 from . import options
 
@@ -20,9 +22,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    data = sys.stdin.buffer.read() if args.text == "-" else args.text.encode(errors="replace")
+    standard_output()
+    text = args.text
+    if text == "-":
+        text = text_source(io.BytesIO(standard_input().read()), "standard input").text()
     nlp = options.pipeline(args)
-    doc = nlp(doc_to_segment(nlp, Document("", data.decode("utf-8-sig", errors="replace"))))
+    doc = nlp(doc_to_segment(nlp, Document("", text)))
     print(" ".join(f"[{' '.join(edu.text.split())}]" for edu in doc.spans["edu"]))
     explanations = segmenter_in(nlp).explain(doc)
     if not explanations:

@@ -1,8 +1,11 @@
 """Parses the command line, and turns a user's mistake into a message and an exit code."""
 
 import argparse
+import errno
 import io
 import os
+import re
+import signal
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -12,6 +15,7 @@ from ..errors import EduError, EduWarning
 from .messages import say
 
 FAILED, INTERRUPTED, PIPE_CLOSED = 1, 130, 141
+IS_WINDOWS = os.name == "nt"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -50,24 +54,46 @@ def command_line() -> argparse.ArgumentParser:
 
 
 def run_reporting_errors(action: Callable[[], object]) -> int:
+    """Run a command, and give its exit code."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # Windows would use its code page
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if sys.stderr is None:  # `print` would send messages to standard output instead
+        sys.stderr = io.StringIO()
+    if IS_WINDOWS:
+        sys.argv = list(map(unquoted, sys.argv))
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", EduWarning)
             warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
             action()
-            sys.stdout.flush()
+            if sys.stdout:
+                sys.stdout.flush()
     except KeyboardInterrupt:
+        signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))  # a second one, in a hurry
         return INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit
-        return PIPE_CLOSED
     except EduError as error:
         say(f"error: {error}")
         return FAILED
     except OSError as error:
+        _drop_unwritable_output()
+        is_windows_pipe = IS_WINDOWS and error.errno == errno.EINVAL and not error.filename
+        if isinstance(error, BrokenPipeError) or is_windows_pipe:
+            return PIPE_CLOSED
         place = f"{error.filename}: " if error.filename else ""
         say(f"error: {place}{error.strerror or error}. Check the path, its rights and the disk.")
         return FAILED
     return 0
+
+
+def unquoted(argument: str) -> str:
+    """On Windows, `spacy project` leaves the quotation marks around an argument."""
+    return found[1] if (found := re.fullmatch('"([^"]*)"', argument)) else argument
+
+
+def _drop_unwritable_output() -> None:
+    """Python flushes at exit, and would report the same fault again."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -12,7 +12,8 @@ from spacy.language import Language
 from ..data.document import Document
 from ..data.progress import progress
 from ..formats.catalogue import READABLE, WRITABLE, format_by_extension
-from ..io.inputs import InputFile, ReadOptions, find_files, read_files
+from ..io.finding import InputFile, find_files
+from ..io.inputs import ReadOptions, read_files
 from ..io.outputs import Output
 from ..models.catalogue import model_language
 from ..pipeline.settings import Settings
@@ -25,7 +26,7 @@ def add_input_options(parser: ArgumentParser) -> None:
     formats = ", ".join(READABLE)
     add("--from", dest="source", metavar="FORMAT", help=f"{formats} (by extension or content)")
     add("--column", help="the column or JSON field that holds the text (text)")
-    add("--encoding", help="needed only if it is not UTF-8, UTF-16 or Windows-1252")
+    add("--encoding", help="such as cp1251 (detected)")
     add("--trees", metavar="PATH", help="Penn Treebank files, named like the documents")
 
 
@@ -34,6 +35,7 @@ def add_output_options(parser: ArgumentParser) -> None:
     add("--to", metavar="FORMAT", help=f"{', '.join(WRITABLE)} (by the extension, or edus)")
     add("--output", "-o", metavar="PATH", help="a file, or a folder if it has no extension")
     add("--relations", metavar="FILE", help="for rs3: a .rel list, or an rs3 file to copy from")
+    add("--force", action="store_true", help="replace earlier output that was changed since")
 
 
 def add_model_options(parser: ArgumentParser) -> None:
@@ -53,8 +55,20 @@ def read_options(args: Namespace) -> ReadOptions:
     return ReadOptions(args.source, args.column, args.encoding, args.trees)
 
 
-def output_for(args: Namespace, files: Sequence[InputFile], usual: str = "edus") -> Output:
-    return Output.at(args.output, args.to, args.relations, [file.path for file in files], usual)
+def files_and_output(
+    args: Namespace, usual_format: str = "edus", *, annotated: bool = False
+) -> tuple[list[InputFile], Output]:
+    """What to read, less this command's own earlier output, and where to write."""
+    output = Output.at(args.output, args.to, args.relations, usual_format, force=args.force)
+    files = find_files(args.inputs, args.source, annotated=annotated, is_output=output.recogniser())
+    return files, output.sparing([*files, *side_inputs(args)])
+
+
+def side_inputs(args: Namespace) -> list[InputFile]:
+    """The files that options name."""
+    files = find_files([args.trees], "ptb") if args.trees else []
+    relations = getattr(args, "relations", None)
+    return [*files, *([InputFile(Path(relations))] if relations else [])]
 
 
 def annotated_documents(paths: Sequence[str | Path], args: Namespace) -> Iterator[Document]:

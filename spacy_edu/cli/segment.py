@@ -7,15 +7,16 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import groupby
 
-from ..data.document import Document
+from ..data.document import Document, is_masked
 from ..errors import EduError, raise_fault
-from ..io.inputs import InputFile, find_files, read_files
+from ..io.finding import InputFile
+from ..io.inputs import read_files
 from ..io.outputs import Output
 from ..pipeline.nbest import check_count
-from ..pipeline.worker import Job, Worker, answered, request_for
+from ..pipeline.worker import Job, Request, Worker, answered, request_for
 from ..scale.processes import in_processes
 from ..scale.shards import Resuming
-from ..scale.stream import InProcess, Runner, replies_in_order, shards_of
+from ..scale.stream import InProcess, Runner, replies_in_order, shards_of, stable_shards
 from . import options
 from .messages import say
 
@@ -47,8 +48,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     if args.jobs is not None and args.jobs < 1:
         raise EduError(f"--jobs must be 1 or more, got {args.jobs}. Give it one for each core.")
-    files = find_files(args.inputs, args.source)
-    output = options.output_for(args, files, "edus" if args.nbest is None else "jsonl")
+    files, output = options.files_and_output(args, "edus" if args.nbest is None else "jsonl")
     if args.nbest is not None:
         check_count(args.nbest)
         if output.format != "jsonl":
@@ -56,9 +56,10 @@ def run(args: Namespace) -> None:
     worker = Worker(Job(options.settings(args, files), args.nbest, output.format == "merge"))
     faults = _Faults()
     on_fault = faults.report if args.keep_going or args.scheduler else raise_fault
-    documents = read_files(files, replace(options.read_options(args), on_fault=on_fault))
+    reading = replace(options.read_options(args), on_fault=on_fault)
+    documents = read_files(files, reading, keeps_masked=output.keeps_masked)
     with _runner(args, worker, output) as runner:
-        results = _segmented(documents, runner, on_fault)
+        results = _segmented(documents, runner, on_fault, output.keeps_masked)
         replace(output, on_fault=on_fault).write(options.with_progress(results, "Segmenting"))
     if isinstance(runner, Resuming):
         print(
@@ -74,15 +75,24 @@ def _segmented(
     documents: Iterable[tuple[InputFile, Document]],
     runner: Runner,
     on_fault: Callable[[EduError], None],
+    may_be_masked: bool,
 ) -> Iterator[tuple[InputFile, Document]]:
-    # A kept shard never spans two files, so that a change to one leaves the others' alone.
-    groups = groupby(documents, key=lambda pair: isinstance(runner, Resuming) and pair[0])
-    shards = (
-        own for _, group in groups for own in shards_of(group, lambda pair: len(pair[1].text))
-    )
-    for (file, document), reply in replies_in_order(shards, lambda p: request_for(p[1]), runner):
+    if isinstance(runner, Resuming):
+        # A kept shard never spans two files, so that a change to one leaves the others' alone.
+        groups = (group for _, group in groupby(documents, key=lambda pair: pair[0]))
+        shards = (own for group in groups for own in stable_shards(group, lambda p: p[1].text))
+    else:
+        shards = (own for own in shards_of(documents, lambda pair: len(pair[1].text)))
+
+    def is_copied(document: Document) -> bool:
+        return may_be_masked and is_masked(document)
+
+    def request(pair: tuple[InputFile, Document]) -> Request:
+        return request_for(Document("", "") if is_copied(pair[1]) else pair[1])
+
+    for (file, document), reply in replies_in_order(shards, request, runner):
         try:
-            yield file, answered(document, reply)
+            yield file, document if is_copied(document) else answered(document, reply)
         except EduError as error:
             on_fault(error)
 

@@ -17,6 +17,7 @@ from ..evaluation.report import Report, evaluate_model
 from ..models.catalogue import load_model
 from ..pipeline.corpus import example_of
 from ..pipeline.documents import segment_document, segmenter_in
+from ..storage.folders import require_model_folder
 from . import options
 from .rst_dt import part_of
 
@@ -42,6 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     if Path(args.output).is_file():
         raise EduError(f"{args.output} is a file. Name a folder for the model with --output.")
+    require_model_folder(Path(args.output))
     paths = [part_of(path, "TRAINING") or path for path in args.corpus]
     documents = list(options.annotated_documents(paths, args))
     dev_path = args.dev or part_of(args.corpus[0], "TEST")

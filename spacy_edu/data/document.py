@@ -1,5 +1,6 @@
 """A document as plain data: what every file format is read into and written from."""
 
+import math
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,6 +11,8 @@ from typing import Any, NamedTuple
 from ..errors import EduError
 from .blank_lines import has_blank_line
 from .originals import Originals
+
+_MASKED_SHARE = 0.8
 
 
 class Edu(NamedTuple):
@@ -102,7 +105,9 @@ class Document:
         """Take back what `edu_records` gave: for each EDU, a score and a sentence index."""
         edus = self.require_edus()
         self.edus = [
-            edu._replace(score=score if isinstance(score, int | float) else None)
+            edu._replace(
+                score=score if isinstance(score, int | float) and abs(score) < math.inf else None
+            )
             for edu, score in zip(edus, scores, strict=True)
         ]
         if None not in sentences:
@@ -129,18 +134,12 @@ def edus_from_starts(text: str, starts: Iterable[int]) -> list[Edu]:
     return edus
 
 
-def document_from_units(name: str, paragraphs: Iterable[Sequence[str]]) -> Document:
-    """A document from nothing but each EDU's text."""
-    parts: list[str] = []
-    starts, length = [], 0
-    for paragraph in paragraphs:
-        gap = "\n\n"
-        for words in filter(None, map(str.split, paragraph)):
-            starts.append(length)
-            parts.append((gap if parts else "") + " ".join(words))
-            length, gap = length + len(parts[-1]), " "
-    text = "".join(parts)
-    return Document(name, text, edus_from_starts(text, starts))
+def is_masked(document: Document) -> bool:
+    """Whether a corpus has put underscores in place of a licensed text."""
+    if document.row is not None or (document.edus is None and document.tokens is None):
+        return False
+    words = document.text.split()
+    return len(words) > 2 and sum(not w.strip("_") for w in words) >= _MASKED_SHARE * len(words)
 
 
 def trimmed(text: str, start: int) -> tuple[int, int]:

@@ -1,28 +1,34 @@
 """Pretrained encoders from the Hugging Face hub, or from a folder that holds a copy."""
 
-import hashlib
+import os
 from pathlib import Path
 
 from ..errors import EduError
+from ..storage.model_files import file_hash
 
 WEIGHTS_FILE = "model.safetensors"
+# Stored models know these weights by hash, and a repository's main branch can move.
+_REVISIONS = {
+    "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    "sentence-transformers/all-MiniLM-L12-v2": "a50ef00143b4d5391434df20ae11632588ac25be",
+}
 
 
 def pretrained_file(name: str, filename: str, folder: str | None = None) -> Path:
     """The file from `folder` if one is given, else from the hub's cache, else downloaded."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache  # slow to import
 
-    address = f"https://huggingface.co/{name}/resolve/main/{filename}"
+    address, revision = _address(name, filename), _REVISIONS.get(name, "main")
     if folder is not None:
         path = Path(folder).expanduser() / filename
         if not path.is_file():
             raise EduError(f"{path} is missing. Download {address} and save it there.")
         return path
-    cached = try_to_load_from_cache(name, filename)
+    cached = try_to_load_from_cache(name, filename, revision=revision)
     if isinstance(cached, str):
         return Path(cached)
     try:
-        return Path(hf_hub_download(name, filename))
+        return Path(hf_hub_download(name, filename, revision=revision))
     # What a failed connection raises differs between the hub client's versions.
     except Exception as error:
         raise EduError(
@@ -33,11 +39,19 @@ def pretrained_file(name: str, filename: str, folder: str | None = None) -> Path
         ) from error
 
 
-def file_hash(*paths: Path) -> str:
-    """The SHA-256 of the files' contents, read in blocks as they can be large."""
-    digest = hashlib.sha256()
-    for path in paths:
-        with path.open("rb") as file:
-            while block := file.read(1 << 20):
-                digest.update(block)
-    return digest.hexdigest()
+def checked_weights(name: str, expected_hash: str, folder: str | None) -> Path:
+    """The file with a pretrained encoder's weights, which must have this hash."""
+    path = pretrained_file(name, WEIGHTS_FILE, folder)
+    if file_hash(path) == expected_hash:
+        return path
+    # The cache's file is only a link, and would be made again to the same damaged content.
+    fix = f"Delete {os.path.realpath(path)}, and it is downloaded again."
+    if folder is not None:
+        fix = f"Download {_address(name, WEIGHTS_FILE)} in its place."
+    raise EduError(
+        f"{path} is not the {name} that this model was trained on (SHA-256 {expected_hash}). {fix}"
+    )
+
+
+def _address(name: str, filename: str) -> str:
+    return f"https://huggingface.co/{name}/resolve/{_REVISIONS.get(name, 'main')}/{filename}"

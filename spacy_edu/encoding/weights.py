@@ -1,15 +1,13 @@
 """An encoder's files as arrays. Matrices are stored as int8, with a scale a row."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from ..errors import EduError
 from .encoder import TOKENIZER, WEIGHTS, Encoder
-from .hub import WEIGHTS_FILE, file_hash, pretrained_file
+from .hub import checked_weights
 from .pieces import PieceTokenizer
 
 SCALES = ":scales"
@@ -42,8 +40,9 @@ class EncoderWeights:
                 raise ValueError("it has pieces that the encoder lacks")
         with encoder.stored.reading(WEIGHTS, safetensors.SafetensorError) as data:
             self._own = safetensors.numpy.load(data)
-        named = encoder.pretrained
-        self._pretrained = _checked_pretrained(named, pretrained_folder) if named else None
+        self._pretrained = None
+        if named := encoder.pretrained:
+            self._pretrained = checked_weights(named["name"], named["sha256"], pretrained_folder)
 
     def weight(self, name: str) -> Floats:
         """A weight, by its name in a WindowNetwork. An adapter is folded in, so costs no time."""
@@ -64,13 +63,3 @@ class EncoderWeights:
         with safetensors.safe_open(self._pretrained, "numpy") as file:
             stored = name if name in set(file.keys()) else f"{self.config['model_type']}.{name}"
             return file.get_tensor(stored).astype(np.float32, copy=False)
-
-
-def _checked_pretrained(named: Mapping[str, str], folder: str | None) -> str:
-    path = pretrained_file(named["name"], WEIGHTS_FILE, folder)
-    if file_hash(path) != named["sha256"]:
-        raise EduError(
-            f"{path} is not the {named['name']} that this model was trained on "
-            f"(SHA-256 {named['sha256']}). Delete it and download it again."
-        )
-    return str(path)

@@ -91,25 +91,6 @@ def evaluate_model(
     return report
 
 
-def paired_by_name(
-    gold: list[Document], predicted: list[Document]
-) -> Iterator[tuple[Document, Document]]:
-    """Documents pair by name. One on each side pair whatever their names."""
-    if len(gold) == len(predicted) == 1:
-        yield gold[0], predicted[0]
-        return
-    by_name: dict[str, list[Document]] = {}
-    for document in predicted:
-        by_name.setdefault(document.name, []).append(document)
-    for document in gold:
-        if not by_name.get(document.name):
-            raise EduError(
-                f"{document.place}: no prediction is named {document.name!r}. Give each predicted "
-                "file or document the name of its gold one."
-            )
-        yield document, by_name[document.name].pop(0)
-
-
 def _require_same_text(gold: Document, predicted: Document) -> None:
     texts = [without_whitespace(document.text) for document in (gold, predicted)]
     if texts[0] != texts[1]:

@@ -10,6 +10,7 @@ from ..errors import EduError
 from . import (
     conllu_reader,
     conllu_writer,
+    dep,
     dis,
     docbin,
     edus,
@@ -18,11 +19,13 @@ from . import (
     page,
     ptb,
     rs3,
+    rsd,
     table,
     text,
 )
 from .sink import Sink
 from .source import Source
+from .units import HAS_EDU_BREAK, SENTENCE_END
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,8 @@ FORMATS = {
     "dis": Format(dis.read, None),
     "rs4": Format(rs3.read, None),
     "rs3": Format(rs3.read, rs3.write, one_document=True, joins_documents=False),
+    "rsd": Format(rsd.read, None),
+    "dep": Format(dep.read, None),
     "jsonl": Format(jsonl.read, jsonl.write, ("ndjson", "json")),
     "edus": Format(edus.read, edus.write, one_document=True),
     "csv": Format(table.read, table.write_csv),
@@ -59,12 +64,16 @@ _EXTENSIONS = {e: name for name, f in FORMATS.items() for e in (name, *f.other_e
 _SIGNATURES = {
     "rs3": r"(?:<[?!][^>]*>\s*)*<rst[\s>]",
     "dis": r"\(\s*Root\s*\(\s*(?:span|leaf)\s",
-    "ptb": r"\(\s*[A-Z0-9-]*\s*\([A-Z][^\s()]*\s+[^()]*[()]",
+    "ptb": r"\(\s*(?:[A-Z0-9-]+\s*)?\([A-Z][^\s()]*\s[^()]*[()]",
+    "dep": r'\{\s*"root"\s*:\s*\[',
     "jsonl": r'(?:\[\s*)?\{\s*"',
-    "tok": r"#\s*newdoc.*\s+\d+\t[^\t]+(?:\t_){7}\t",
+    "rsd": r"\d+\t[^\t\n]+\t\d+(?:\t[^\t\n]*){3}\t\d+\t(?:[^\t\n]+_[rm]|ROOT)\t",
+    "tok": r"#\s*newdoc.*\n\s*\d+\t[^\t]+(?:\t_){7}\t",
     "conllu": r"(?:#.*\n\s*)*\d+(?:-\d+)?(?:\t[^\t\n]*){9}",
-    "csv": r'(?i)(?:"?[\w ]{0,30}"?[,;\t])+"?text"?[,;\t\r\n]|"?text"?[,;\t]"?\w+"?[,;\t\r\n]',
+    "csv": r'(?i)(?:(?:"[\w ]{0,30}"|[\w ]{0,30})[,;\t])+"?text"?[,;\t\n]'
+    r'|"?text"?[,;\t]"?\w+"?[,;\t\n]',
 }
+_UNIT_MARK = re.compile(rf"{HAS_EDU_BREAK.pattern}| {SENTENCE_END}[ \t]*$", re.MULTILINE)
 
 
 def named_format(name: str, choices: list[str]) -> str:
@@ -80,8 +89,8 @@ def format_by_extension(path: PurePath) -> str | None:
 
 
 def format_by_content(source: Source) -> str:
-    head = source.head()
-    if head.startswith(b"\x78\x9c"):  # zlib
+    if source.head().startswith(b"\x78\x9c"):  # zlib
         return "spacy"
-    start = head.decode(source.encoding, errors="ignore").lstrip("\ufeff").lstrip()
-    return next((name for name, mark in _SIGNATURES.items() if re.match(mark, start)), "txt")
+    start = source.head_text()
+    found = next((name for name, mark in _SIGNATURES.items() if re.match(mark, start)), "txt")
+    return "edus" if found == "txt" and _UNIT_MARK.search(start) else found

@@ -1,7 +1,7 @@
 """Reading CoNLL-U and DISRPT's .tok, which has the same columns and no sentences."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..data.document import Document, edus_from_starts
 from ..data.originals import ConlluSentence, Originals
@@ -11,8 +11,11 @@ from .source import Source
 ID, FORM, LEMMA, TAG, HEAD, RELATION, MISC = 0, 1, 2, 4, 6, 7, 9
 NO_SENTENCES = "# sentences = unknown"
 # Anchored, as GUM also has MSeg=.
-BEGINS_EDU = re.compile(r"(?:^|\|)(?:Discourse=|BeginSeg=Yes\b|Seg=B-seg\b)", re.IGNORECASE)
-_NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id\s*=\s*(.*))?$")
+_DISRPT_LABEL = re.compile(r"(?:^|\|)(?:BeginSeg=|Seg=(?:[BI]-seg|O)\b)", re.IGNORECASE)
+_DISRPT_START = re.compile(r"(?:^|\|)(?:BeginSeg=Yes|Seg=B-seg)\b", re.IGNORECASE)
+_GUM_START = re.compile(r"(?:^|\|)Discourse=", re.IGNORECASE)
+_BLANK_LINE_AFTER = re.compile(r"(?:^|\|)SpacesAfter=[^|]*?\\n(?:\\[rst])*\\n")
+NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id\s*=\s*(.*))?$")
 _NEW_PARAGRAPH = re.compile(r"#\s*newpar(?:\s|$)")
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _MOST_IN_A_TOKEN = 50
@@ -36,7 +39,7 @@ def _named_groups(source: Source) -> Iterator[tuple[str, list[ConlluSentence]]]:
     name, count = source.name, 0
     blocks: list[ConlluSentence] = []
     for block in _blocks(source):
-        opening = next(filter(None, map(_NEW_DOCUMENT.match, block.comments)), None)
+        opening = next(filter(None, map(NEW_DOCUMENT.match, block.comments)), None)
         if opening:
             if any(earlier.rows or earlier.is_broken for earlier in blocks):
                 yield name, blocks
@@ -93,19 +96,22 @@ def _document(
 ) -> Document:
     parts: list[str] = []
     tokens, lemmas, sentence_starts, edu_starts = [], [], [], []
-    length, gap = 0, ""
+    length, gap, label = 0, "", start_label(blocks)
     for block in blocks:
         if parts and any(map(_NEW_PARAGRAPH.match, block.comments)):
             gap = "\n\n"
-        for i, (row, has_space, begins_edu) in enumerate(_spaced_words(block)):
+        for i, (row, has_space, misc) in enumerate(_spaced_words(block)):
+            if parts and "NewPar=Yes" in misc.split("|"):
+                gap = "\n\n"
             start = length + len(gap)
             parts += [gap, row[FORM]]
-            length, gap = start + len(row[FORM]), " " * has_space
+            length = start + len(row[FORM])
+            gap = "\n\n" if _BLANK_LINE_AFTER.search(row[MISC]) else " " * has_space
             tokens.append((start, length))
             lemmas.append("" if row[LEMMA] == "_" else row[LEMMA])
             if i == 0:
                 sentence_starts.append(start)
-            if begins_edu:
+            if label.search(misc):
                 edu_starts.append(start)
     text = "".join(parts)
     has_sentences = format_name == "conllu" and NO_SENTENCES not in blocks[0].comments
@@ -121,22 +127,28 @@ def _document(
     )
 
 
-def _spaced_words(block: ConlluSentence) -> Iterator[tuple[list[str], bool, bool]]:
-    """Each word, whether a space follows it, and whether it begins an EDU."""
+def start_label(blocks: Sequence[ConlluSentence]) -> re.Pattern[str]:
+    """What marks an EDU's first word. DISRPT's copy of GUM has two labels, which differ."""
+    has_disrpt = any(_DISRPT_LABEL.search(row[MISC]) for block in blocks for row in block.rows)
+    return _DISRPT_START if has_disrpt else _GUM_START
+
+
+def _spaced_words(block: ConlluSentence) -> Iterator[tuple[list[str], bool, str]]:
+    """Each word, whether a space follows it, and its MISC with that of a token that it opens."""
     forms = {int(row[ID]): row[FORM] for row in block.words()}
     spaces: dict[int, bool] = {}
-    marked = set()
+    of_tokens: dict[int, str] = {}
     for row in block.rows:
         if "." in row[ID]:
             continue
         has_space = "SpaceAfter=No" not in row[MISC].split("|")
         first, _, last = row[ID].partition("-")
-        if BEGINS_EDU.search(row[MISC]):
-            marked.add(int(first))
         if last:
+            of_tokens[int(first)] = row[MISC]
             inside = range(int(first), min(int(last), int(first) + _MOST_IN_A_TOKEN) + 1)
             # "don't" is its words run together; French "du" is not "de" and "le".
             is_joined = "".join(forms.get(i, "") for i in inside) == row[FORM]
             spaces |= dict.fromkeys(inside, not is_joined) | {int(last): has_space}
         else:
-            yield row, spaces.get(int(first), has_space), int(first) in marked
+            misc = f"{row[MISC]}|{of_tokens.get(int(first), '')}"
+            yield row, spaces.get(int(first), has_space), misc

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from ..data.document import Document, indices_from
+from ..data.document import Document, indices_from, is_masked
 from ..data.originals import ConlluSentence
-from .conllu_reader import BEGINS_EDU, ID, MISC, NO_SENTENCES
+from .conllu_reader import ID, MISC, NEW_DOCUMENT, NO_SENTENCES, start_label
 from .sink import Sink
 
 _EDU_LABEL = re.compile("(Discourse|BeginSeg|Seg)=", re.IGNORECASE)
@@ -21,12 +21,20 @@ def write_tok(documents: Iterable[Document], sink: Sink) -> None:
 
 
 def _write(documents: Iterable[Document], sink: Sink, format_name: str) -> None:
-    for document in documents:
+    for number, document in enumerate(documents):
         kept = document.originals.conllu if format_name == "conllu" else document.originals.tok
         blocks = list(kept) or list(_new_blocks(document, format_name))
-        for block in _labelled(blocks, document):
+        # Files without this comment would run together.
+        if number and not any(NEW_DOCUMENT.match(c) for block in blocks for c in block.comments):
+            sink.line(_opening(document))
+        for block in blocks if kept and is_masked(document) else _labelled(blocks, document):
             for line in (*block.comments, *map("\t".join, block.rows), ""):
                 sink.line(line)
+
+
+def _opening(document: Document) -> str:
+    name = " ".join(document.name.split())
+    return f"# newdoc id = {name}" if name else "# newdoc"
 
 
 def _new_blocks(document: Document, format_name: str) -> Iterator[ConlluSentence]:
@@ -35,8 +43,7 @@ def _new_blocks(document: Document, format_name: str) -> Iterator[ConlluSentence
     paragraphs = indices_from(starts, document.paragraph_starts())
     sentences = paragraphs | indices_from(starts, document.sentence_starts or ())
     is_conllu = format_name == "conllu"
-    name = " ".join(document.name.split())
-    comments = [f"# newdoc id = {name}"]
+    name, comments = "_".join(document.name.split()), [_opening(document)]
     if is_conllu and document.sentence_starts is None:
         comments.append(NO_SENTENCES)
     edges = sorted({0, len(tokens), *(sentences if is_conllu else ())})
@@ -62,7 +69,8 @@ def _labelled(blocks: list[ConlluSentence], document: Document) -> Iterator[Conl
     starts = [start for start, _ in document.tokens_or_words()]
     first_words = indices_from(starts, (edu.start for edu in edus))
     old_labels = [row[MISC] for block in blocks for row in block.words()]
-    old_first_words = {i for i, misc in enumerate(old_labels) if BEGINS_EDU.search(misc)}
+    label = start_label(blocks)
+    old_first_words = {i for i, misc in enumerate(old_labels) if label.search(misc)}
     if old_first_words == first_words and all(edu.score is None for edu in edus):
         yield from blocks
         return

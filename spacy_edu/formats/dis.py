@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from ..data.document import Document, document_from_units
+from ..data.document import Document
 from ..errors import EduError
 from .source import Source
+from .units import PARAGRAPH_END, document_from_units, without_entities
 
 # Brackets in the text and marks such as //TT_ERR unbalance these files, so they are not counted.
 _ROOT = re.compile(r"\(\s*Root\s*\(\s*(?:span\s+\d{1,9}|leaf)\s+(\d{1,9})\s*\)")
 _LEAF = re.compile(r"\(\s*leaf\s+(\d{1,9})\s*\)")
 _TEXT_START = re.compile(r"\(\s*text\s+_!")
 _TEXT_END = re.compile(r"_!\s*\)")
-_PARAGRAPH_END = "<P>"
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -25,7 +25,7 @@ def read(source: Source) -> Iterator[Document]:
     root = _ROOT.search(content)
     if root is None:
         raise fault(0, "a .dis file starts with ( Root (span 1 N), and this one does not")
-    paragraphs: list[list[str]] = [[]]
+    units = []
     count = position = 0
     while leaf := _LEAF.search(content, position):
         count += 1
@@ -36,10 +36,9 @@ def read(source: Source) -> Iterator[Document]:
         if start is None or end is None or _LEAF.search(content, leaf.end(), end.start()):
             raise fault(leaf.start(), f"leaf {count} has no (text _!..._!)")
         text = content[start.end() : end.start()].rstrip()
-        paragraphs[-1].append(text.replace(_PARAGRAPH_END, " "))
-        if text.endswith(_PARAGRAPH_END):
-            paragraphs.append([])
+        ending = PARAGRAPH_END if text.endswith(PARAGRAPH_END) else ""
+        units.append(f"{without_entities(text.replace(PARAGRAPH_END, ' '))} {ending}")
         position = end.end()
     if count != int(root[1]):
         raise fault(position, f"the file ends after {count} of its {root[1]} leaves")
-    yield document_from_units(source.name, paragraphs)
+    yield document_from_units(source.name, units)

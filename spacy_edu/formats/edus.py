@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..data.document import Document, document_from_units
+from ..data.document import Document
 from .sink import Sink
 from .source import Source
+from .units import document_from_units
 
 
 def read(source: Source) -> Iterator[Document]:
-    yield document_from_units(source.name, [[line for _, line in source.numbered_lines()]])
+    yield document_from_units(source.name, (line for _, line in source.numbered_lines()))
 
 
 def write(documents: Iterable[Document], sink: Sink) -> None:

@@ -3,15 +3,19 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import islice
 from typing import Any
 
 from ..data.document import Document, edus_from_starts
-from ..data.fields import name_in, without_clashes
+from ..data.fields import name_in, strict_json, without_clashes
 from ..data.spelling import without_lone_surrogates
 from ..errors import EduError
 from .sink import Sink
 from .source import Source
+from .units import with_edu_breaks
 
+_OPENS_JSON = re.compile(r"\s*(?:\[\s*\{|[\[{]$)")
 _WHOLE_NUMBER = re.compile(r"[0-9]{1,12}(\.0+)?")
 
 
@@ -48,27 +52,35 @@ def _document(source: Source, number: int, row: int, record: Any) -> Document:
     )
     if edus is not None:
         _add_edus(document, edus, source, number)
-    return document
+    return with_edu_breaks(document)
 
 
 def _records(source: Source) -> Iterator[tuple[int, Any]]:
-    """A record a line, or else one JSON array of them, as many tools export.
+    """A record a line, or else one JSON value over many lines, as many tools export.
 
     A broken line gives its fault, so that it still counts as a row.
     """
-    lines = ((number, line) for number, line in source.numbered_lines() if line)
-    for index, (number, line) in enumerate(lines):
-        is_array = index == 0 and line.lstrip().startswith("[")
+
+    def parsed(text: str, number: int | None) -> Any:
         try:
-            content = json.loads(source.text() if is_array else line, strict=False)
+            return json.loads(text, strict=False)
         except (ValueError, RecursionError) as error:
-            place = getattr(error, "lineno", number) if is_array else number
             cause = f"broken JSON ({getattr(error, 'msg', error)}). Put a record on each line."
-            content = source.fault(place, cause)
-        for record in content if is_array and isinstance(content, list) else [content]:
-            yield number, record
-        if is_array:
+            return source.fault(number or getattr(error, "lineno", 1), cause)
+
+    with closing(source.numbered_lines()) as lines:
+        top = list(islice((line for _, line in lines if line), 2))
+    if top and _OPENS_JSON.match(top[0]) and isinstance(parsed(top[0], 1), EduError):
+        whole = parsed(source.text().removesuffix("\x1a"), None)
+        # Otherwise only the first line is broken.
+        if not (isinstance(whole, EduError) and isinstance(parsed(top[-1], 1), dict)):
+            yield from ((1, record) for record in (whole if isinstance(whole, list) else [whole]))
             return
+    for number, line in source.numbered_lines():
+        if line:
+            content = parsed(line, number)
+            is_array = isinstance(content, list) and line == top[0]
+            yield from ((number, record) for record in (content if is_array else [content]))
 
 
 def _add_edus(document: Document, edus: Any, source: Source, number: int) -> None:
@@ -112,6 +124,6 @@ def write(documents: Iterable[Document], sink: Sink) -> None:
         record: dict[str, Any] = {} if is_record or not document.name else {"id": document.name}
         record |= without_clashes(document.fields, ("text", "edus"))
         record |= {"text": document.text, "edus": document.edu_records()}
-        line = json.dumps(record, ensure_ascii=False, default=str)
+        line = strict_json(record)
         # Many readers take these for line ends.
         sink.line(re.sub("[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", line))

@@ -1,6 +1,7 @@
 """The rows of a table as people save it: any delimiter, a title above, blank rows between."""
 
 import csv
+import re
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -8,11 +9,12 @@ from importlib.util import find_spec, module_from_spec
 from itertools import islice
 from typing import Any, cast
 
-from ..errors import EduError, raise_fault
+from ..errors import EduError, raise_fault, warn
 from .source import Source
 
 _DELIMITERS = "\t,;|"
 _ROWS_SEARCHED_FOR_HEADER = 30
+_NUMBER, _LINE_END = re.compile(r"[+-]?\d+([.,]\d+)?"), re.compile(r"[\r\n]+")
 # The limit on a cell's length is the module's, so we lift it in a copy of our own.
 _csv: Any = module_from_spec(_spec := cast(Any, find_spec("_csv")))
 _spec.loader.exec_module(_csv)
@@ -42,8 +44,8 @@ def _find_header(source: Source, wanted: str) -> tuple[str, int, list[str]]:
     found = [
         (delimiter, line, cells)
         for delimiter, rows in tops.items()
-        for line, cells in rows
-        if wanted.casefold() in map(str.casefold, cells)
+        for index, (line, cells) in enumerate(rows)
+        if wanted.casefold() in map(str.casefold, cells) and not _is_data(rows, index)
     ]
     if not found:
         rows = [cells for top in tops.values() for _, cells in top[:1]]
@@ -59,6 +61,22 @@ def _find_header(source: Source, wanted: str) -> tuple[str, int, list[str]]:
     return delimiter, line, cells
 
 
+def _is_data(rows: list[tuple[int, list[str]]], index: int) -> bool:
+    """Whether what stands above a row is the real header, and no mere title."""
+    line, cells = rows[index]
+    as_wide = [above for _, above in rows[:index] if _width(above) >= _width(cells)]
+    if not as_wide or any(_NUMBER.fullmatch(cell) for cell in cells):
+        return bool(as_wide)
+    is_set_off = line > rows[index - 1][0] + 1 + sum(cell.count("\n") for cell in cells)
+    if len(cells) == 1:
+        return index > 1 and not is_set_off
+    return not is_set_off and any(len(above) == len(cells) for above in as_wide)
+
+
+def _width(cells: list[str]) -> int:
+    return max((i for i, cell in enumerate(cells, start=1) if cell), default=0)
+
+
 def _top_rows(source: Source, delimiter: str) -> list[tuple[int, list[str]]]:
     rows = []
     with closing(source.lines()) as lines, suppress(_csv.Error):
@@ -70,11 +88,10 @@ def _top_rows(source: Source, delimiter: str) -> list[tuple[int, list[str]]]:
 
 
 def _distinct(header: list[str]) -> list[str]:
-    while not header[-1]:
-        header = header[:-1]
+    firsts: dict[str, int] = {}
     return [
-        name if name and name not in header[:i] else f"{name or 'column'}_{i + 1}"
-        for i, name in enumerate(header)
+        name if name and firsts.setdefault(name, i) == i else f"{name or 'column'}_{i + 1}"
+        for i, name in enumerate(header[: _width(header)])
     ]
 
 
@@ -82,11 +99,16 @@ def _rows(
     source: Source, delimiter: str, header_line: int, header: list[str]
 ) -> Iterator[Row | None]:
     # TSV is as often written without quoting, and then a quotation mark is just text.
-    is_quoted = delimiter != "\t" or _is_well_quoted(source, delimiter, header_line)
+    is_quoted = delimiter != "\t" or _is_well_quoted(source, header_line, len(header))
     for line, cells in _cells(source, delimiter, header_line, is_quoted):
         if cells is None:
             yield None
             continue
+        if _seems_to_swallow_rows(cells, delimiter):
+            warn(
+                f"{source.at(line)}: a quoted cell runs over lines that look like the next rows. "
+                "If they are, double the quotation mark that opens it."
+            )
         is_empty_text = cells == [""] and len(header) == 1
         if not (is_empty_text or any(cell.strip() for cell in cells)):
             continue
@@ -101,14 +123,30 @@ def _rows(
             yield line, dict(zip(header, cells + [""] * len(header), strict=False))
 
 
-def _is_well_quoted(source: Source, delimiter: str, header_line: int) -> bool:
+def _seems_to_swallow_rows(cells: list[str], delimiter: str) -> bool:
+    """Whether a cell has a line that starts with the number after its row's."""
+    if not (cells and re.fullmatch("[0-9]{1,15}", cells[0])):
+        return False
+    return any(f"\n{int(cells[0]) + 1}{delimiter}" in cell for cell in cells)
+
+
+def _is_well_quoted(source: Source, header_line: int, width: int) -> bool:
+    """Whether a TSV's quotation marks all pair up, and none encloses what are really rows."""
+    strict, doubtful = replace(source, on_fault=raise_fault), None
     try:
-        for _ in _cells(
-            replace(source, on_fault=raise_fault), delimiter, header_line, is_quoted=True
-        ):
-            pass
+        for line, cells in _cells(strict, "\t", header_line, is_quoted=True):
+            if any("\t" in cell and _LINE_END.search(cell) for cell in cells or ()):
+                parts = filter(None, _LINE_END.split("\t".join(cells or ())))
+                if all(part.count("\t") + 1 >= width for part in parts):
+                    return False
+                doubtful = doubtful or line
     except EduError:
         return False
+    if doubtful:
+        warn(
+            f"{source.at(doubtful)}: a quoted cell holds tabs and line ends, and is read as one "
+            "cell. If those lines are rows, remove the quotation mark that opens it."
+        )
     return True
 
 

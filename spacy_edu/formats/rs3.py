@@ -1,14 +1,16 @@
 """rs3 and rs4, the XML of rstWeb and RSTTool. Only the segments are read."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from xml.parsers import expat
 from xml.sax.saxutils import escape, quoteattr
 
-from ..data.document import Document, document_from_units
+from ..data.document import Document
 from .sink import Sink
 from .source import Source
+from .units import document_from_units
 
 # Mann & Thompson (1988).
 CLASSIC_RELATIONS = [
@@ -43,19 +45,26 @@ def read(source: Source) -> Iterator[Document]:
         by_id = sorted(segments, key=lambda segment: int(segment[0]))
         if by_id != segments and _gaps(by_id, content.parents) < _gaps(segments, content.parents):
             segments = by_id
-    yield document_from_units(source.name, [["".join(text) for _, text in segments]])
+    yield document_from_units(source.name, ("".join(text) for _, text in segments))
 
 
 def _gaps(segments: Sequence[tuple[str, object]], parents: Mapping[str, str]) -> int:
-    """How often this order interrupts a subtree, which in RST is one stretch of text."""
-    last_seen: dict[str, int] = {}
-    gaps = 0
-    for position, (node, _) in enumerate(segments):
-        while node and last_seen.get(node) != position:
-            gaps += last_seen.get(node, position - 1) != position - 1
-            last_seen[node] = position
-            node = parents.get(node, "")
-    return gaps
+    """How many subtrees this order interrupts. In RST, each is one stretch of text."""
+    # For each node: the first and the last position under it, and how many there are.
+    under = {node: (position, position, 1) for position, (node, _) in enumerate(segments)}
+    waiting = Counter(parents.values())
+    ready = [node for node in {*under, *parents} if not waiting[node]]
+    while ready:
+        node = ready.pop()
+        if (parent := parents.get(node)) is None:
+            continue
+        if node in under:
+            first, last, count = under[node]
+            before = under.get(parent, (first, last, 0))
+            under[parent] = min(first, before[0]), max(last, before[1]), count + before[2]
+        waiting[parent] -= 1
+        ready += [parent] * (not waiting[parent])
+    return sum(last - first + 1 != count for first, last, count in under.values())
 
 
 def _parse(source: Source) -> _Content:

@@ -1,13 +1,15 @@
 """An input file, as a format's reader gets it."""
 
 import io
-from collections.abc import Callable, Generator, Iterator
+import re
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import IO
 
 from ..errors import EduError, raise_fault
 
 _HEAD_BYTES = 1 << 16
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 @dataclass
@@ -32,26 +34,35 @@ class Source:
         self.file.seek(0)
         return self.file.read(_HEAD_BYTES)
 
+    def head_text(self) -> str:
+        """The start of the text, from its first word, with line feeds for line ends."""
+        text = self.head().decode(self.encoding, errors="ignore").lstrip("\ufeff").lstrip()
+        return re.sub(r"\r\n?", "\n", text)
+
     def lines(self) -> Generator[str, None, None]:
         """The lines with their ends as they are, and without a byte-order mark."""
         encoding = self.encoding
         self.file.seek(0)
-        decoded = io.TextIOWrapper(self.file, encoding, newline="")
-        number = 0
+        # A strict decoder fails a whole buffer ahead of the line that is to blame.
+        decoded = io.TextIOWrapper(self.file, encoding, "surrogateescape", newline="")
+        number = 1
         try:
             while line := decoded.readline():
-                number += 1
+                if not line.isascii() and _UNDECODED.search(line):
+                    raise UnicodeError
                 yield line.removeprefix("\ufeff") if number == 1 else line
+                number += 1
         except UnicodeError as error:
-            raise EduError(
-                f"{self.place} is not valid {encoding} after line {number}. Save it as UTF-8, or "
-                "name its encoding with --encoding."
+            raise self.fault(
+                number,
+                f"from here the file is not valid {encoding}. Save it as UTF-8, or name its "
+                "encoding with --encoding.",
             ) from error
         finally:
             if not self.file.closed:
                 decoded.detach()
 
-    def numbered_lines(self) -> Iterator[tuple[int, str]]:
+    def numbered_lines(self) -> Generator[tuple[int, str], None, None]:
         """For formats in which a mark that joining two files left behind is no text."""
         for number, line in enumerate(self.lines(), start=1):
             yield number, line.removeprefix("\ufeff").removesuffix("\x1a").rstrip()

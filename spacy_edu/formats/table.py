@@ -4,16 +4,20 @@ import csv
 import io
 import json
 import re
+import sqlite3
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from itertools import groupby
 from typing import Any
 
 from ..data.document import Document, edus_from_starts
-from ..data.fields import name_in, without_clashes
-from .rows import read_rows
+from ..data.fields import name_in, strict_json, without_clashes
+from ..errors import warn
+from .rows import Row, read_rows
 from .sink import Sink
 from .source import Source
+from .units import with_edu_breaks
 
 COLUMNS = (
     *("document", "row", "edu", "text"),
@@ -29,19 +33,32 @@ def read(source: Source) -> Iterator[Document]:
     ours = {name: plain for name in header if (plain := _plain(name)) in COLUMNS}
     if set(ours.values()) == set(COLUMNS):
         edus = (
-            (line, {ours.get(name, name): cell for name, cell in cells.items()})
+            (line, {ours.get(name) or _unguarded(name): cell for name, cell in cells.items()})
             for line, cells in filter(None, rows)
             if cells[column].strip()
         )
-        for _, group in groupby(edus, key=lambda row: (row[1]["document"], row[1]["row"])):
-            yield _segmented(source, list(group))
+        yield from (_segmented(source, group) for group in _by_document(edus))
         return
     for row, found in enumerate(rows, start=1):
         if found is not None:
             line, cells = found
             text = cells.pop(column)
             name = name_in(cells) or f"{source.name}-{row}"
-            yield Document(name, text, fields=cells, row=row, place=source.at(line))
+            yield with_edu_breaks(
+                Document(name, text, fields=cells, row=row, place=source.at(line))
+            )
+
+
+def _by_document(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    """A document ends where the name changes, or where the count of EDUs starts again."""
+    for _, named in groupby(rows, key=lambda row: (row[1]["document"], row[1]["row"])):
+        group: list[Row] = []
+        for row in named:
+            if group and row[1]["edu"] == group[0][1]["edu"] == "0":
+                yield group
+                group = []
+            group.append(row)
+        yield group
 
 
 def _plain(name: str) -> str:
@@ -89,16 +106,33 @@ def _write(documents: Iterable[Document], sink: Sink, delimiter: str) -> None:
     """A later record may bring a new column, so the rows wait on disk for the header."""
     columns = dict.fromkeys(COLUMNS)
     with tempfile.TemporaryFile("w+", encoding="ascii") as waiting:
-        for document in documents:
+        for name, document in _distinctly_named(documents):
             others = without_clashes(document.fields, COLUMNS)
             columns |= dict.fromkeys(others)
             for index, record in enumerate(document.edu_records()):
-                place = {"document": document.name, "row": document.row, "edu": index}
-                print(json.dumps(place | record | others, default=str), file=waiting)
+                place = {"document": name, "row": document.row, "edu": index}
+                cells = {key: _as_text(own) for key, own in (place | record | others).items()}
+                print(json.dumps(cells), file=waiting)
         waiting.seek(0)
         sink.line(_line(columns, delimiter))
         for row in map(json.loads, waiting):
             sink.line(_line(map(row.get, columns), delimiter))
+
+
+def _distinctly_named(documents: Iterable[Document]) -> Iterator[tuple[str, Document]]:
+    """Each document, with a name that no other of its row has, as tables are grouped by those."""
+    has_warned = False
+    with closing(sqlite3.connect("")) as seen:  # on disk, so that memory stays flat
+        seen.execute("CREATE TABLE names (key TEXT PRIMARY KEY, uses INTEGER)")
+        count = "INSERT INTO names VALUES (?, 1) ON CONFLICT (key) DO UPDATE SET uses = uses + 1"
+        for document in documents:
+            key = [ascii((document.name, document.row))]
+            seen.execute(count, key)
+            (uses,) = seen.execute("SELECT uses FROM names WHERE key = ?", key).fetchone()
+            if uses > 1 and document.name and not has_warned:
+                has_warned = True
+                warn(f"Several documents are named {document.name!r}. Later ones get (2), (3)...")
+            yield f"{document.name} ({uses})".lstrip() if uses > 1 else document.name, document
 
 
 def _line(values: Iterable[Any], delimiter: str) -> str:
@@ -115,7 +149,9 @@ def _line(values: Iterable[Any], delimiter: str) -> str:
 def _as_text(value: Any) -> str:
     if value is None:
         return ""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    if isinstance(value, dict | list | tuple | int | float):
+        return "" if (text := strict_json(value)) == "null" else text
+    return str(value)
 
 
 def _guarded(cell: str) -> str:

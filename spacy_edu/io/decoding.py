@@ -1,19 +1,15 @@
 """Where bytes become text."""
 
-import codecs
-import re
 from dataclasses import replace
+from functools import partial
 from typing import IO
+
+import chardet
 
 from ..errors import EduError
 from ..formats.source import Source
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_SAMPLE_BYTES = 1 << 16
 _NOT_TEXT = {
     b"%PDF-": "a PDF file",
     b"PK\x03\x04": "a zip, Word or Excel file",
@@ -23,7 +19,6 @@ _NOT_TEXT = {
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
 }
-_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([\w-]+)""")
 
 
 def text_source(file: IO[bytes], place: str) -> Source:
@@ -33,51 +28,54 @@ def text_source(file: IO[bytes], place: str) -> Source:
 
 
 def encoding_of(source: Source, given: str | None) -> str:
+    """The given encoding, or else chardet's answer."""
     head = source.head()
     for mark, kind in _NOT_TEXT.items():
         if head.startswith(mark):
             raise EduError(f"{source.place} is {kind}. Save its content as plain text or CSV.")
     if given is not None:
         return _known(source, given)
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    # In UTF-16, every other byte of Latin text is zero.
-    for encoding, high_bytes in (("utf-16-le", head[1::2]), ("utf-16-be", head[::2])):
-        if len(high_bytes) > 1 and high_bytes.count(0) > 0.6 * len(high_bytes):
-            return encoding
-    return _eight_bit_encoding(source, head)
+    found = chardet.detect(
+        _sample(source),
+        # With DOS and Mac code pages to choose from, it misjudges a tenth of short English texts.
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        exclude_encodings=["HZ-GB-2312", "UTF-7"],  # plain ASCII can look like these
+        prefer_superset=True,
+    )
+    encoding = found["encoding"] or "utf-8"  # it names none for text with control characters
+    if encoding.lower().startswith("windows-"):
+        _refuse_a_mixture(source)
+    return encoding
 
 
-def _eight_bit_encoding(source: Source, head: bytes) -> str:
-    """UTF-8 if it all is, Windows-1252 if none of it is, and an error if it is a mixture."""
+def _sample(source: Source) -> bytes:
+    """A stretch that tells encodings apart: the first accent may come late in a file."""
     source.file.seek(0)
-    first_bad_line, has_utf8 = 0, False
+    blocks = iter(partial(source.file.read, _SAMPLE_BYTES), b"")
+    telling = next((block + next(blocks, b"") for block in blocks if not block.isascii()), None)
+    return (telling or source.head()).removesuffix(b"\x1a")
+
+
+def _refuse_a_mixture(source: Source) -> None:
+    """A code page would garble the lines of a joined file that are UTF-8."""
+    source.file.seek(0)
+    first_lines: dict[bool, int] = {}
     for number, line in enumerate(source.file, start=1):
         if not line.isascii():
-            readable = line.decode("utf-8", errors="ignore")
-            has_utf8 = has_utf8 or not readable.isascii()
-            if not first_bad_line and len(readable.encode()) < len(line):
-                first_bad_line = number
-    if not first_bad_line:
-        return "utf-8"
-    declared = _XML_ENCODING.match(head)
-    if declared and not declared[1].lower().startswith((b"utf", b"iso-8859-1")):
-        return _known(source, declared[1].decode())
-    if has_utf8:
-        raise source.fault(
-            first_bad_line,
-            "this line is not UTF-8, though other parts of the file are. Save the file as "
-            "UTF-8, or name its encoding with --encoding.",
-        )
-    return "cp1252"
+            first_lines.setdefault(line.decode(errors="ignore").encode() == line, number)
+        if len(first_lines) == 2:
+            raise source.fault(
+                first_lines[False],
+                f"this line is not UTF-8, though line {first_lines[True]} is. Save the file as "
+                "UTF-8, or name its encoding with --encoding.",
+            )
 
 
 def _known(source: Source, encoding: str) -> str:
     try:
-        b"a".decode(encoding, errors="ignore")
-    except LookupError:
+        "a".encode(encoding).decode(encoding, errors="surrogateescape")
+    except (LookupError, ValueError):
         raise EduError(
-            f"{source.place}: {encoding!r} is no known encoding. Try utf-8 or cp1252."
+            f"{source.place}: {encoding!r} is no known encoding of files. Try utf-8 or cp1252."
         ) from None
     return encoding

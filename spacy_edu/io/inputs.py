@@ -1,47 +1,22 @@
-"""From paths, folders, wildcards and standard input to documents."""
+"""From files and standard input to documents."""
 
-import glob
 import shutil
-import sys
 import tempfile
-import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..data.document import Document
-from ..errors import EduError, EduWarning, raise_fault
-from ..formats.catalogue import (
-    FORMATS,
-    READABLE,
-    format_by_content,
-    format_by_extension,
-    named_format,
-)
+from ..data.document import Document, edus_from_starts, is_masked
+from ..errors import EduError, raise_fault, warn
+from ..formats.catalogue import FORMATS, format_by_content, format_by_extension, named_format
 from ..formats.ptb import with_trees
 from ..formats.source import Source
 from .decoding import encoding_of
+from .finding import InputFile, find_files
+from .streams import STANDARD_INPUT, standard_input
 
-STANDARD_INPUT = Path("-")
-_UNANNOTATED = ("txt", "ptb")
-_MASKED_SHARE = 0.8
 _AS_TEXT = "For plain text, pass --from txt."
-
-
-@dataclass(frozen=True)
-class InputFile:
-    """`folder` is where it lies within the folder that was asked for."""
-
-    path: Path
-    folder: Path = Path()
-
-    @property
-    def name(self) -> str:
-        if self.path == STANDARD_INPUT:
-            return "stdin"
-        stem = self.path.stem
-        return stem[:-4] if stem.lower().endswith(".out") else stem  # RST-DT: wsj_0600.out.dis
 
 
 @dataclass(frozen=True)
@@ -54,70 +29,20 @@ class ReadOptions:
     on_fault: Callable[[EduError], None] = raise_fault
 
 
-def find_files(
-    paths: Iterable[str | Path], format_name: str | None = None, *, annotated: bool = False
-) -> list[InputFile]:
-    """Wildcards are expanded here, as Windows shells leave them alone."""
-    if format_name is not None:
-        wanted = [named_format(format_name, READABLE)]
-    elif annotated:
-        wanted = [name for name in READABLE if name not in _UNANNOTATED]
-    else:
-        wanted = ["txt", *READABLE]
-    files = []
-    for given in paths:
-        path = Path(given).expanduser()
-        if path == STANDARD_INPUT or path.exists():
-            matches = [path]
-        elif not (matches := sorted(map(Path, glob.glob(str(path), recursive=True)))):
-            raise EduError(
-                f"{given} does not exist. Name a file, a folder, or - for standard input."
-            )
-        for match in matches:
-            files += _files_in(match, wanted) if match.is_dir() else [InputFile(match)]
-    return list({file.path: file for file in files}.values())
-
-
-def _files_in(folder: Path, wanted: Sequence[str]) -> list[InputFile]:
-    """One file a document, in the most wanted of its formats."""
-    ranked, unknown = [], []
-    for path in sorted(folder.rglob("*")):
-        inner = path.relative_to(folder)
-        if path.is_file() and not any(part.startswith((".", "~$")) for part in inner.parts):
-            format_name = format_by_extension(path)
-            if format_name in wanted:
-                ranked.append((wanted.index(format_name), InputFile(path, inner.parent)))
-            elif format_name is None:
-                unknown.append(InputFile(path, inner.parent))
-    best: dict[tuple[Path, str], InputFile] = {}
-    for _, file in sorted(ranked, key=lambda entry: entry[0]):
-        best.setdefault((file.folder, file.name), file)
-    if not best:
-        extensions = ", ".join(f".{name}" for name in dict.fromkeys(wanted))
-        raise EduError(f"{folder} holds no {extensions} files. Name the files themselves.")
-    chosen = sorted(best.values(), key=lambda file: file.path)
-    left_out = unknown + [file for _, file in ranked if best[file.folder, file.name] != file]
-    if left_out:
-        warnings.warn(
-            f"{folder}: passed over {len(left_out)} file(s) of no known format or named like "
-            f"one that is read, such as {left_out[0].path.name}.",
-            EduWarning,
-            stacklevel=2,
-        )
-    return chosen
-
-
 def read_files(
-    files: Iterable[InputFile], options: ReadOptions
+    files: Iterable[InputFile], options: ReadOptions, *, keeps_masked: bool = False
 ) -> Iterator[tuple[InputFile, Document]]:
-    """Masked documents are left out with a warning, unless there are no others."""
+    """The documents. Masked ones get a warning, and are refused if there are no others."""
     tree_files = {f.name: f for f in find_files([options.trees], "ptb")} if options.trees else None
     masked: list[str] = []
     has_others = False
     for file in files:
         for document in _readable_part(file, options):
-            if _is_masked(document):
+            if is_masked(document):
                 masked.append(document.place)
+                if keeps_masked:
+                    document.edus = document.edus or edus_from_starts(document.text, ())
+                    yield file, document
                 continue
             has_others = True
             try:
@@ -134,7 +59,8 @@ def read_files(
         )
         if not has_others:
             raise EduError(cause)
-        warnings.warn(f"{cause} Left out {len(masked)} such document(s).", EduWarning, stacklevel=2)
+        fate = "are copied with the input's own labels" if keeps_masked else "are left out"
+        warn(f"{cause} {len(masked)} such document(s) {fate}.")
 
 
 def _readable_part(file: InputFile, options: ReadOptions) -> Iterator[Document]:
@@ -162,7 +88,7 @@ def _with_its_trees(
 def _read_file(file: InputFile, options: ReadOptions) -> Iterator[Document]:
     is_stdin = file.path == STANDARD_INPUT
     with ExitStack() as stack:
-        stream = sys.stdin.buffer if is_stdin else stack.enter_context(file.path.open("rb"))
+        stream = standard_input() if is_stdin else stack.enter_context(file.path.open("rb"))
         if is_stdin or not stream.seekable():  # finding the encoding takes a pass of its own
             piped, stream = stream, stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(piped, stream)
@@ -170,11 +96,12 @@ def _read_file(file: InputFile, options: ReadOptions) -> Iterator[Document]:
         source = Source(stream, file.name, place, options.column, on_fault=options.on_fault)
         stated = options.format or format_by_extension(file.path)
         format_name = named_format(stated or "txt", list(FORMATS))
-        is_guessed = options.format is None and format_name == "txt"
+        # Dependency treebanks use .dep too.
+        is_guessed = options.format is None and format_name in ("txt", "dep")
         if format_name != "spacy" and not (is_guessed and format_by_content(source) == "spacy"):
             source.encoding = encoding_of(source, options.encoding)
         if is_guessed:
-            format_name = _guessed_format(source, is_named_as_text=stated is not None)
+            format_name = _guessed_format(source, stated)
         read = FORMATS[format_name].read
         if read is None:
             raise EduError(f"{place}: {format_name} cannot be read. {_AS_TEXT}")
@@ -188,16 +115,11 @@ def _read_file(file: InputFile, options: ReadOptions) -> Iterator[Document]:
             raise
 
 
-def _guessed_format(source: Source, *, is_named_as_text: bool) -> str:
+def _guessed_format(source: Source, by_extension: str | None) -> str:
     found = format_by_content(source)
+    if by_extension == "dep" and source.head_text().startswith("{"):
+        return "dep"
     if found not in ("txt", "csv"):
         return found
     # Prose can look like a table, so a .txt file is one only when a column is asked for.
-    return "csv" if source.column or (found == "csv" and not is_named_as_text) else "txt"
-
-
-def _is_masked(document: Document) -> bool:
-    if document.row is not None or (document.edus is None and document.tokens is None):
-        return False
-    words = document.text.split()
-    return len(words) > 2 and sum(not w.strip("_") for w in words) >= _MASKED_SHARE * len(words)
+    return "csv" if source.column or (found == "csv" and by_extension is None) else "txt"

@@ -2,9 +2,9 @@
 
 import os
 import re
-import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import IO
@@ -14,11 +14,16 @@ from ..errors import EduError, raise_fault
 from ..formats.catalogue import FORMATS, WRITABLE, format_by_extension, named_format
 from ..formats.rs3 import read_relations
 from ..formats.sink import Sink
-from ..storage.atomic import atomic_file
+from ..storage.atomic import is_stream
+from ..storage.model_files import sha256
 from .decoding import text_source
-from .inputs import InputFile
+from .finding import InputFile, Inputs, expanded
+from .guard import Guard, Refusal
+from .ledger import located
+from .streams import STANDARD_INPUT, standard_output
 
 _UNFIT_FOR_A_FILENAME = re.compile(r'[\x00-\x1f<>:"/\\|?*\ud800-\udfff]|^\.')
+_MOST_BYTES_IN_A_FILENAME = 255
 
 
 @dataclass(frozen=True)
@@ -28,8 +33,9 @@ class Output:
     path: Path | None
     is_folder: bool
     format: str
-    relations: Sequence[tuple[str, str]] | None
-    inputs: Collection[tuple[int, int]]
+    relations: Sequence[tuple[str, str]] | None = None
+    inputs: Inputs = field(default_factory=Inputs)
+    force: bool = False
     on_fault: Callable[[EduError], None] = raise_fault
 
     @classmethod
@@ -38,51 +44,86 @@ class Output:
         target: str | Path | None,
         format_name: str | None,
         relations_file: str | Path | None = None,
-        inputs: Iterable[Path] = (),
         usual_format: str = "edus",
+        *,
+        force: bool = False,
     ) -> "Output":
-        path = None if target in (None, "-") else Path(str(target)).expanduser()
+        path = None if target in (None, "-") else expanded(str(target))
         is_folder = path is not None and (
             path.is_dir()
             or str(target).endswith(("/", os.sep))
-            or not (path.suffix or path.exists())
+            or not (path.suffix or os.path.lexists(path))
         )
         if format_name is None and path is not None and not is_folder:
             format_name = format_by_extension(path) or path.suffix or None
             format_name = None if format_name == "txt" else format_name
-        relations = None
+        relations, inputs = None, Inputs()
         if relations_file is not None:
+            inputs = Inputs([InputFile(Path(relations_file))])
             with open(relations_file, "rb") as file:
                 relations = read_relations(text_source(file, str(relations_file)))
-        protected = [*inputs, *([Path(relations_file)] if relations_file else [])]
-        identities = {_identity(file) for file in protected if file.is_file()}
         format_name = named_format(format_name or usual_format, WRITABLE)
-        output = cls(path, is_folder, format_name, relations, identities)
-        if path is not None:
-            output.refuse_an_input(path)
+        return cls(path, is_folder, format_name, relations, inputs, force)
+
+    @property
+    def keeps_masked(self) -> bool:
+        """DISRPT's scorer needs every line of the input, those of masked documents too."""
+        return self.format in ("conllu", "tok")
+
+    def sparing(self, files: Iterable[InputFile]) -> "Output":
+        """The output of a command that reads these. A clash shows now, before any work."""
+        output = replace(self, inputs=Inputs(files))
+        if self.path is not None and not self.is_folder:
+            output._guard(self.path).check(self.path)
+        elif self.path is None and output.inputs.holds(standard_output()):
+            raise EduError("Standard output goes to one of the inputs. Send it to another file.")
         return output
 
-    def refuse_an_input(self, path: Path) -> None:
-        if path.is_file() and _identity(path) in self.inputs:
-            raise EduError(f"{path} is an input, and is never overwritten. Choose another output.")
+    def recogniser(self) -> Callable[[Path, Path], bool]:
+        """A test of whether a file, found in a folder, is what an earlier run wrote here."""
+        if self.path is None or (is_stream(self.path) and not self.is_folder):
+            return lambda path, root: False
+        ledger, own = self._guard(self.path).ledger, Path(os.path.realpath(self.path))
+        sources = ledger.sources()
+
+        def is_output(path: Path, root: Path) -> bool:
+            place, root = located(path), Path(os.path.realpath(root))
+            if not self.is_folder:
+                return place == own and bool(ledger.hashes(place))
+            if place in sources and sources[place].is_relative_to(root):
+                return True
+            is_in_own_subfolder = root in own.parents and own in place.parents
+            return is_in_own_subfolder and place.suffix == f".{self.format}"
+
+        return is_output
+
+    def _guard(self, path: Path) -> Guard:
+        return Guard(path, self.is_folder, self.inputs, self.force)
+
+    @contextmanager
+    def opened(self) -> Iterator[IO[bytes]]:
+        """The one file, or standard output."""
+        if self.path is None:
+            yield standard_output()
+            standard_output().flush()
+        else:
+            with self._guard(self.path).writing(self.path) as file:
+                yield file
 
     def write(self, documents: Iterable[tuple[InputFile | None, Document]]) -> None:
         """In a folder, each input gets a file, or each document where a file holds only one."""
-        if self.path is None:
-            self._write(sys.stdout.buffer, (document for _, document in documents))
-            sys.stdout.buffer.flush()
-        elif not self.is_folder:
-            with atomic_file(self.path) as file:
-                self._write(file, (document for _, document in documents))
-        else:
+        if self.path is not None and self.is_folder:
             self._write_folder(self.path, documents)
+        else:
+            with self.opened() as file:
+                self._write(file, (document for _, document in documents))
 
     def _write_folder(
         self, folder: Path, documents: Iterable[tuple[InputFile | None, Document]]
     ) -> None:
-        taken = set()
-        for name, group in self._by_file(documents):
-            path = folder / name.with_name(f"{name.name}.{self.format}")
+        guard, taken, refusals = self._guard(folder), set(), []
+        for source, name, group in self._by_file(documents):
+            path = folder / (source.folder if source else "") / _filename(name, self.format)
             if str(path).casefold() in taken:
                 cause = (
                     f"Two documents would both be written to {path}. Give them different "
@@ -91,21 +132,28 @@ class Output:
                 self.on_fault(EduError(f"{next(iter(group)).place or name}: {cause}"))
                 continue
             taken.add(str(path).casefold())
-            self.refuse_an_input(path)
-            with atomic_file(path) as file:
-                self._write(file, group)
+            origin = source.path if source and source.path != STANDARD_INPUT else None
+            try:
+                with guard.writing(path, origin) as file:
+                    self._write(file, group)
+            except Refusal as refusal:
+                refusals.append(str(refusal))
+        guard.warn_of_stale_outputs()
+        if refusals:
+            raise EduError("\n".join([*refusals, "Any other output is written."]))
 
     def _by_file(
         self, documents: Iterable[tuple[InputFile | None, Document]]
-    ) -> Iterator[tuple[Path, Iterable[Document]]]:
+    ) -> Iterator[tuple[InputFile | None, str, Iterable[Document]]]:
         for source, pairs in groupby(documents, key=lambda pair: pair[0]):
             group = (document for _, document in pairs)
             if source is not None and not FORMATS[self.format].one_document:
-                yield source.folder / source.name, group
+                yield source, source.name, group
                 continue
             for number, document in enumerate(group, start=1):
-                name = _UNFIT_FOR_A_FILENAME.sub("_", document.name)[:120] or str(number)
-                yield (source.folder if source else Path()) / name, [document]
+                name = _UNFIT_FOR_A_FILENAME.sub("_", document.name)
+                fits = len(os.fsencode(f"{name[:120]}.{self.format}")) <= _MOST_BYTES_IN_A_FILENAME
+                yield source, (name[:120] if fits else name) or str(number), [document]
 
     def _write(self, file: IO[bytes], documents: Iterable[Document]) -> None:
         remaining = iter(documents)
@@ -123,7 +171,9 @@ class Output:
             write(chain(first, remaining), Sink(file, self.relations))
 
 
-def _identity(path: Path) -> tuple[int, int]:
-    """The same for a file however it is spelt or linked to."""
-    status = path.stat()
-    return status.st_dev, status.st_ino
+def _filename(name: str, extension: str) -> str:
+    """A name that is too long for a file system is cut, and told from others by its hash."""
+    encoded = os.fsencode(name)
+    if len(encoded) + len(extension) >= _MOST_BYTES_IN_A_FILENAME:
+        name = f"{encoded[:200].decode(errors='ignore')}-{sha256(encoded)[:8]}"
+    return f"{name}.{extension}"

@@ -8,10 +8,11 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 from spacy.training import Example
+from spacy.util import load_config
 
 from ..data.batching import batches
 from ..engine import Analysis
-from ..errors import EduError, result_of
+from ..errors import EduError, result_of, some_of, warn
 from ..evaluation.explanation import explain_sentence
 from ..models.catalogue import load_encoder
 from ..models.model import Model
@@ -82,10 +83,20 @@ class EduSegmenter(Pipe):
         """Write the `predictions` that `predict` gave for these Docs onto them."""
         for doc, prediction in zip(docs, predictions, strict=True):
             words, scores = Words(doc), prediction.edu_starts
+            self._warn_of_split_spans(words, scores)
             edus = words.spans([*scores, len(words)])
             set_edus(doc, self._settings.spans_key, edus, scores=list(scores.values()))
             if self._settings.sentences == "auto":
                 words.write_sentence_starts(prediction.sentence_starts)
+
+    def _warn_of_split_spans(self, words: Words, edu_starts: Iterable[int]) -> None:
+        inside = words.kept_together(self._settings.keep_together).intersection(edu_starts)
+        tokens = (words.doc[words.tokens[word]] for word in sorted(inside))
+        if split := [repr(token.text[:30]) for token in tokens if not token._.is_edu_start]:
+            warn(
+                f"A keep_together span is split before {some_of(split)}: a blank line, the layout "
+                "or a given sentence start opens an EDU there, and is stronger."
+            )
 
     def parse(self, doc: Doc) -> list[str]:
         """The bracketed tree of each sentence of a Doc, as the segmenter sees it."""
@@ -162,6 +173,12 @@ class EduSegmenter(Pipe):
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "EduSegmenter":
         """Use the model in the folder `path`. `exclude` is ignored."""
         self._runtime.use(Model.from_files(read_folder(Path(path))))
+        if (saved := _saved_model_setting(Path(path))) not in (None, self._settings.model):
+            warn(
+                f"The setting model={self._settings.model!r} has no effect: {path} holds its own "
+                f"model, which was saved as {saved!r}. To change it, replace the component with "
+                "nlp.replace_pipe."
+            )
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
@@ -172,6 +189,15 @@ class EduSegmenter(Pipe):
         """Use the model that `to_bytes` gave as `data`. `exclude` is ignored."""
         self._runtime.use(Model.from_files(unpacked(data)))
         return self
+
+
+def _saved_model_setting(folder: Path) -> str | None:
+    """The `model` in the config of the saved pipeline that a component's folder lies in."""
+    if not (path := folder.parent / "config.cfg").is_file():
+        return None
+    components = load_config(path, interpolate=False).get("components", {})
+    name = components.get(folder.name, {}).get("model")
+    return name if isinstance(name, str) and "${" not in name else None
 
 
 def _require_doc(doc: Doc) -> Doc:

@@ -10,7 +10,8 @@ from ..data.document import Document, indices_from
 from ..encoding.backends import load_network
 from ..encoding.encoder import fingerprint
 from ..errors import EduError
-from ..io.inputs import ReadOptions, find_files, read_files
+from ..io.finding import find_files
+from ..io.inputs import ReadOptions, read_files
 from ..models.catalogue import load_encoder
 from ..storage.folders import write_folder
 from ..storage.model_files import sha256

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from ..errors import EduError
 from ..io.decoding import text_source
-from ..io.inputs import InputFile, ReadOptions, read_files
+from ..io.finding import InputFile
+from ..io.inputs import ReadOptions, read_files
 from ..io.outputs import Output
 
 SPLITS = ("train", "dev", "test")

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from ..errors import EduError
+from ..errors import EduError, outcome, result_of
 from .stream import Answer, Awaited, Reply
 
 try:
     from distributed import Client, KilledWorker
-    from distributed.client import FutureCancelledError
 except ImportError as error:
     raise EduError(
         'A cluster needs Dask. In a clone of spacy-edu, run: pip install ".[dask]"'
@@ -23,31 +22,49 @@ class _Task:
     def __init__(self, answer: Answer, requests: Sequence[Any]) -> None:
         self._answer, self._requests = answer, requests
 
-    def __call__(self) -> list[Reply]:
-        return self._answer(self._requests)
+    def __call__(self) -> list[Reply] | Exception:
+        """An error is returned, so that any that Dask raises is the cluster's own."""
+        return outcome(self._answer, self._requests)
 
 
 class _Cluster:
-    def __init__(self, client: Client, answer: Answer) -> None:
-        self._client, self._answer = client, answer
+    def __init__(self, client: Client, answer: Answer, address: str) -> None:
+        self._client, self._answer, self._address = client, answer, address
 
     def start(self, requests: Sequence[Any]) -> Awaited:
-        future = self._client.submit(_Task(self._answer, requests), pure=False)
+        with self._reaching_the_scheduler():
+            future = self._client.submit(_Task(self._answer, requests), pure=False)
 
         def wait() -> list[Reply]:
             try:
-                return list(future.result())
+                with self._reaching_the_scheduler():
+                    found = future.result()
             except KilledWorker:  # Dask has tried the shard on several: find the record to blame
                 if len(requests) == 1:
                     return [{"error": "every worker that took it died. Give them more memory."}]
                 middle = len(requests) // 2
                 return self.start(requests[:middle])() + self.start(requests[middle:])()
+            return list(result_of(found))
 
         return wait
 
     def lookahead(self) -> int:
         """Three shards for each thread that there is now: workers may join during the run."""
-        return 3 * max(1, sum(self._client.nthreads().values()))
+        with self._reaching_the_scheduler():
+            return 3 * max(1, sum(self._client.nthreads().values()))
+
+    @contextmanager
+    def _reaching_the_scheduler(self) -> Iterator[None]:
+        try:
+            yield
+        except KilledWorker:
+            raise
+        # What a lost scheduler raises depends on the moment, and on Dask's version.
+        except Exception as error:
+            raise EduError(
+                f"The scheduler at {self._address} was lost, or could not run our task "
+                f"({error!r:.200}). Run this again: finished shards are kept."
+            ) from error
 
 
 @contextmanager
@@ -62,9 +79,4 @@ def on_cluster(answer: Answer, address: str) -> Iterator[_Cluster]:
     with client:
         if not client.nthreads():
             print(f"Waiting for workers. Start some with: dask worker {address}", file=sys.stderr)
-        try:
-            yield _Cluster(client, answer)
-        except FutureCancelledError as error:
-            raise EduError(
-                f"The scheduler at {address} was lost. Run this again: finished shards are kept."
-            ) from error
+        yield _Cluster(client, answer, address)

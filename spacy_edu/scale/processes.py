@@ -1,61 +1,106 @@
-"""Shards in several processes on this machine."""
+"""Shards in several processes on this machine.
+
+The standard library's pool can neither be stopped in the middle of a task, nor have more than 61
+processes on Windows. Here each process has a pipe of its own, and a thread that waits on it.
+"""
 
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
+from queue import SimpleQueue
 from typing import Any
 
-from ..errors import EduError
-from .stream import Answer, Awaited
+from ..errors import EduError, outcome, result_of
+from .stream import Answer, Awaited, Reply
+
+_DIED = "A worker process died, perhaps for lack of memory. Try fewer --jobs."
 
 
 class _Processes:
-    def __init__(self, pool: ProcessPoolExecutor, jobs: int, answer: Answer) -> None:
-        self._pool, self._jobs, self._answer = pool, jobs, answer
+    def __init__(self, answer: Answer, jobs: int) -> None:
+        self._answer, self._jobs = answer, jobs
+        self._threads = ThreadPoolExecutor(jobs)
+        self._processes: list[Any] = []
+        self._idle: SimpleQueue[Any] = SimpleQueue()
 
     def start(self, requests: Sequence[Any]) -> Awaited:
-        with _deaf_to_ctrl_c():
-            return self._pool.submit(self._answer, requests).result
+        if len(self._processes) < self._jobs:
+            self._add_process()
+        return self._threads.submit(self._ask, requests).result
 
     def lookahead(self) -> int:
         return 2 * self._jobs
 
+    def _add_process(self) -> None:
+        """It is spawned: a fork would copy threads' locks, and Windows has none."""
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        process = context.Process(target=_serve, args=(self._answer, theirs), daemon=True)
+        with theirs, _holding_ctrl_c():
+            self._processes.append(process)
+            process.start()
+        self._idle.put(ours)
+
+    def _ask(self, requests: Sequence[Any]) -> list[Reply]:
+        pipe = self._idle.get()
+        try:
+            pipe.send(requests)
+            found = pipe.recv()
+        except (EOFError, OSError) as error:
+            raise EduError(_DIED) from error
+        finally:
+            self._idle.put(pipe)
+        return list(result_of(found))
+
+    def stop(self) -> None:
+        started = [process for process in self._processes if process.pid]
+        for process in started:
+            process.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for process in started:
+            process.join()
+
 
 @contextmanager
 def in_processes(answer: Answer, jobs: int) -> Iterator[_Processes]:
-    """A runner of spawned processes: a fork would copy threads' locks, and Windows has none."""
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _end_with_the_parent)
+    """A runner whose processes end with the block, whatever they are doing."""
+    processes = _Processes(answer, jobs)
     try:
-        yield _Processes(pool, jobs, answer)
-    except BrokenExecutor as error:
-        raise EduError(
-            "A worker process died, perhaps for lack of memory. Try fewer --jobs."
-        ) from error
+        yield processes
     finally:
-        pool.shutdown(cancel_futures=True)
+        processes.stop()
 
 
 @contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """A process that starts meanwhile stays so, and leaves stopping quietly to its parent."""
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _holding_ctrl_c() -> Iterator[None]:
+    """A process that starts meanwhile never gets the signal. We get it afterwards."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # starting it would let the signal through again
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, handler)
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+def _serve(answer: Answer, pipe: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # stopping is left to the parent
+    threading.Thread(target=_end_with_the_parent, daemon=True).start()
+    with suppress(EOFError, ConnectionError):
+        while True:
+            pipe.send(outcome(answer, pipe.recv()))
 
 
 def _end_with_the_parent() -> None:
-    """If that is killed, nothing else would tell the worker."""
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not inherit it
-    threading.Thread(target=watch, daemon=True).start()
+    """If that is killed, a worker in the middle of a shard would not notice."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

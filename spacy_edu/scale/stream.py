@@ -6,6 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 from ..data.batching import batches
 from ..errors import EduError
+from ..storage.model_files import sha256
 
 Item = TypeVar("Item")
 # Plain data. One with the key "error" says why its request failed.
@@ -63,3 +64,16 @@ def replies_in_order(
 
 def shards_of(items: Iterable[Item], size_of: Callable[[Item], int]) -> Iterator[list[Item]]:
     return batches(items, size_of, full_size=SHARD_CHARACTERS, most_items=SHARD_DOCUMENTS)
+
+
+def stable_shards(items: Iterable[Item], text_of: Callable[[Item], str]) -> Iterator[list[Item]]:
+    """Shards that end at texts chosen by their hashes, so that an edit moves no later shard."""
+    largest = 4 * SHARD_CHARACTERS
+
+    def weight(item: Item) -> int:
+        text = text_of(item)
+        size = max(len(text), SHARD_CHARACTERS // SHARD_DOCUMENTS, 1)
+        lot = int(sha256(text.encode(errors="replace")), 16) % SHARD_CHARACTERS
+        return largest if lot < size else size
+
+    return batches(items, weight, full_size=largest, most_items=largest)

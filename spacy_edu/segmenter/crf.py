@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pycrfsuite
 
+from ..errors import EduError
 from .chain import OVERWHELMING_LOG_ODDS, Labelling
 from .crf_file import read_weights
 
@@ -87,4 +88,10 @@ def train_crf(
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "model.crfsuite"
         trainer.train(str(path))
-        return Crf(path.read_bytes())
+        try:
+            return Crf(path.read_bytes())
+        except (OSError, ValueError) as error:  # CRFsuite itself reports nothing
+            raise EduError(
+                f"CRFsuite could not save its model in {Path(folder).parent}. Make room there, or "
+                "name another folder in the TMPDIR variable."
+            ) from error

@@ -8,9 +8,12 @@ from spacy.tokens import Doc, Span, SpanGroup
 from spacy.vocab import Vocab
 
 from ..data.document import Document, Edu, indices_from, trimmed
+from ..data.fields import strict_json
 from ..data.spelling import without_lone_surrogates
 from .keys import DEFAULT_KEY, FIELDS_KEY, LABEL, NAME_KEY, TREES_KEY, VERSION, VERSION_ATTR
 from .words import Words
+
+_DEEPEST_FIELD = 100
 
 
 def unannotated_doc(vocab: Vocab, document: Document) -> Doc:
@@ -127,12 +130,14 @@ def _doc(vocab: Vocab, document: Document, cuts: Iterable[int]) -> Doc:
     return doc
 
 
-def _storable(value: Any) -> Any:
-    """The value without what a Doc's msgpack cannot hold: lone surrogates, and huge numbers."""
+def _storable(value: Any, depth: int = 0) -> Any:
+    """The value, with a string for what a Doc's msgpack cannot hold, such as a huge number."""
+    if isinstance(value, dict | list) and depth == _DEEPEST_FIELD:
+        value = strict_json(value)
     if isinstance(value, dict):
-        return {_storable(key): _storable(own) for key, own in value.items()}
+        return {_storable(key): _storable(own, depth + 1) for key, own in value.items()}
     if isinstance(value, list):
-        return list(map(_storable, value))
+        return [_storable(own, depth + 1) for own in value]
     if isinstance(value, int) and value.bit_length() > 63:
         return str(value)
     return without_lone_surrogates(value) if isinstance(value, str) else value

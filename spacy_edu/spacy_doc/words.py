@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -67,13 +67,18 @@ class Words:
         """The word at each token. A mark on whitespace moves to the next word."""
         return [word for word in map(self.at_or_after, tokens) if word < len(self)]
 
+    def kept_together(self, keys: Sequence[str]) -> set[int]:
+        """The words that continue a span in one of these groups."""
+        groups = (self.doc.ents if key == "ents" else self.doc.spans.get(key, ()) for key in keys)
+        return {
+            word
+            for span in chain(*groups)
+            for word in range(self.at_or_after(span.start) + 1, self.at_or_after(span.end))
+        }
+
     def _constraints(self, keep_together: Sequence[str]) -> dict[int, bool]:
         """The words that the caller forces (True) or forbids (False) to start an EDU."""
-        decided: dict[int, bool] = {}
-        for key in keep_together:
-            for span in self.doc.ents if key == "ents" else self.doc.spans.get(key, ()):
-                inside = range(self.at_or_after(span.start) + 1, self.at_or_after(span.end))
-                decided |= dict.fromkeys(inside, False)
+        decided = dict.fromkeys(self.kept_together(keep_together), False)
         stored: dict[Any, Any] = self.doc.user_data
         if stored:
             marks = {t.i: stored.get(("._.", "is_edu_start", t.idx, None)) for t in self._part}

@@ -13,7 +13,7 @@ from pathlib import Path
 import srsly
 
 from ..errors import EduError
-from .atomic import write_atomically
+from .atomic import require_writable, write_atomically
 from .model_files import FORMAT_VERSION, MANIFEST, RESTORE, ModelFiles, as_json, sha256, stored_name
 
 FORMAT = "spacy-edu"
@@ -22,6 +22,7 @@ _NAME, _HASH = re.compile(r"\w[\w.]{0,200}", re.ASCII), re.compile("[0-9a-f]{64}
 
 def write_folder(folder: Path, model: ModelFiles, shared: Path | None = None) -> None:
     """Replace the model in a folder. Files that `shared` already holds are not written again."""
+    require_model_folder(folder)
     old_names: set[str] = set()
     with suppress(OSError, EduError):
         old_names = {stored_name(*entry) for entry in _read_manifest(folder)[1].items()}
@@ -33,6 +34,20 @@ def write_folder(folder: Path, model: ModelFiles, shared: Path | None = None) ->
     write_atomically(folder / MANIFEST, manifest)
     for name in old_names - stored.keys():
         (folder / name).unlink(missing_ok=True)
+
+
+def require_model_folder(folder: Path) -> None:
+    """Refuse a folder whose manifest is protected, or is another program's."""
+    require_writable(folder / MANIFEST)
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+    except (OSError, ValueError, RecursionError):  # none, or a damaged one that saving mends
+        return
+    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+        raise EduError(
+            f"{folder / MANIFEST} is not a spacy-edu model's, and is never overwritten. Choose "
+            "another folder."
+        )
 
 
 def read_folder(folder: Path, shared: Path | None = None, *, only: str | None = None) -> ModelFiles:

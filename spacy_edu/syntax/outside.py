@@ -15,9 +15,9 @@ from ..encoding.benepar_api import (
     guess_space_after,
     locate_model,
 )
-from ..encoding.hub import file_hash
 from ..encoding.rules import ReadingRules
 from ..errors import EduError
+from ..storage.model_files import file_hash
 from .forward import forward_tree, short_parts
 
 BENEPAR_WEIGHTS = "benepar_model.bin"

@@ -10,11 +10,12 @@ import torch
 from safetensors.torch import load_file
 
 from ..encoding.encoder import ARCHITECTURE
-from ..encoding.hub import WEIGHTS_FILE, file_hash, pretrained_file
+from ..encoding.hub import WEIGHTS_FILE, pretrained_file
 from ..encoding.network import WindowNetwork
 from ..encoding.pieces import PieceTokenizer
 from ..encoding.rules import ReadingRules
 from ..encoding.weights import PRETRAINED
+from ..storage.model_files import file_hash
 from ..syntax.chart import chart_labels
 from .adapter import add_adapters
 from .examples import GoldSentence

@@ -1,0 +1,36 @@
+"""SciDTB's dependency trees, which are JSON. Only the units are read."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from ..data.document import Document
+from ..data.spelling import without_lone_surrogates
+from ..errors import EduError
+from .source import Source
+from .units import document_from_units
+
+_SHAPE = 'A .dep file looks like {"root": [{"id": 1, "text": "..."}]}.'
+
+
+def read(source: Source) -> Iterator[Document]:
+    try:
+        content = json.loads(source.text().removesuffix("\x1a"), strict=False)
+    except (ValueError, RecursionError) as error:
+        cause = f"broken JSON ({getattr(error, 'msg', 'it is nested too deeply')}). {_SHAPE}"
+        raise source.fault(getattr(error, "lineno", 1), cause) from error
+    units = content.get("root") if isinstance(content, dict) else None
+    if not isinstance(units, list):
+        raise EduError(f'{source.place} has no list named "root". {_SHAPE}')
+    texts: dict[int, str] = {}
+    for index, unit in enumerate(units):
+        own = unit if isinstance(unit, dict) else {}
+        number = re.fullmatch(r"([0-9]{1,9})(\.0)?", str(own.get("id")))
+        if not number or int(number[1]) in texts or not isinstance(own.get("text"), str):
+            raise EduError(
+                f'{source.place}: entry {index} of "root" needs a text, and an id of its own. '
+                f"{_SHAPE}"
+            )
+        texts[int(number[1])] = without_lone_surrogates(own["text"])
+    # Unit 0 only stands for the root.
+    yield document_from_units(source.name, (texts[n] for n in sorted(texts) if n))
