@@ -10,7 +10,7 @@ from . import released as _released
 from .errors import EduError, EduWarning
 
 if _TYPE_CHECKING:
-    from .api import read, render, segment, segment_bag, write
+    from .api import chunks, load, read, render, segment, segment_bag, write
     from .data.document import Document, Edu
     from .pipeline.component import EduSegmenter
 
@@ -21,6 +21,8 @@ __all__ = [
     "EduError",
     "EduSegmenter",
     "EduWarning",
+    "chunks",
+    "load",
     "read",
     "render",
     "segment",

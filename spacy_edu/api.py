@@ -1,15 +1,16 @@
-"""Reading, segmenting, writing and showing documents from Python."""
+"""The Python functions."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from .data.document import Document
 from .data.originals import Originals
+from .discourse.chunking import Chunker
 from .errors import EduError
 from .formats.page import Html, page_parts
 from .io.finding import find_files
@@ -17,12 +18,37 @@ from .io.inputs import ReadOptions, read_files
 from .io.outputs import Output
 from .pipeline.bag import PartitionSegmenter
 from .pipeline.documents import segment_documents
+from .pipeline.loading import ready_pipeline
 from .pipeline.settings import Settings
 from .pipeline.worker import Job, Worker
+from .spacy_doc.chunks import chunk_spans
 from .spacy_doc.conversion import document_of
 from .spacy_doc.keys import DEFAULT_KEY
 
 Segmented = Document | Doc | Iterable[Document | Doc]
+
+
+def load(model: str | Path = "default", *, lang: str = "en", **settings: Any) -> Language:
+    """A ready pipeline, whose tokenizer also splits words that punctuation glues together.
+
+    model: "default", "accurate", "paper", or the folder of a trained model.
+    lang: the pipeline's language.
+    settings: any others of `EduSegmenter`, such as layout or threshold.
+    """
+    return ready_pipeline(model, lang, settings)
+
+
+def chunks(
+    doc: Doc, max_length: float, *, length: Callable[[str], float] = len, overlap: float = 0
+) -> list[Span]:
+    """Cut a text for retrieval: best between sections, then blocks, sentences and EDUs.
+
+    doc: a Doc that the segmenter has run on.
+    max_length: no chunk is longer, unless it is a single token.
+    length: measures a string: in characters, words or a model's tokens, say.
+    overlap: a chunk repeats as many of the EDUs before it as fit into this length.
+    """
+    return chunk_spans(doc, Chunker(max_length, length, overlap))
 
 
 def read(
@@ -64,19 +90,22 @@ def segment_bag(
     parser: str = "auto",
     threshold: float | None = None,
     encoder_path: str | None = None,
+    layout: str | None = None,
 ) -> Any:
     """Segment a Dask bag, lazily, into a bag of Documents.
 
     bag: of texts, Documents, or dicts with a "text". An item that fails gets no EDUs, and the
         cause in `fields["error"]`.
-    model, parser, threshold, encoder_path: as for `EduSegmenter`.
+    model, parser, threshold, encoder_path, layout: as for `EduSegmenter`.
     """
     if not hasattr(bag, "map_partitions"):
         raise EduError(
             f"segment_bag takes a Dask bag, got {type(bag).__name__}. Make one with "
             'dask.bag.from_sequence. For Dask, run in a clone of spacy-edu: pip install ".[dask]"'
         )
-    job = Job(Settings(model, parser, threshold=threshold, encoder_path=encoder_path))
+    job = Job(
+        Settings(model, parser, threshold=threshold, encoder_path=encoder_path, layout=layout)
+    )
     return bag.map_partitions(PartitionSegmenter(Worker(job).portable()))
 
 

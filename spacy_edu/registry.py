@@ -12,6 +12,9 @@ from spacy.util import registry
 
 from .spacy_doc.keys import DEFAULT_KEY
 
+# In characters: all that spaCy's tokenizer takes.
+_LONGEST_DOC = 2**30 - 1
+
 
 @Language.factory(
     "edu_segmenter",
@@ -24,6 +27,7 @@ from .spacy_doc.keys import DEFAULT_KEY
         "threshold": None,
         "keep_together": [],
         "encoder_path": None,
+        "layout": None,
         "scorer": {"@scorers": "spacy_edu.Scorer.v1"},
     },
     default_score_weights={"edu_f": 1.0, "edu_p": 0.0, "edu_r": 0.0, "edu_all_f": 0.0},
@@ -38,13 +42,16 @@ def make_edu_segmenter(
     threshold: float | None,
     keep_together: list[str],
     encoder_path: str | None,
+    layout: str | None,
     scorer: Callable[..., Any] | None,
 ) -> Pipe:
     from .pipeline.component import EduSegmenter
     from .pipeline.runtime import Runtime
     from .pipeline.settings import Settings
 
-    settings = Settings(model, parser, sentences, spans_key, threshold, keep_together, encoder_path)
+    settings = Settings(
+        model, parser, sentences, spans_key, threshold, keep_together, encoder_path, layout
+    )
     runtime = Runtime(settings, nlp.lang or "xx")
     if not _is_built_from_config():
         runtime.load()
@@ -57,6 +64,18 @@ def _is_built_from_config() -> bool:
     spaCy tells a factory nothing of this, and a wrong name should fail in `add_pipe`.
     """
     return any(frame.f_code.co_name == "from_config" for frame, _ in traceback.walk_stack(None))
+
+
+@registry.tokenizers("spacy_edu.Tokenizer.v1")
+def make_tokenizer(splits_glued_words: bool = True) -> Callable[[Language], Any]:
+    def create(nlp: Language) -> Any:
+        from .spacy_doc.tokenising import GuardedTokenizer
+
+        # The limit is for spaCy's parser and entity recogniser, and no saved pipeline holds it.
+        nlp.max_length = max(nlp.max_length, _LONGEST_DOC)
+        return GuardedTokenizer.of(nlp, splits_glued_words)
+
+    return create
 
 
 @registry.scorers("spacy_edu.Scorer.v1")

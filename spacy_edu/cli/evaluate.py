@@ -2,24 +2,26 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from ..errors import EduError
 from ..evaluation.pairing import paired
-from ..evaluation.report import Report, evaluate_model
+from ..evaluation.report import Report, aligned, evaluate_model
 from ..formats.page import differences_page
-from ..io.finding import find_files
+from ..io.finding import InputFile, find_files
 from ..io.inputs import ReadOptions, read_files
 from ..io.outputs import Output
 from ..pipeline.documents import segment_document
 from ..storage.atomic import is_stream
 from . import options
+from .messages import Faults
 from .rst_dt import part_of
 
 EXAMPLES = """
   spacy-edu evaluate gold/ --model accurate
-  spacy-edu evaluate first_annotation/ --predicted second_annotation/ --json
+  spacy-edu evaluate first_annotation/ --predicted second_annotation/ --differences
   spacy-edu evaluate gold.conllu --to html --output errors.html
 """
 
@@ -31,13 +33,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--json", action="store_const", const="json", dest="to", help="the same as --to json")
     add("--to", choices=["text", "json", "html"], help="html shows each difference in context")
     add("--output", "-o", metavar="FILE", help="where the report goes (standard output)")
+    add("--differences", action="store_true", help="also list each boundary that only one side has")
+    add("--keep-going", action="store_true", help="pass over documents that cannot be compared")
     options.add_input_options(parser)
     options.add_model_options(parser)
 
 
 def run(args: Namespace) -> None:
-    if args.predicted and (args.model or args.threshold is not None):
-        raise EduError("--predicted is scored as it is. Leave out --model and --threshold.")
+    if args.predicted and (args.model or args.layout or args.threshold is not None):
+        raise EduError(
+            "--predicted is scored as it is. Leave out --model, --layout and --threshold."
+        )
     paths = [part_of(path, "TEST") or path for path in args.gold]
     files = find_files(paths, args.source, annotated=True)
     others = find_files([args.predicted], annotated=True) if args.predicted else []
@@ -48,24 +54,64 @@ def run(args: Namespace) -> None:
     output = output.sparing([*files, *others, *options.side_inputs(args)])
     kind = args.to or (target.suffix.lower().lstrip(".") if target else "text")
 
-    report = Report(keeps_differences=kind == "html")
-    gold = (document for _, document in read_files(files, options.read_options(args)))
-    if args.predicted:
-        predicted = [document for _, document in read_files(others, ReadOptions())]
-        for pair in paired(list(gold), predicted):
-            report.add(*pair)
-    else:
-        segment = partial(segment_document, options.pipeline(args))
-        gold_documents = options.with_progress(gold, "Evaluating")
-        evaluate_model(segment, gold_documents, report, raw_text=not options.uses_given_trees(args))
+    faults = Faults(keeps_going=args.keep_going)
+    report = Report(keeps_differences=kind == "html" or args.differences)
+    _compare(args, files, others, report, faults.on_fault)
     if not report.tally.all_boundaries.found:
         raise EduError(f"{', '.join(args.gold)} holds no EDUs to score. Name annotated files.")
-
-    if kind == "html":
-        content = differences_page(report.table(), report.differences)
-    else:
-        content = f"{json.dumps(report.scores(), indent=2) if kind == 'json' else report}\n"
     with output.opened() as file:
-        file.write(content.encode(errors="backslashreplace"))
+        file.write(_shown(report, kind, args).encode(errors="backslashreplace"))
     if target is not None and not is_stream(target):
         print(report)
+    faults.raise_if_any("scored")
+
+
+def _compare(
+    args: Namespace,
+    files: list[InputFile],
+    others: list[InputFile],
+    report: Report,
+    on_fault: Callable[[EduError], None],
+) -> None:
+    reading = replace(options.read_options(args), on_fault=on_fault)
+    gold = (document for _, document in read_files(files, reading))
+    if not args.predicted:
+        segment = partial(segment_document, options.pipeline(args))
+        documents, raw_text = (
+            options.with_progress(gold, "Evaluating"),
+            not options.uses_given_trees(args),
+        )
+        evaluate_model(segment, documents, report, raw_text=raw_text, on_fault=on_fault)
+        return
+    predicted = [document for _, document in read_files(others, ReadOptions(on_fault=on_fault))]
+    for pair in paired(list(gold), predicted, on_fault):
+        try:
+            report.add(*pair)
+        except EduError as error:
+            on_fault(
+                error
+                if args.keep_going
+                else EduError(f"{error}\nTo score the rest, pass --keep-going.")
+            )
+
+
+def _shown(report: Report, kind: str, args: Namespace) -> str:
+    tables = [report.table(), report.document_table()][: 1 + (report.documents > 1)]
+    if kind == "html":
+        sides = ", ".join(args.gold), args.predicted or "the model's units"
+        return differences_page(tables, report.differences, sides)
+    differences = [
+        {"document": name, "kind": own, "before": before, "after": after}
+        for name, found in report.differences.items()
+        for own, before, after in found
+    ]
+    if kind == "json":
+        scores = report.scores() | {"by_document": report.document_scores()}
+        return (
+            json.dumps(
+                scores | ({"differences": differences} if args.differences else {}), indent=2
+            )
+            + "\n"
+        )
+    lines = ["{document}: {before} [{kind}] {after}".format(**own) for own in differences]
+    return "\n\n".join(filter(None, [*map(aligned, tables), "\n".join(lines)])) + "\n"

@@ -29,7 +29,7 @@ def _run(arguments: Sequence[str] | None) -> None:
 
 def command_line() -> argparse.ArgumentParser:
     # These import spaCy, which takes long enough for a Ctrl-C to fall into it.
-    from . import convert, evaluate, explain, segment, train
+    from . import chunk, convert, evaluate, explain, segment, train
 
     parser = argparse.ArgumentParser(
         prog="spacy-edu",
@@ -39,7 +39,7 @@ def command_line() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=version("spacy-edu"))
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (segment, convert, evaluate, train, explain):
+    for module in (segment, chunk, convert, evaluate, train, explain):
         command = commands.add_parser(
             module.__name__.rpartition(".")[2],
             help=module.__doc__,

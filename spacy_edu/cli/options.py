@@ -4,9 +4,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
-import spacy
 from spacy.language import Language
 
 from ..data.document import Document
@@ -15,7 +14,9 @@ from ..formats.catalogue import READABLE, WRITABLE, format_by_extension
 from ..io.finding import InputFile, find_files
 from ..io.inputs import ReadOptions, read_files
 from ..io.outputs import Output
+from ..layout.choice import LAYOUTS
 from ..models.catalogue import model_language
+from ..pipeline.loading import ready_pipeline
 from ..pipeline.settings import Settings
 
 Item = TypeVar("Item")
@@ -30,11 +31,15 @@ def add_input_options(parser: ArgumentParser) -> None:
     add("--trees", metavar="PATH", help="Penn Treebank files, named like the documents")
 
 
-def add_output_options(parser: ArgumentParser) -> None:
+def add_output_options(
+    parser: ArgumentParser, formats: Sequence[str] = WRITABLE, usual: str = "edus"
+) -> None:
     add = parser.add_argument_group("output").add_argument
-    add("--to", metavar="FORMAT", help=f"{', '.join(WRITABLE)} (by the extension, or edus)")
+    add("--to", metavar="FORMAT", help=f"{', '.join(formats)} (by the extension, or {usual})")
     add("--output", "-o", metavar="PATH", help="a file, or a folder if it has no extension")
-    add("--relations", metavar="FILE", help="for rs3: a .rel list, or an rs3 file to copy from")
+    parser.set_defaults(relations=None)
+    if "rs3" in formats:
+        add("--relations", metavar="FILE", help="for rs3: a .rel list, or an rs3 file to copy from")
     add("--force", action="store_true", help="replace earlier output that was changed since")
 
 
@@ -42,6 +47,11 @@ def add_model_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("model").add_argument
     add("--model", metavar="M", help="default, paper, accurate or a model folder")
     add("--threshold", type=float, metavar="T", help="0 to 1; higher gives coarser units")
+    add(
+        "--layout",
+        metavar="L",
+        help=f"how blocks are found: {', '.join(LAYOUTS)} (the model's own)",
+    )
     add_parser_options(parser)
 
 
@@ -94,14 +104,14 @@ def settings(args: Namespace, files: Sequence[InputFile] = ()) -> Settings:
         parser=parser_setting(args, files),
         threshold=args.threshold,
         encoder_path=args.encoder_path,
+        layout=args.layout,
     )
 
 
 def pipeline(args: Namespace) -> Language:
-    chosen = settings(args)
-    nlp = spacy.blank(model_language(chosen.model))
-    nlp.add_pipe("edu_segmenter", config=asdict(chosen) | {"keep_together": []})
-    return nlp
+    chosen: dict[str, Any] = asdict(settings(args)) | {"keep_together": []}
+    model = chosen.pop("model")
+    return ready_pipeline(model, model_language(model), chosen)
 
 
 def with_progress(items: Iterable[Item], title: str) -> Iterator[Item]:

@@ -17,6 +17,7 @@ from ..evaluation.report import Report, evaluate_model
 from ..models.catalogue import load_model
 from ..pipeline.corpus import example_of
 from ..pipeline.documents import segment_document, segmenter_in
+from ..pipeline.loading import tokenizer_config
 from ..storage.folders import require_model_folder
 from . import options
 from .rst_dt import part_of
@@ -92,8 +93,9 @@ def _untrained(args: Namespace) -> Language:
         "encoder_path": args.encoder_path,
     }
     fit = {"adapt": language == base.language, **asdict(base.segmenter.featuriser.settings)}
+    tokenizer = tokenizer_config(base.method.splits_glued_words)
     config = {
-        "nlp": {"lang": language, "pipeline": ["edu_segmenter"]},
+        "nlp": {"lang": language, "pipeline": ["edu_segmenter"], "tokenizer": tokenizer},
         "components": {"edu_segmenter": component},
         "initialize": {"components": {"edu_segmenter": fit}},
     }

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from ..errors import EduError
 from .blank_lines import has_blank_line
+from .kinds import KINDS, BlockStart
 from .originals import Originals
 
 _MASKED_SHARE = 0.8
@@ -38,6 +39,7 @@ class Document:
     sentence_starts: the offset of each sentence.
     lemmas: one for each token.
     trees: one bracketed constituency tree for each sentence.
+    blocks: where each block starts, with its kind and the headings above it.
     fields: a JSON record's other fields, or a table row's other columns.
     row: its number in such a file, from 1.
     """
@@ -50,6 +52,7 @@ class Document:
     _: KW_ONLY
     lemmas: list[str] | None = None
     trees: list[str] | None = None
+    blocks: list[BlockStart] | None = field(default=None, compare=False)
     fields: dict[str, Any] = field(default_factory=dict)
     row: int | None = None
     originals: Originals = field(default=Originals(), compare=False, repr=False)
@@ -85,6 +88,10 @@ class Document:
         gaps = re.compile(r"\s+").finditer(self.text, first, len(self.text.rstrip()))
         return [first, *(gap.end() for gap in gaps if has_blank_line(gap[0]))]
 
+    def block_at(self, offset: int) -> BlockStart | None:
+        following = bisect_right(self.blocks or (), offset, key=lambda block: block.start)
+        return self.blocks[max(0, following - 1)] if self.blocks else None
+
     def edu_records(self) -> list[dict[str, Any]]:
         """Each EDU as JSON Lines and tables have it. Indices count from 0."""
         paragraphs = self.paragraph_starts()
@@ -97,12 +104,15 @@ class Document:
                 "score": None if edu.score is None else round(edu.score, 4),
                 "sentence": _index_at(sentences, edu.start) if sentences else None,
                 "paragraph": _index_at(paragraphs, edu.start),
+                "block": block.kind if (block := self.block_at(edu.start)) else None,
             }
             for edu in self.require_edus()
         ]
 
-    def add_details(self, scores: Sequence[Any], sentences: Sequence[Any]) -> None:
-        """Take back what `edu_records` gave: for each EDU, a score and a sentence index."""
+    def add_details(
+        self, scores: Sequence[Any], sentences: Sequence[Any], kinds: Sequence[Any] = ()
+    ) -> None:
+        """Take back what `edu_records` gave: each EDU's score, sentence index and kind of block."""
         edus = self.require_edus()
         self.edus = [
             edu._replace(
@@ -113,6 +123,9 @@ class Document:
         if None not in sentences:
             changes = zip(edus, [None, *sentences], sentences, strict=False)
             self.sentence_starts = [edu.start for edu, before, own in changes if own != before]
+        if kinds and all(kind in KINDS for kind in kinds):
+            changes = zip(edus, [None, *kinds], kinds, strict=False)
+            self.blocks = [BlockStart(e.start, own) for e, before, own in changes if own != before]
 
     def tokens_or_words(self) -> list[tuple[int, int]]:
         """The given tokens, or else whatever whitespace and EDU boundaries leave in one piece."""

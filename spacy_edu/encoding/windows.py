@@ -1,13 +1,14 @@
 """Reads a paragraph in windows, so that each sentence's vectors come from one encoder pass."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..data.block import Block
 from .reader import EDU, SENTENCE, Reader
 
 
@@ -22,13 +23,14 @@ class Stretch:
 
 
 def read_paragraph(
-    reader: Reader, words: Sequence[str], given_starts: Sequence[bool | None]
+    reader: Reader, block: Block, given_starts: Sequence[bool | None]
 ) -> Iterator[Stretch]:
     """The words' stretches. Each window begins at the last sentence start found before it.
 
     A window is read by itself, so no text's result depends on its batch. A decision once made
     stands, so a Doc that carries our sentence starts gets the same windows again.
     """
+    words = block.words
     pieces, rules = reader.tokenizer(words), reader.tokenizer.rules
     offsets = list(accumulate(map(len, pieces), initial=0))
     starts = [True, *given_starts[1:]]
@@ -38,14 +40,17 @@ def read_paragraph(
         for size in rules.window_sizes:
             end = bisect_right(offsets, offsets[first] + size) - 1
             reading = reader.read(pieces[first:end])
-            scores = reading.boundaries.tolist()
+            scores = _moved(reading.boundaries.tolist(), block.moves, first)
             settled = (
                 end if end == len(words) else end - min(rules.margin_words, (end - first) // 4)
             )
             for word in range(first + 1, settled):
                 evidence[word] = scores[word - first][EDU]
                 if starts[word] is None:
-                    starts[word] = scores[word - first][SENTENCE] > rules.sentence_log_odds
+                    is_likely = scores[word - first][SENTENCE] > rules.sentence_log_odds
+                    starts[word] = is_likely and not any(
+                        starts[w] for w in block.rivals.get(word, ())
+                    )
             cuts = [word for word in range(first + 1, settled) if starts[word]]
             if end == len(words):
                 cuts.append(end)
@@ -61,3 +66,11 @@ def read_paragraph(
                 evidence[start:stop],
             )
         first = cuts[-1]
+
+
+def _moved(scores: list[list[float]], moves: Mapping[int, int], first: int) -> list[list[float]]:
+    """A window's scores, where each place to cut among marks has the best of its neighbours'."""
+    for index, own in enumerate(scores[1:] if moves else (), start=1):
+        if 0 < (target := moves.get(first + index, 0) - first) < len(scores):
+            scores[target] = list(map(max, scores[target], own))
+    return scores

@@ -2,13 +2,18 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 
 from ..data.document import Document
-from ..errors import EduError, some_of, warn
+from ..errors import EduError, raise_fault, some_of, warn
 from .measures import without_whitespace
 
 
-def paired(gold: list[Document], predicted: list[Document]) -> list[tuple[Document, Document]]:
+def paired(
+    gold: list[Document],
+    predicted: list[Document],
+    on_fault: Callable[[EduError], None] = raise_fault,
+) -> list[tuple[Document, Document]]:
     """Documents pair by name and text, else by text, else by name. One on each side always pair."""
     if len(gold) == len(predicted) == 1:
         return [(gold[0], predicted[0])]
@@ -29,15 +34,17 @@ def paired(gold: list[Document], predicted: list[Document]) -> list[tuple[Docume
             # Its text was edited. The name may still find it, and the difference be shown.
             edited = next((n for n, other in free.items() if _echoes(other, document)), None)
             if edited is None:
-                raise EduError(
-                    f"{document.place}: no prediction is named {document.name!r} or has its text. "
-                    "Give each predicted file or document the name of its gold one."
+                cause = (
+                    f"no prediction is named {document.name!r} or has its text. Give each "
+                    "predicted file or document the name of its gold one."
                 )
-            partners[index] = free.pop(edited)
+                on_fault(EduError(f"{document.place}: {cause}"))
+            else:
+                partners[index] = free.pop(edited)
     texts = set(map(_text, gold))
     if spare := [document.place for document in free.values() if _text(document) in texts]:
         warn(f"Not scored, as another prediction has the same text: {some_of(spare)}.")
-    return [(document, partners[index]) for index, document in enumerate(gold)]
+    return [(document, partners[index]) for index, document in enumerate(gold) if index in partners]
 
 
 def _text(document: Document) -> str:

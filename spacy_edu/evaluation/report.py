@@ -6,7 +6,7 @@ from typing import Any
 
 from ..data.document import Document
 from ..data.originals import Originals
-from ..errors import EduError
+from ..errors import EduError, raise_fault
 from .measures import Annotation, Confusion, Tally, visible_before, without_whitespace
 
 CONTEXT_CHARACTERS = 70
@@ -20,6 +20,8 @@ class Report:
     raw_text: Confusion | None = None
     # In-sentence figures mean nothing unless the gold annotation marks sentences.
     has_sentences: bool = True
+    # Each document's name, and its own counts.
+    by_document: list[tuple[str, Tally]] = field(default_factory=list)
     keeps_differences: bool = False
     differences: dict[str, list[Difference]] = field(default_factory=dict)
 
@@ -31,7 +33,8 @@ class Report:
         if gold.tokens is None:
             expected = replace(expected, words=expected.words | found.words)
         self.documents += 1
-        self.tally += Tally.of(expected, found)
+        self.by_document.append((gold.name, Tally.of(expected, found)))
+        self.tally += self.by_document[-1][1]
         self.has_sentences &= gold.sentence_starts is not None or not expected.length
         if self.keeps_differences and expected.edus != found.edus:
             self.differences.setdefault(gold.name, []).extend(_differences(gold, expected, found))
@@ -66,9 +69,37 @@ class Report:
                 rows.append([title, *figures, "" if kappa is None else f"{kappa:.3f}"])
         return rows
 
+    def document_scores(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "document": name,
+                **{
+                    f"edu_all_{letter}": own
+                    for letter, own in zip("prf", tally.all_boundaries.prf(), strict=True)
+                },
+                "edu_f": tally.in_sentence.prf()[2] if self.has_sentences else None,
+                "missed": tally.all_boundaries.missed,
+                "spurious": tally.all_boundaries.spurious,
+            }
+            for name, tally in self.by_document
+        ]
+
+    def document_table(self) -> list[list[str]]:
+        """By all boundaries, the lowest F1 first."""
+        rows = [["all boundaries in", "precision", "recall", "F1", "missed", "spurious"]]
+        for own in sorted(self.document_scores(), key=lambda own: own["edu_all_f"]):
+            figures = [f"{100 * own[f'edu_all_{letter}']:.1f}" for letter in "prf"]
+            rows.append([own["document"], *figures, str(own["missed"]), str(own["spurious"])])
+        return rows
+
     def __str__(self) -> str:
-        rows = ((title.ljust(22), *(c.rjust(10) for c in cells)) for title, *cells in self.table())
-        return "\n".join("".join(row).rstrip() for row in rows)
+        return aligned(self.table())
+
+
+def aligned(table: list[list[str]]) -> str:
+    width = max(22, *(len(row[0]) for row in table))
+    rows = ((title.ljust(width), *(c.rjust(10) for c in cells)) for title, *cells in table)
+    return "\n".join("".join(row).rstrip() for row in rows)
 
 
 def evaluate_model(
@@ -77,11 +108,16 @@ def evaluate_model(
     report: Report,
     *,
     raw_text: bool,
+    on_fault: Callable[[EduError], None] = raise_fault,
 ) -> Report:
     """Segment each document with its given words and sentences, and again as raw text."""
     for document in gold:
-        document.require_edus()
-        predicted = segment(replace(document, originals=Originals()))
+        try:
+            document.require_edus()
+            predicted = segment(replace(document, originals=Originals()))
+        except EduError as error:
+            on_fault(error)
+            continue
         report.add(document, predicted)
         if not raw_text:
             continue

@@ -53,7 +53,7 @@ FORMATS = {
     "edus": Format(edus.read, edus.write, one_document=True),
     "csv": Format(table.read, table.write_csv),
     "tsv": Format(table.read, table.write_tsv),
-    "txt": Format(text.read, None, ("text", "md", "out")),
+    "txt": Format(text.read, None, ("text", "md", "markdown", "mdx", "rst", "out")),
     "ptb": Format(ptb.read, None, ("mrg",)),
     "merge": Format(None, merge.write, one_document=True, joins_documents=False),
     "html": Format(None, page.write, ("htm",)),

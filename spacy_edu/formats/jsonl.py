@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from itertools import islice
 from typing import Any
@@ -102,7 +102,9 @@ def _add_edus(document: Document, edus: Any, source: Source, number: int) -> Non
     if edus or not document.text.strip():
         document.edus = edus_from_starts(document.text, starts)
     if document.edus and len(document.edus) == len(edus) and all(type(e) is dict for e in edus):
-        document.add_details([e.get("score") for e in edus], [e.get("sentence") for e in edus])
+        document.add_details(
+            *([e.get(key) for e in edus] for key in ("score", "sentence", "block"))
+        )
 
 
 def _offsets(edu: Any, text: str, position: int) -> tuple[int, int]:
@@ -124,6 +126,14 @@ def write(documents: Iterable[Document], sink: Sink) -> None:
         record: dict[str, Any] = {} if is_record or not document.name else {"id": document.name}
         record |= without_clashes(document.fields, ("text", "edus"))
         record |= {"text": document.text, "edus": document.edu_records()}
-        line = strict_json(record)
-        # Many readers take these for line ends.
-        sink.line(re.sub("[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", line))
+        sink.line(_line(record))
+
+
+def write_records(records: Iterable[Mapping[str, Any]], sink: Sink) -> None:
+    for record in records:
+        sink.line(_line(record))
+
+
+def _line(record: Mapping[str, Any]) -> str:
+    # Many readers take these for line ends.
+    return re.sub("[\x85\u2028\u2029]", lambda own: f"\\u{ord(own[0]):04x}", strict_json(record))

@@ -4,15 +4,20 @@ from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from itertools import groupby
 
+from ..data.blank_lines import LINE_BREAK
 from ..data.document import Document
+from ..data.kinds import CODE, FRONT_MATTER, TABLE
 from .sink import Sink
 
 DOUBTFUL_BELOW = 0.8
+_FIXED_WIDTH = (CODE, TABLE, FRONT_MATTER)
 # Every rule is scoped, as a notebook puts this style on its own page.
 _STYLE = """<style>
 .spacy-edu{font:17px/2 system-ui,sans-serif;max-width:48em;margin:auto;padding:.5em 1.2em;
 color:#1c2430;background:#fff;overflow-wrap:anywhere}
 .spacy-edu h2{font-size:1.05em;margin:1.2em 0 0}
+.spacy-edu .text{white-space:pre-wrap}
+.spacy-edu pre{font:14px/1.9 ui-monospace,monospace;white-space:pre;overflow-x:auto}
 .spacy-edu .key{font-size:.8em;color:#505a68}
 .spacy-edu .edu{padding:.2em .3em;background:#e2edfb;border-left:3px solid #35679f}
 .spacy-edu .edu:nth-of-type(even){background:#eef1f4}
@@ -22,6 +27,7 @@ vertical-align:.5em;margin-right:.3em}
 .spacy-edu .missed,.spacy-edu .spurious{font-size:.7em;padding:.15em .45em;border-radius:.3em;
 color:#fff;background:#b3261e;white-space:nowrap}
 .spacy-edu .spurious{background:#5b3fa8}
+.spacy-edu table{margin:1em 0}
 .spacy-edu td,.spacy-edu th{padding:0 1.2em 0 0;text-align:right;line-height:1.6}
 .spacy-edu th:first-child{text-align:left}
 .spacy-edu li{line-height:1.6;margin:.4em 0}
@@ -55,11 +61,25 @@ def page_parts(documents: Iterable[Document]) -> Iterator[str]:
     for document in documents:
         if document.name:
             yield f"<h2>{escape(document.name)}</h2>"
-        numbered = enumerate(document.edu_records(), start=1)
-        for _, paragraph in groupby(numbered, key=lambda edu: edu[1]["paragraph"]):
-            units = (_unit(number, edu["text"], edu["score"]) for number, edu in paragraph)
-            yield f'<p dir="auto">{" ".join(units)}</p>'
+        yield from _paragraphs(document)
     yield _CLOSING
+
+
+def _paragraphs(document: Document) -> Iterator[str]:
+    """The whitespace stays as it was, but for blank lines, which part the paragraphs."""
+    text, position = document.text, 0
+    numbered = enumerate(document.edu_records(), start=1)
+    for (_, is_fixed), units in groupby(
+        numbered, key=lambda unit: (unit[1]["paragraph"], unit[1]["block"] in _FIXED_WIDTH)
+    ):
+        parts: list[str] = []
+        for number, edu in units:
+            gap = text[position : edu["start_char"]]
+            parts.append(escape(gap if parts else LINE_BREAK.split(gap)[-1]))
+            parts.append(_unit(number, edu["text"], edu["score"]))
+            position = edu["end_char"]
+        content = LINE_BREAK.sub("\n", "".join(parts))
+        yield f"<pre>{content}</pre>" if is_fixed else f'<p class="text" dir="auto">{content}</p>'
 
 
 def _unit(number: int, text: str, score: float | None) -> str:
@@ -69,16 +89,22 @@ def _unit(number: int, text: str, score: float | None) -> str:
 
 
 def differences_page(
-    table: Iterable[Iterable[str]], differences: Mapping[str, list[tuple[str, str, str]]]
+    tables: Iterable[Iterable[Iterable[str]]],
+    differences: Mapping[str, list[tuple[str, str, str]]],
+    sides: tuple[str, str],
 ) -> str:
     """`differences` has, by document, each one's kind and the text before and after it."""
-    parts = [_OPENING, "<table>"]
-    for label, *cells in table:
-        row = "".join(f"<td>{escape(cell)}</td>" for cell in cells)
-        parts.append(f"<tr><th>{escape(label)}</th>{row}</tr>")
+    parts = [_OPENING]
+    for table in tables:
+        parts.append("<table>")
+        for label, *cells in table:
+            row = "".join(f"<td>{escape(cell)}</td>" for cell in cells)
+            parts.append(f"<tr><th>{escape(label)}</th>{row}</tr>")
+        parts.append("</table>")
+    gold, other = map(escape, sides)
     parts.append(
-        '</table><p class="key"><span class="missed">missed</span> only in the gold annotation '
-        '<span class="spurious">spurious</span> only in the prediction; | marks gold boundaries</p>'
+        f'<p class="key"><span class="missed">missed</span> only in {gold} <span class="spurious">'
+        f"spurious</span> only in {other}; | marks the boundaries of {gold}</p>"
     )
     for name, found in differences.items():
         parts.append(f"<h2>{escape(name)}</h2><ul>")

@@ -65,6 +65,8 @@ def _is_data(rows: list[tuple[int, list[str]]], index: int) -> bool:
     """Whether what stands above a row is the real header, and no mere title."""
     line, cells = rows[index]
     as_wide = [above for _, above in rows[:index] if _width(above) >= _width(cells)]
+    # Names over groups of columns leave gaps. A header has none, but for an index's first cell.
+    as_wide = [above for above in as_wide if all(above[1 : _width(above)])]
     if not as_wide or any(_NUMBER.fullmatch(cell) for cell in cells):
         return bool(as_wide)
     is_set_off = line > rows[index - 1][0] + 1 + sum(cell.count("\n") for cell in cells)

@@ -10,6 +10,7 @@ from xml.sax.saxutils import escape, quoteattr
 from ..data.document import Document
 from .sink import Sink
 from .source import Source
+from .spacing import spacing_note, with_spacing
 from .units import document_from_units
 
 # Mann & Thompson (1988).
@@ -23,6 +24,8 @@ CLASSIC_RELATIONS = [
     ),
     *((name, "multinuc") for name in ("contrast", "joint", "sequence")),
 ]
+# Opens the comment after the root element, which other tools pass over.
+_SPACING = "spacy-edu spacing"
 _DECLARATION = re.compile(r"^(\s*)<\?xml[^>]*\?>")
 # RSTTool writes an ampersand as it is.
 _CDATA_OR_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)", re.DOTALL)
@@ -34,6 +37,7 @@ class _Content:
     segments: list[tuple[str, list[str]]] = field(default_factory=list)  # id and text
     parents: dict[str, str] = field(default_factory=dict)
     relations: list[tuple[str, str]] = field(default_factory=list)
+    spacing: str = ""
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -45,7 +49,8 @@ def read(source: Source) -> Iterator[Document]:
         by_id = sorted(segments, key=lambda segment: int(segment[0]))
         if by_id != segments and _gaps(by_id, content.parents) < _gaps(segments, content.parents):
             segments = by_id
-    yield document_from_units(source.name, ("".join(text) for _, text in segments))
+    document = document_from_units(source.name, ("".join(text) for _, text in segments))
+    yield with_spacing(document, content.spacing) if content.spacing else document
 
 
 def _gaps(segments: Sequence[tuple[str, object]], parents: Mapping[str, str]) -> int:
@@ -87,6 +92,10 @@ def _parse(source: Source) -> _Content:
         if "segment" in open_tags[:4]:
             content.segments[-1][1].append(text)
 
+    def comment(text: str) -> None:
+        if text.lstrip().startswith(_SPACING):
+            content.spacing = text.lstrip().removeprefix(_SPACING)
+
     def refuse_entity(name: str, *_: object) -> None:
         raise source.fault(
             parser.CurrentLineNumber,
@@ -96,6 +105,7 @@ def _parse(source: Source) -> _Content:
     parser.StartElementHandler = start
     parser.EndElementHandler = lambda _: open_tags.pop()
     parser.CharacterDataHandler = characters
+    parser.CommentHandler = comment
     parser.EntityDeclHandler = parser.SkippedEntityHandler = refuse_entity
     text = _DECLARATION.sub(r"\1", source.text().removesuffix("\x1a"))
     try:
@@ -129,10 +139,12 @@ def write(documents: Iterable[Document], sink: Sink) -> None:
         for name, kind in sink.relations or CLASSIC_RELATIONS:
             sink.line(f"\t\t\t<rel name={quoteattr(_legal(name))} type={quoteattr(kind)}/>")
         sink.line("\t\t</relations>\n\t</header>\n\t<body>")
-        for number, edu in enumerate(document.require_edus(), start=1):
-            text = escape(_legal(document.one_line(edu)))
-            sink.line(f'\t\t<segment id="{number}">{text}</segment>')
+        units = [_legal(document.one_line(edu)) for edu in document.require_edus()]
+        for number, unit in enumerate(units, start=1):
+            sink.line(f'\t\t<segment id="{number}">{escape(unit)}</segment>')
         sink.line("\t</body>\n</rst>")
+        if note := spacing_note(document, document_from_units("", units)):
+            sink.line(f"<!-- {_SPACING} {note} -->")
 
 
 def _legal(text: str) -> str:

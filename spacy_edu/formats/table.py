@@ -6,7 +6,7 @@ import json
 import re
 import sqlite3
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from itertools import groupby
 from typing import Any
@@ -95,31 +95,37 @@ def _segmented(source: Source, rows: list[tuple[int, dict[str, str]]]) -> Docume
 
 
 def write_csv(documents: Iterable[Document], sink: Sink) -> None:
-    _write(documents, sink, ",")
+    write_rows(_edu_rows(documents), sink, ",", COLUMNS)
 
 
 def write_tsv(documents: Iterable[Document], sink: Sink) -> None:
-    _write(documents, sink, "\t")
+    write_rows(_edu_rows(documents), sink, "\t", COLUMNS)
 
 
-def _write(documents: Iterable[Document], sink: Sink, delimiter: str) -> None:
-    """A later record may bring a new column, so the rows wait on disk for the header."""
-    columns = dict.fromkeys(COLUMNS)
+def _edu_rows(documents: Iterable[Document]) -> Iterator[dict[str, Any]]:
+    for name, document in distinctly_named(documents):
+        others = without_clashes(document.fields, COLUMNS)
+        for index, record in enumerate(document.edu_records()):
+            record |= {"document": name, "row": document.row, "edu": index}
+            yield {column: record[column] for column in COLUMNS} | others
+
+
+def write_rows(
+    rows: Iterable[Mapping[str, Any]], sink: Sink, delimiter: str, first_columns: Iterable[str]
+) -> None:
+    """A later row may bring a new column, so the rows wait on disk for the header."""
+    columns = dict.fromkeys(first_columns)
     with tempfile.TemporaryFile("w+", encoding="ascii") as waiting:
-        for name, document in _distinctly_named(documents):
-            others = without_clashes(document.fields, COLUMNS)
-            columns |= dict.fromkeys(others)
-            for index, record in enumerate(document.edu_records()):
-                place = {"document": name, "row": document.row, "edu": index}
-                cells = {key: _as_text(own) for key, own in (place | record | others).items()}
-                print(json.dumps(cells), file=waiting)
+        for own in rows:
+            columns |= dict.fromkeys(own)
+            print(json.dumps({key: _as_text(cell) for key, cell in own.items()}), file=waiting)
         waiting.seek(0)
         sink.line(_line(columns, delimiter))
         for row in map(json.loads, waiting):
             sink.line(_line(map(row.get, columns), delimiter))
 
 
-def _distinctly_named(documents: Iterable[Document]) -> Iterator[tuple[str, Document]]:
+def distinctly_named(documents: Iterable[Document]) -> Iterator[tuple[str, Document]]:
     """Each document, with a name that no other of its row has, as tables are grouped by those."""
     has_warned = False
     with closing(sqlite3.connect("")) as seen:  # on disk, so that memory stays flat

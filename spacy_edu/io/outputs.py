@@ -37,6 +37,8 @@ class Output:
     inputs: Inputs = field(default_factory=Inputs)
     force: bool = False
     on_fault: Callable[[EduError], None] = raise_fault
+    # In place of the format's own, for records other than EDUs.
+    writer: Callable[[Iterable[Document], Sink], None] | None = None
 
     @classmethod
     def at(
@@ -166,7 +168,7 @@ class Output:
                 f"A {self.format} file holds one document, and there are several. Name a folder "
                 "as the output, such as --output out/"
             )
-        write = FORMATS[self.format].write
+        write = self.writer or FORMATS[self.format].write
         if write is not None:
             write(chain(first, remaining), Sink(file, self.relations))
 

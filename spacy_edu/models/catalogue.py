@@ -6,7 +6,7 @@ from ..encoding.encoder import ENCODER_FILES, Encoder
 from ..errors import EduError
 from ..storage.folders import read_folder
 from ..storage.model_files import MANIFEST
-from .model import MODEL_SETTINGS, Model, read_settings
+from .model import MODEL_SETTINGS, Model, read_method, read_settings
 
 SHIPPED = Path(__file__).parent
 # Each shipped model, and the encoder that it shares with others.
@@ -21,6 +21,12 @@ def load_model(name: str) -> Model:
 def model_language(name: str) -> str:
     """A model's language, without loading the rest."""
     return str(read_settings(read_folder(*_locate(name), only=MODEL_SETTINGS))["language"])
+
+
+def splits_glued_words(name: str) -> bool:
+    """Whether a model wants them split, without loading the rest."""
+    stored = read_folder(*_locate(name), only=MODEL_SETTINGS)
+    return read_method(stored, has_evidence=True).splits_glued_words
 
 
 def _locate(name: str) -> tuple[Path, Path | None]:

@@ -70,23 +70,25 @@ class Model:
     @classmethod
     def from_files(cls, stored: ModelFiles) -> "Model":
         settings, segmenter = read_settings(stored), _read_segmenter(stored)
-        with stored.reading(MODEL_SETTINGS) as data:
-            frozen = format1.method(segmenter.featuriser.needs_evidence)
-            method = frozen if stored.version == 1 else json.loads(data)["method"]
-            settings["method"] = restored(Method(), method)
         return cls(
             settings["language"],
             segmenter,
             Encoder.from_files(stored) if settings["has_encoder"] else None,
             settings["parser"],
             ReadingRules.from_files(stored),
-            settings["method"],
+            read_method(stored, has_evidence=segmenter.featuriser.needs_evidence),
             stored.version,
         )
 
 
 def unpickled_model(data: bytes) -> Model:
     return Model.from_files(unpacked(data))
+
+
+def read_method(stored: ModelFiles, *, has_evidence: bool) -> Method:
+    with stored.reading(MODEL_SETTINGS) as data:
+        own = format1.method(has_evidence) if stored.version == 1 else json.loads(data)["method"]
+        return restored(Method(), own)
 
 
 def read_settings(stored: ModelFiles) -> dict[str, Any]:

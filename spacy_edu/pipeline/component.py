@@ -18,6 +18,7 @@ from ..models.catalogue import load_encoder
 from ..models.model import Model
 from ..segmenter.settings import EXTENDED, FeatureSettings, FitSettings
 from ..spacy_doc.conversion import set_edus
+from ..spacy_doc.details import block_details
 from ..spacy_doc.words import Words
 from ..storage.folders import packed, read_folder, unpacked, write_folder
 from .nbest import Candidate, sentence_nbest
@@ -40,6 +41,7 @@ class EduSegmenter(Pipe):
     threshold: cut where a boundary's probability is at least this. None takes the best sequence.
     keep_together: keys of `doc.spans`, or "ents", whose spans are not to be cut.
     encoder_path: for "accurate", a folder with the pretrained encoder, in place of the hub.
+    layout: "auto", "markdown", "lines" or "prose": how blocks are found. None is the model's own.
     scorer: the function that `nlp.evaluate` scores with.
     """
 
@@ -85,7 +87,8 @@ class EduSegmenter(Pipe):
             words, scores = Words(doc), prediction.edu_starts
             self._warn_of_split_spans(words, scores)
             edus = words.spans([*scores, len(words)])
-            set_edus(doc, self._settings.spans_key, edus, scores=list(scores.values()))
+            details = block_details(prediction.openings, prediction.blocks)
+            set_edus(doc, self._settings.spans_key, edus, scores=list(scores.values()), **details)
             if self._settings.sentences == "auto":
                 words.write_sentence_starts(prediction.sentence_starts)
 
@@ -101,7 +104,7 @@ class EduSegmenter(Pipe):
     def parse(self, doc: Doc) -> list[str]:
         """The bracketed tree of each sentence of a Doc, as the segmenter sees it."""
         self._runtime.require_syntax("parse")
-        return [sentence.brackets() for sentence in self.predict([doc])[0].sentences]
+        return self.predict([doc])[0].trees()
 
     def nbest(self, sentence: Doc | Span, n: int) -> list[Candidate]:
         """The n likeliest ways to cut a sentence, best first: each its EDUs and its probability."""

@@ -48,6 +48,7 @@ def with_segmentation(document: Document, result: Document) -> Document:
         document,
         edus=result.edus,
         tokens=result.tokens,
+        blocks=result.blocks,
         sentence_starts=result.sentence_starts or document.paragraph_starts(),
         lemmas=kept.lemmas or result.lemmas,
         trees=kept.trees if result.trees is None else result.trees,

@@ -1,28 +1,66 @@
-"""`token._.edu` and `token._.is_edu_start`."""
+"""The attributes that we add to Docs, Spans and Tokens."""
 
 from bisect import bisect_right
+from typing import Any
 
-from spacy.tokens import Span, Token
+from spacy.tokens import Doc, Span, SpanGroup, Token
 
-from ..spacy_doc.keys import DEFAULT_KEY, VERSION_ATTR
+from ..data.kinds import HEADING
+from ..spacy_doc.details import BLOCKS, detail, edu_group, headings_at
+
+
+def _last_from(edus: SpanGroup, token: int) -> int:
+    """The index of the last EDU that starts at this token or before it, or -1."""
+    return bisect_right(range(len(edus)), token, key=lambda i: edus[i].start) - 1
 
 
 def edu_of(token: Token) -> Span | None:
-    """The token's EDU, under the default key or else the first segmenter's."""
-    groups = token.doc.spans
-    ours = (group for group in groups.values() if VERSION_ATTR in group.attrs)
-    edus = groups[DEFAULT_KEY] if DEFAULT_KEY in groups else next(ours, None)
-    if edus is None:
+    edus = edu_group(token.doc)
+    if edus is None or (index := _last_from(edus, token.i)) < 0:
         return None
-    following = bisect_right(range(len(edus)), token.i, key=lambda i: edus[i].start)
-    return edus[following - 1] if following and token.i < edus[following - 1].end else None
+    return edus[index] if token.i < edus[index].end else None
+
+
+def edus_in(doc: Doc) -> list[Span]:
+    """Unlike a span group, these keep their Doc alive."""
+    return list(edu_group(doc) or ())
+
+
+def score_of(span: Span) -> float | None:
+    """The probability of the boundary that opens an EDU. Any other span has none."""
+    own = [group for group in span.doc.spans.values() if detail(group, "scores")]
+    default = edu_group(span.doc)
+    for edus in sorted(own, key=lambda group: group is not default):
+        index = _last_from(edus, span.start)
+        if index >= 0 and (edus[index].start, edus[index].end) == (span.start, span.end):
+            return float(edus.attrs["scores"][index])
+    return None
+
+
+def headings_above(span: Span) -> list[str]:
+    """The titles above the span's first words that are no heading, outermost first."""
+    edus = edu_group(span.doc)
+    if edus is None or not (kinds := detail(edus, BLOCKS)):
+        return []
+    first = next((token.i for token in span if not token.is_space), span.start)
+    index, last = max(0, _last_from(edus, first)), _last_from(edus, span.end - 1)
+    while index < last and kinds[index] == HEADING:
+        index += 1
+    return headings_at(edus, index)
 
 
 def set_extensions(*, force: bool) -> None:
-    if force or not Token.has_extension("edu"):
-        Token.set_extension("edu", getter=edu_of, force=True)
-    if force or not Token.has_extension("is_edu_start"):
-        Token.set_extension("is_edu_start", default=None, force=True)
+    """Only the two that a segmenter has always had may replace a user's own of that name."""
+    extensions: list[tuple[Any, str, dict[str, Any]]] = [
+        (Token, "edu", {"getter": edu_of}),
+        (Token, "is_edu_start", {"default": None}),
+        (Doc, "edus", {"getter": edus_in}),
+        (Span, "edu_score", {"getter": score_of}),
+        (Span, "headings", {"getter": headings_above}),
+    ]
+    for owner, name, how in extensions:
+        if (force and owner is Token) or not owner.has_extension(name):
+            owner.set_extension(name, force=True, **how)
 
 
 # For stored Docs. Until a segmenter is made, a user's attributes of these names stay theirs.

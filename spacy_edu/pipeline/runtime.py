@@ -90,7 +90,7 @@ class Runtime:
                     self.hardware,
                     gives_evidence=model.segmenter.featuriser.needs_evidence,
                 )
-                layout = LAYOUTS[model.method.layout]
+                layout = LAYOUTS[self.settings.layout or model.method.layout]
                 self._engine = Engine(layout, analyser, model.segmenter, self.settings.threshold)
             return self._engine
 

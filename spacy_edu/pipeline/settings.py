@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..errors import EduError
+from ..errors import EduError, require_choice
+from ..layout.choice import LAYOUTS
 from ..spacy_doc.keys import DEFAULT_KEY
 
 
@@ -16,9 +17,12 @@ class Settings:
     threshold: float | None = None
     keep_together: Sequence[str] = ()
     encoder_path: str | None = None
+    layout: str | None = None
 
     def __post_init__(self) -> None:
         _check_threshold(self.threshold)
+        if self.layout is not None:
+            require_choice("layout", self.layout, LAYOUTS)
         if self.sentences not in ("auto", "model"):
             raise EduError(f'sentences must be "auto" or "model", got {self.sentences!r}.')
         if self.spans_key in self.keep_together:

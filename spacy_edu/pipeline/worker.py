@@ -8,11 +8,11 @@ from importlib.metadata import version
 from itertools import pairwise, starmap
 from typing import Any, NamedTuple
 
-import spacy
 from spacy.language import Language
 
 from ..data.document import Document, Edu, trimmed
 from ..data.fields import without_clashes
+from ..data.kinds import BlockStart
 from ..data.passage import Passage
 from ..engine import Analysis
 from ..errors import EduError, outcome, result_of
@@ -22,6 +22,7 @@ from ..spacy_doc.tokenising import with_tokens
 from ..spacy_doc.words import Words
 from ..storage.model_files import sha256
 from .documents import with_segmentation
+from .loading import blank_pipeline
 from .runtime import ANY_LANGUAGE, Runtime
 from .settings import Settings
 
@@ -65,6 +66,7 @@ def answered(document: Document, reply: Reply) -> Document:
         [(start, end) for start, end in reply["tokens"]],
         reply["sentence_starts"],
         trees=reply["trees"],
+        blocks=[BlockStart(start, kind, tuple(own)) for start, kind, own in reply["blocks"]],
     )
     document = with_segmentation(document, result)
     if reply["nbest"] is not None:
@@ -106,7 +108,8 @@ class Worker:
     def _nlp(self) -> Language:
         """A tokenizer for each thread, as a memory zone frees the words of all its users."""
         if not hasattr(self._of_thread, "nlp"):
-            self._of_thread.nlp = spacy.blank(self._runtime.model.language)
+            model = self._runtime.model
+            self._of_thread.nlp = blank_pipeline(model.language, model.method.splits_glued_words)
         return self._of_thread.nlp
 
     def _passage(self, request: Request) -> Passage:
@@ -137,7 +140,8 @@ class Worker:
             "edus": [(*edu, score) for edu, score in edus],
             "tokens": tokens,
             "sentence_starts": [tokens[word][0] for word in analysis.sentence_starts],
-            "trees": [sentence.brackets() for sentence in sentences] if job.with_trees else None,
+            "trees": analysis.trees() if job.with_trees else None,
+            "blocks": [(tokens[word][0], *rest) for word, *rest in analysis.blocks],
             "nbest": nbest,
         }
 

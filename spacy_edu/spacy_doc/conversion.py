@@ -7,9 +7,11 @@ from typing import Any
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.vocab import Vocab
 
+from ..data.block import OPENS_BLOCK, OPENS_EDU, OPENS_SENTENCE
 from ..data.document import Document, Edu, indices_from, trimmed
 from ..data.fields import strict_json
 from ..data.spelling import without_lone_surrogates
+from .details import block_details, blocks_in, detail
 from .keys import DEFAULT_KEY, FIELDS_KEY, LABEL, NAME_KEY, TREES_KEY, VERSION, VERSION_ATTR
 from .words import Words
 
@@ -48,7 +50,7 @@ def original_with_edus(document: Document) -> Doc | None:
 
 
 def set_edus(doc: Doc, key: str, edus: list[Span], **details: Sequence[Any]) -> None:
-    """Put the EDUs on a Doc. Each of the details has a value for each EDU."""
+    """Put the EDUs on a Doc, with the details as the group's attrs."""
     doc.spans[key] = SpanGroup(doc, name=key, attrs={**details, VERSION_ATTR: VERSION}, spans=edus)
 
 
@@ -56,7 +58,14 @@ def _copy_edus(document: Document, doc: Doc) -> None:
     edus, (starts, ends) = document.require_edus(), _token_edges(doc)
     spans = [Span(doc, starts[edu.start], ends[edu.end], label=LABEL) for edu in edus]
     scores = [edu.score for edu in edus]
-    set_edus(doc, DEFAULT_KEY, spans, **({} if None in scores else {"scores": scores}))
+    details = {} if None in scores else {"scores": scores}
+    if document.blocks:
+        opens = dict.fromkeys((edu.start for edu in edus), OPENS_EDU)
+        firsts = dict.fromkeys(document.sentence_starts or (), OPENS_SENTENCE)
+        firsts |= dict.fromkeys((block.start for block in document.blocks), OPENS_BLOCK)
+        opens |= {start: own for start, own in firsts.items() if start in opens}
+        details |= block_details(opens, document.blocks)
+    set_edus(doc, DEFAULT_KEY, spans, **details)
 
 
 def _token_edges(doc: Doc) -> tuple[dict[int, int], dict[int, int]]:
@@ -89,15 +98,14 @@ def document_of(doc: Doc, key: str = DEFAULT_KEY) -> Document:
         sentence_starts=sentence_starts_of(doc) if has_sentences else None,
         lemmas=[word.lemma_ for word in words] if doc.has_annotation("LEMMA") else None,
         trees=list(doc.user_data[TREES_KEY]) if TREES_KEY in doc.user_data else None,
+        blocks=blocks_in(doc.spans[key]) if key in doc.spans else None,
         fields=dict(doc.user_data.get(FIELDS_KEY, {})),
     )
 
 
 def edus_of(doc: Doc, key: str = DEFAULT_KEY) -> list[Edu]:
     spans = doc.spans[key]
-    scores = spans.attrs.get("scores", ())
-    if len(scores) != len(spans):
-        scores = [None] * len(spans)
+    scores = detail(spans, "scores") or [None] * len(spans)
     pairs = sorted(zip(spans, scores, strict=True), key=lambda pair: pair[0].start)
     return [Edu(*trimmed(s.text, s.start_char), score) for s, score in pairs if s.text.strip()]
 

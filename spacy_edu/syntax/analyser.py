@@ -10,7 +10,7 @@ from ..data.tree import Tree
 from ..encoding.reader import Reader
 from ..encoding.rules import ReadingRules
 from ..encoding.windows import Stretch, read_paragraph
-from .sources import SyntaxSource
+from .sources import SyntaxSource, no_syntax
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,12 @@ class Analyser:
     def __call__(self, block: Block, tree: Tree | None) -> Iterator[tuple[int, ParsedSentence]]:
         """Each sentence, and its first word. `tree` is the caller's, over the whole passage."""
         decided = block.edu_starts
+        if not block.is_read:
+            yield 0, ParsedSentence(tuple(block.words), no_syntax(block.words))
+            return
         for start, end, stretches in self._sentences(block):
             words = tuple(block.words[start:end])
-            given = tree.part(block.sources[start], block.sources[end - 1] + 1) if tree else None
+            given = _given_tree(tree, block.sources[start:end]) if tree else None
             own = given if given and all(given.tags) else self.syntax(words, stretches)
             if given:
                 own = replace(given, tags=own.tags)
@@ -45,14 +48,14 @@ class Analyser:
             if not is_forced:  # the model may not start a sentence where no EDU may start
                 given[word] = bool(given[word])
         if self.reader is None:
-            given = _with_punctuation_rule(block.words, given, set(self.rules.full_stops))
+            given = _with_punctuation_rule(block, given, set(self.rules.full_stops))
         if self.reader is None or (None not in given and not self.always_reads):
             starts = [word for word, is_start in enumerate(given) if is_start]
             yield from ((start, stop, []) for start, stop in pairwise([*starts, len(given)]))
             return
         start = stop = 0
         parts: list[Stretch] = []
-        for stretch in read_paragraph(self.reader, block.words, given):
+        for stretch in read_paragraph(self.reader, block, given):
             if stretch.starts_sentence and parts:
                 yield start, stop, parts
                 start, parts = stop, []
@@ -61,13 +64,20 @@ class Analyser:
         yield start, stop, parts
 
 
+def _given_tree(tree: Tree, sources: Sequence[int]) -> Tree:
+    """The caller's tree, over the words that are read."""
+    part = tree.part(sources[0], sources[-1] + 1)
+    return part.select([source - sources[0] for source in sources])
+
+
 def _with_punctuation_rule(
-    words: Sequence[str], given: Sequence[bool | None], full_stops: set[str]
+    block: Block, given: Sequence[bool | None], full_stops: set[str]
 ) -> list[bool | None]:
     """Start a sentence at each word after a full stop, for a model with no sentence head."""
     starts, has_ended = list(given), False
-    for i, word in enumerate(words):
+    for i, word in enumerate(block.words):
         if has_ended and any(map(str.isalnum, word)):
-            starts[i], has_ended = starts[i] is not False, False
+            start, has_ended = block.moves.get(i, i), False
+            starts[start] = starts[start] is not False
         has_ended = has_ended or word in full_stops
     return starts

@@ -1,0 +1,114 @@
+"""What markup and wrapping do to a result, and what the layout costs on plain prose.
+
+python -m benchmarks.layout corpus/dev.spacy
+"""
+
+import argparse
+import random
+import re
+import statistics
+import textwrap
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import spacy
+from spacy.language import Language
+
+import spacy_edu
+from spacy_edu import Document, Edu
+from spacy_edu.evaluation.measures import Annotation, Confusion
+
+from .pages import table
+
+MARKS = ("**{}**", "[{}](https://example.org/a_page.html)", "`{}`")
+MARKED_SHARE = 1 / 8
+WIDTHS = (60, 72, 80)
+# A changed text, and for each of its offsets the one in the plain text.
+Changed = tuple[str, Sequence[int]]
+
+
+def marked_up(text: str) -> Changed:
+    chance, parts, origins = random.Random(0), [], []
+    for part in re.finditer(r"(\w+(?:['’]\w+)?)|\W", text):
+        is_marked = part[1] and chance.random() < MARKED_SHARE
+        before, _, after = (chance.choice(MARKS) if is_marked else "{}").partition("{}")
+        parts += [before, part[0], after]
+        origins += [part.start()] * len(before) + [*range(*part.span())] + [-1] * len(after)
+    return "".join(parts), origins
+
+
+def wrapped(width: int, text: str) -> Changed:
+    fill = partial(textwrap.fill, width=width, break_long_words=False, break_on_hyphens=False)
+    changed = "\n\n".join(map(fill, text.split("\n\n")))
+    visible = (offset for offset, character in enumerate(text) if not character.isspace())
+    return changed, [-1 if character.isspace() else next(visible) for character in changed]
+
+
+def starts(nlp: Language, text: str) -> list[int]:
+    doc = nlp(text)
+    return [edu.start_char for edu in doc.spans["edu"]]
+
+
+def agreement(
+    nlp: Language, plain: dict[str, list[int]], change: Callable[[str], Changed]
+) -> float:
+    total = Confusion()
+    for text, expected in plain.items():
+        changed, origins = change(text)
+        found = [
+            origins[start] if origins[start] >= 0 else -start for start in starts(nlp, changed)
+        ]
+        total += Confusion.of(expected, found)
+    return 100 * total.prf()[2]
+
+
+def against_gold(documents: Sequence[Document], plain: dict[str, list[int]]) -> float:
+    total = Confusion()
+    for gold in documents:
+        found = Document("", gold.text, [Edu(start, start) for start in plain[gold.text]])
+        total += Confusion.of(Annotation.of(gold).edus, Annotation.of(found).edus)
+    return 100 * total.prf()[2]
+
+
+def speeds(pipelines: Sequence[Language], documents: Sequence[Document], runs: int) -> list[int]:
+    """Words a second: the median of runs that take turns."""
+    seconds: list[list[float]] = [[] for _ in pipelines]
+    for _ in range(runs):
+        for nlp, own in zip(pipelines, seconds, strict=True):
+            start = time.perf_counter()
+            list(nlp.pipe(document.text for document in documents))
+            own.append(time.perf_counter() - start)
+    words = sum(len(document.tokens_or_words()) for document in documents)
+    return [round(words / statistics.median(own)) for own in seconds]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus")
+    parser.add_argument("--model", default="default")
+    parser.add_argument("--runs", type=int, default=5)
+    args = parser.parse_args()
+
+    documents = list(spacy_edu.read(args.corpus))
+    pipelines = {'`layout="prose"`': spacy.blank("en"), "`add_pipe`": spacy.blank("en")}
+    for nlp, layout in zip(pipelines.values(), ("prose", "auto"), strict=True):
+        nlp.add_pipe("edu_segmenter", config={"model": args.model, "layout": layout})
+    pipelines["`load()`"] = spacy_edu.load(args.model)
+    changes = {"with markup, against its plain result": marked_up}
+    changes |= {f"wrapped at {width}, likewise": partial(wrapped, width) for width in WIDTHS}
+    columns = []
+    for nlp in pipelines.values():
+        plain = {document.text: starts(nlp, document.text) for document in documents}
+        figures = [
+            against_gold(documents, plain),
+            *(agreement(nlp, plain, c) for c in changes.values()),
+        ]
+        columns.append([f"{figure:.2f}" for figure in figures])
+    rows = [*zip(["raw text, against gold", *changes], *columns, strict=True)]
+    rows.append(("words a second", *speeds(list(pipelines.values()), documents, args.runs)))
+    print(table(["F1", *pipelines], rows))
+
+
+if __name__ == "__main__":
+    main()

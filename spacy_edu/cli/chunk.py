@@ -1,0 +1,52 @@
+"""Cut texts into chunks for retrieval."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from functools import partial
+
+from ..discourse.chunking import Chunker, Length
+from ..encoding.counting import token_counter
+from ..errors import EduError
+from ..formats.chunks import CHUNK_FORMATS, write_chunks
+from . import batch, options
+
+EXAMPLES = """
+  spacy-edu chunk README.md --max-length 500
+  spacy-edu chunk docs/ --max-length 80 --unit words --overlap 15 --output chunks.csv
+  spacy-edu chunk docs/ --max-length 256 --tokenizer sentence-transformers/all-MiniLM-L6-v2
+"""
+_UNITS: dict[str, Length] = {"characters": len, "words": lambda text: len(text.split())}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders, or -")
+    group = parser.add_argument_group("chunks")
+    add = group.add_argument
+    add("--max-length", type=int, default=1000, metavar="N", help="the longest chunk (1000)")
+    add(
+        "--overlap",
+        type=int,
+        default=0,
+        metavar="N",
+        help="repeat whole EDUs, up to this length (0)",
+    )
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--unit", choices=list(_UNITS), default="characters", help="what is counted (characters)")
+    add(
+        "--tokenizer",
+        metavar="NAME",
+        help="count a Hugging Face model's tokens; or a folder or file",
+    )
+    options.add_input_options(parser)
+    options.add_output_options(parser, CHUNK_FORMATS, "jsonl")
+    options.add_model_options(parser)
+    batch.add_arguments(parser)
+
+
+def run(args: Namespace) -> None:
+    files, output = options.files_and_output(args, "jsonl")
+    if output.format not in CHUNK_FORMATS:
+        raise EduError(f"{output.format} cannot hold chunks. Use: {', '.join(CHUNK_FORMATS)}.")
+    length = token_counter(args.tokenizer) if args.tokenizer else _UNITS[args.unit]
+    chunker = Chunker(args.max_length, length, args.overlap)
+    batch.run(args, files, replace(output, writer=partial(write_chunks, chunker, output.format)))

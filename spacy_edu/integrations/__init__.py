@@ -1,0 +1,1 @@
+"""Our chunks, in other libraries' interfaces."""

@@ -1,0 +1,143 @@
+"""From an outline of characters to blocks of words, however the text was tokenised."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..data.block import OPENS_BLOCK, OPENS_EDU, OPENS_SENTENCE, Block
+from ..data.kinds import CODE, MARKUP, PARAGRAPH
+from ..data.passage import Passage
+from .notes import EMOTICON
+from .outline import ATTACHED, SYNTAX, UNREAD, VERBATIM, Outline, Region
+from .prose import after_blank_lines
+from .punctuation import with_marks_attached
+
+_LETTER, _EMOTICON = re.compile(r"[^\W_]"), re.compile(EMOTICON)
+# Parts what a tokenizer would have parted, had markup not been in its way.
+_PIECE = re.compile(
+    r"""\w+(?=n['’]t\b)|n['’]t\b|['’](?:s|d|m|re|ve|ll)\b|\w+(?:[./@:,_]\w+)*|\.{2,}|--+|\S"""
+)
+
+
+class _Word(NamedTuple):
+    spelling: str
+    source: int
+    # None where no cut may fall before it.
+    opening: int | None
+
+
+def blocks_by(outline: Outline, passage: Passage) -> list[Block]:
+    regions = _opening_words(outline, passage)
+    blocks = []
+    for first, end in pairwise([*regions, len(passage.words)]):
+        region = regions[first]
+        for extent, opens, words in _parts(outline, passage, range(first, end)):
+            block = _block(outline, passage, extent, words) if words else _unread(passage, extent)
+            is_bare = not words and region.kind == PARAGRAPH and len(extent) == end - first
+            kind = MARKUP if is_bare else region.kind
+            blocks.append(replace(block, kind=kind, headings=region.headings, opens=opens))
+    return blocks
+
+
+def _opening_words(outline: Outline, passage: Passage) -> dict[int, Region]:
+    """The words that open a block: by the outline, or after a blank line that is not in code."""
+    if not passage.words:
+        return {}
+    starts, regions = [start for start, _ in passage.words], outline.regions
+    firsts = {
+        bisect_left(starts, region.start): region
+        for region in regions
+        if region.start <= starts[-1]
+    }
+    region_starts = [region.start for region in regions]
+    for word in (0, *after_blank_lines(passage)):
+        index = bisect_left(region_starts, starts[word] + 1) - 1
+        around = regions[index] if index >= 0 else Region(0, 0, PARAGRAPH)
+        if starts[word] >= around.end:
+            firsts.setdefault(word, replace(around, kind=PARAGRAPH))
+        elif around.kind != CODE or not word:
+            firsts.setdefault(word, around)
+    return dict(sorted(firsts.items()))
+
+
+def _parts(
+    outline: Outline, passage: Passage, extent: range
+) -> Iterator[tuple[range, str, list[_Word]]]:
+    """A block's words, in parts if the caller has put a cut where no word that is read opens."""
+    words, cuts = _read_words(outline, passage, extent), {}
+    if not outline.is_plain(passage.words[extent[0]][0], passage.words[extent[-1]][1]):
+        openings = {word.source if word.opening is None else word.opening for word in words[1:]}
+        for token in extent[1:]:
+            flags = outline.flags[passage.words[token][0]]
+            if passage.sentence_starts[token] and flags & (UNREAD | SYNTAX | VERBATIM) == UNREAD:
+                cuts[token] = OPENS_SENTENCE
+            elif passage.edu_starts.get(token) and token not in openings:
+                cuts[token] = OPENS_EDU
+    if not cuts:
+        yield extent, OPENS_BLOCK, words
+        return
+    for first, end in pairwise([extent.start, *cuts, extent.stop]):
+        part = range(first, end)
+        yield part, cuts.get(first, OPENS_BLOCK), _read_words(outline, passage, part)
+
+
+def _read_words(outline: Outline, passage: Passage, extent: range) -> list[_Word]:
+    words: list[_Word] = []
+    opening = None
+    for token in extent:
+        start, end = passage.words[token]
+        if opening is None and not outline.flags[start] & ATTACHED:
+            opening = token
+        spelling = passage.text[start:end]
+        reading = spelling if outline.is_plain(start, end) else outline.reading(start, end).strip()
+        for piece in [spelling] if reading == spelling else _PIECE.findall(reading):
+            words.append(_Word(piece, token, opening))
+            opening = None
+    return words
+
+
+def _unread(passage: Passage, extent: range) -> Block:
+    first = extent[:1]
+    return Block(extent, passage.spellings(first), first, first, [True], {}, is_read=False)
+
+
+def _block(outline: Outline, passage: Passage, extent: range, words: list[_Word]) -> Block:
+    openings, sentence_starts, edu_starts = (
+        [extent.start],
+        [passage.sentence_starts[extent.start]],
+        {},
+    )
+    given, decided, text = passage.sentence_starts, passage.edu_starts, passage.text
+    for position, (before, word) in enumerate(pairwise(words), start=1):
+        opening = word.source if word.opening is None else word.opening
+        openings.append(opening)
+        is_new, is_start = word.source > before.source, given[opening]
+        if word.source > before.source + 1:  # a start among markup moves to its edge
+            is_start = any(given[before.source + 1 : word.source + 1]) or is_start
+        if is_new and opening in decided:
+            edu_starts[position] = decided[opening]
+        if word.opening is None:
+            edu_starts.setdefault(position, False)
+            is_in_markup = outline.flags[passage.words[opening][0]] & (SYNTAX | VERBATIM)
+            is_start = is_new and not is_in_markup and is_start
+        elif is_start is None and passage.words[word.source][0] in outline.sentence_starts:
+            is_start = edu_starts.get(position, True) or None
+        sentence_starts.append(is_start)
+    spellings, sources = [word.spelling for word in words], [word.source for word in words]
+    block = Block(extent, spellings, sources, openings, sentence_starts, edu_starts)
+    is_mark = [_is_mark(word, passage) for word in words]
+    starts = (passage.words[opening][0] for opening in openings)
+    return with_marks_attached(
+        block, is_mark, [text[start - 1 : start].isspace() for start in starts]
+    )
+
+
+def _is_mark(word: _Word, passage: Passage) -> bool:
+    """A placeholder for code that is only symbols counts as those."""
+    start, end = passage.words[word.source]
+    if word.spelling.isalnum():
+        return not _LETTER.search(passage.text, start, end)
+    return not _LETTER.search(word.spelling) or bool(_EMOTICON.fullmatch(word.spelling))

@@ -1,0 +1,152 @@
+"""Which line breaks in plain text were meant, and which are wraps."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from .lines import BARE_TIME, BULLET, GLYPHS, TIME_STAMP
+from .notes import ends_in_abbreviation
+
+# The margins at which people wrap. Narrower text must show an exact wrap on every line.
+NARROWEST, WIDEST = 50, 130
+# Edited text and proportional fonts leave lines this far short of the margin.
+RAGGED = 0.8
+_LABEL = re.compile(
+    r"<[\w@+|-]{1,30}>\s|[^\W\d_][\w.'’()/#&-]{0,30}(?: [\w.'’()/#&-]{1,20}){0,3} ?:\s"
+)
+_STOP = re.compile(r"""[.!?…:。！？][\s"'”’)\]]*[^\w,;]{0,8}$""")
+_FULL_STOP = re.compile(r"""[.:。]["'”’)\]]*$""")
+_STOP_WITHIN = re.compile(r"[^\W\d_]{2}[.!?] [A-Z]")
+_DANGLING = re.compile(
+    r"(?:\b(?:the|a|an|of|and|or|but|than|because|whose|its|their|our|my|your)|\w[-–/])$"
+)
+_LEADS_ON = re.compile(
+    r"(?:[,;(–—-]|\b(?:to|in|on|at|by|for|from|with|into|as|that|which|who|if|when|is|are|was"
+    r"|were|be|has|have|had|will|can|not))$"
+)
+_LETTER = re.compile(r"[^\W_]")
+_WORDS_IN_A_GREETING = 4
+
+
+@dataclass(frozen=True)
+class PlainLine:
+    # As a reader sees it, without markers or markup.
+    text: str
+    # As it was typed: its length, and that of its first word.
+    width: int
+    first_word: int
+
+    @cached_property
+    def initial(self) -> str:
+        found = _LETTER.search(self.text)
+        return found[0] if found else ""
+
+    @cached_property
+    def has_stop(self) -> bool:
+        return bool(_STOP.search(self.text[-16:])) and not ends_in_abbreviation(self.text[-16:])
+
+    def ends_with(self, pattern: re.Pattern[str]) -> bool:
+        return bool(pattern.search(self.text, max(0, len(self.text) - 16)))
+
+
+class Breaks:
+    """Judges the breaks between one paragraph's lines, each by the shape of them all."""
+
+    def __init__(self, lines: Sequence[PlainLine]) -> None:
+        self._lines = lines
+        # An address cannot be broken, and so may stick out.
+        self._margin = max((own.width for own in lines if " " in own.text), default=0)
+        self._needed = [
+            0,
+            *(a.width + 1 + b.first_word for a, b in pairwise(lines)),
+        ]
+        self._labels = sum(bool(_LABEL.match(line.text)) for line in lines)
+        self._bullets = sum(bool(BULLET.match(line.text)) for line in lines)
+        self._times = sum(bool(BARE_TIME.match(line.text)) for line in lines)
+        self._capitals = sum(not line.initial.islower() for line in lines) / len(lines)
+        self._is_exact = all(needed > self._margin for needed in self._needed[1:])
+
+    def is_meant(self, index: int, *, continues_item: bool) -> bool:
+        """Whether the line of this index opens a block."""
+        before, line = self._lines[index - 1], self._lines[index]
+        if not line.initial or not before.initial or line.text[0] in ",.;:!?)":
+            return False
+        if self._has_marker(index):
+            return True
+        if self._is_wrap(index) or ends_in_abbreviation(before.text[-16:]):
+            return False
+        if continues_item or before.ends_with(_DANGLING):
+            return False
+        if self._is_chat or self._is_list:
+            return True
+        if line.initial.islower():
+            return False
+        if before.has_stop:
+            return True
+        if before.ends_with(_LEADS_ON):
+            is_short = len(before.text.split()) <= _WORDS_IN_A_GREETING
+            return is_short and before.text.endswith(",") and before.initial.isupper()
+        return before.width < 0.6 * min(self._margin, WIDEST) or self._capitals > 0.7
+
+    def _has_marker(self, index: int) -> bool:
+        before, line = self._lines[index - 1], self._lines[index]
+        if line.text[0] in GLYPHS or TIME_STAMP.match(line.text):
+            return True
+        follows_on = self._is_wrap(index) and not before.has_stop
+        if BULLET.match(line.text):
+            return not follows_on or (
+                self._bullets > 1 and 2 * self._bullets >= len(self._lines) - 1
+            )
+        for pattern, count in ((_LABEL, self._labels), (BARE_TIME, self._times)):
+            if count > 1 and pattern.match(line.text):
+                leads = pattern.match(self._lines[0].text) and (
+                    before.has_stop or 2 * count > len(self._lines)
+                )
+                return bool(leads) or not (self._is_wrap(index) or before.ends_with(_DANGLING))
+        return False
+
+    def _is_wrap(self, index: int) -> bool:
+        if not self._is_wrapped:
+            return False
+        return self._is_exact or self._needed[index] > max(RAGGED * self._margin, NARROWEST)
+
+    @cached_property
+    def _is_wrapped(self) -> bool:
+        lines, margin = self._lines, self._margin
+        if self._is_exact and self._is_prose and margin <= WIDEST:
+            return self._needed[1] > NARROWEST or self._capitals < 1 or lines[0].text.isupper()
+        if margin > WIDEST or max(self._needed) <= NARROWEST:
+            return False
+        if self._is_exact:
+            return not self._is_list
+        full = sum(needed > RAGGED * margin for needed in self._needed)
+        return not (self._is_chat or self._is_list) or 3 * full > 2 * len(lines)
+
+    @cached_property
+    def _is_prose(self) -> bool:
+        """Whether it has sentences that do not just end with their lines."""
+        lines = self._lines
+        if any(_STOP_WITHIN.search(line.text) for line in lines):
+            return True
+        return lines[-1].has_stop and 2 * sum(line.has_stop for line in lines[:-1]) < len(lines)
+
+    @cached_property
+    def _is_chat(self) -> bool:
+        lines = self._lines
+        if any(line.ends_with(_DANGLING) or _STOP_WITHIN.search(line.text) for line in lines):
+            return False
+        if lines[0].initial.islower():
+            return not lines[-1].ends_with(_FULL_STOP) or (
+                len(lines) > 2 and self._margin < NARROWEST
+            )
+        return len(lines) > 2 and not any(line.ends_with(_FULL_STOP) for line in lines[1:])
+
+    @cached_property
+    def _is_list(self) -> bool:
+        """Whether each line starts anew, though none has a marker."""
+        lines = self._lines
+        if len(lines) < 3 or self._capitals < 1 or all(line.text.isupper() for line in lines):
+            return False
+        return not any(line.ends_with(_LEADS_ON) or line.ends_with(_DANGLING) for line in lines[1:])

@@ -1,0 +1,176 @@
+"""Markdown within a block. markdown-it gives no offsets, so its rules are watched as they run."""
+
+import html
+import re
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from markdown_it import MarkdownIt, rules_inline
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+from .outline import ATTACHED, SYNTAX, UNREAD, VERBATIM, Line, Outline
+
+# Some of the parser's rules take quadratic time, so a longer block is parsed in parts.
+LONGEST_PART = 20_000
+# Read in place of code that is no words: a noun that could be anything.
+PLACEHOLDER = "foo"
+_MAY_HOLD_MARKUP = re.compile(r"[\\`*_~\[<&]")
+_WORD = r"""[("'“‘\[]*[$£€]?\w+(?:[-–—'’.,:/&]\w+)*%?[-–—.,;:!?…)\]"'”’]*"""
+_WORDS = re.compile(rf"{_WORD}(?:\s+{_WORD})*")
+_ARTICLE_BEFORE = re.compile(r"\b(?:an?|the|each|this)\s+[*_\[]*\Z", re.IGNORECASE)
+_KEYWORDS = {"if", "else", "for", "while", "as", "in", "where", "when", "and", "or", "with", "let"}
+_SENTENCE_LIKE = re.compile(r"[^\W\d_][\w'’,;]*(?:\s+[\w'’,;]+){2,}[.,!?]")
+_CLOSING_TAG = re.compile(r"</|<[!?]|<br\b", re.IGNORECASE)
+_CODE_ELEMENT = re.compile(r"<(code|kbd|tt|samp)\b[^<>]*>([^<]+)(?=</\1>)", re.IGNORECASE)
+_RULES: dict[str, Callable[[StateInline, bool], bool]] = {
+    "escape": rules_inline.escape,
+    "backticks": rules_inline.backtick,
+    "strikethrough": rules_inline.strikethrough.tokenize,
+    "emphasis": rules_inline.emphasis.tokenize,
+    "link": rules_inline.link,
+    "image": rules_inline.image,
+    "autolink": rules_inline.autolink,
+    "html_inline": rules_inline.html_inline,
+    "entity": rules_inline.entity,
+}
+
+
+class _Match(NamedTuple):
+    rule: str
+    start: int
+    end: int
+    tokens: list[Token]
+    label_end: int
+
+
+def mark_inline(
+    outline: Outline, lines: Sequence[Line], references: dict[str, Any], *, is_strict: bool
+) -> None:
+    """Flag the markup in one block's lines. Unless strict, backticks may be quotation marks."""
+    text, first, last = outline.text, lines[0].content, lines[-1].end
+    if not _MAY_HOLD_MARKUP.search(text, first, last):
+        return
+    parts, position = [], first
+    for line in lines:
+        gap = line.content - position
+        parts += ["\n".ljust(gap) if gap else "", text[line.content : line.end]]
+        position = line.end
+    source, start = "".join(parts), 0
+    while start < len(source):
+        end = start + LONGEST_PART
+        if end < len(source):
+            end = source.rfind(" ", start + LONGEST_PART // 2, end) + 1 or end
+        part = source[start:end]
+        found: list[_Match] = []
+        env = {"references": references, "source": part, "found": found, "is_strict": is_strict}
+        _parser().inline.parse(part, _parser(), env, [])
+        for match in found:
+            _mark(outline, match, first + start)
+        start = end
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark").enable("strikethrough").disable("fragments_join")
+    parser.validateLink = lambda url: True  # type: ignore[method-assign]  # nothing is rendered
+    for name in _RULES:
+        parser.inline.ruler.at(name, partial(_watched, name))
+    parser.parseInline("*a*")  # its first use builds caches, which threads must not see half made
+    return parser
+
+
+def _watched(name: str, state: StateInline, silent: bool) -> bool:
+    start, count = state.pos, len(state.tokens)
+    if not _RULES[name](state, silent):
+        return False
+    if state.src is not state.env.get("source"):  # an image's description
+        return True
+    if name == "backticks":
+        fence = len(run := state.src[start : state.pos]) - len(run.lstrip("`"))
+        if fence == len(run):
+            return True
+        if not state.env["is_strict"] and _is_no_code(state.src, start, state.pos, fence):
+            state.pos = start + fence
+            return True
+    if not silent:
+        label_end = state.md.helpers.parseLinkLabel(state, start, True) if name == "link" else 0
+        state.env["found"].append(_Match(name, start, state.pos, state.tokens[count:], label_end))
+    return True
+
+
+def _is_no_code(source: str, start: int, end: int, fence: int) -> bool:
+    """Whether these backticks are quotation marks or apostrophes."""
+    content, before, after = (
+        source[start + fence : end - fence],
+        source[start - 1 : start],
+        source[end : end + 1],
+    )
+    closer_opens = content[-1] in " \n([—" and not content[0].isspace() and after.strip() != ""
+    are_apostrophes = (before + content[0]).isalpha() and before != "" and " " in content
+    is_closed_within = re.search(r"[\w.,!?]''(?!\w)", content) and fence == 2
+    return bool(
+        (closer_opens and (after.isalnum() or "'" in content))
+        or are_apostrophes
+        or is_closed_within
+        or _SENTENCE_LIKE.fullmatch(content)
+    )
+
+
+def _mark(outline: Outline, match: _Match, offset: int) -> None:
+    start, end = offset + match.start, offset + match.end
+    source = outline.text[start:end]
+    if match.rule in ("emphasis", "strikethrough"):
+        _mark_delimiters(outline, match, offset)
+    elif match.rule == "link":
+        outline.opening_markup(start, start + 1)
+        outline.closing_markup(offset + match.label_end, end)
+    elif match.rule in ("backticks", "autolink"):
+        fence = 1 if match.rule == "autolink" else len(source) - len(source.lstrip("`"))
+        _mark_code(outline, start, start + fence, end - fence)
+        outline.closing_markup(end - fence, end)
+    elif match.rule == "entity":
+        if source != (meaning := html.unescape(source)):
+            outline.read_as(start, end, meaning, SYNTAX)
+    elif match.rule == "escape":
+        if source[1:2].isspace():
+            outline.closing_markup(start, start + 1)
+        elif len(source) > 1 and source[1].isascii() and not source[1].isalnum():
+            outline.opening_markup(start, start + 1)
+    elif element := _CODE_ELEMENT.match(outline.text, start):
+        _mark_code(outline, start, *element.span(2))
+    elif _CLOSING_TAG.match(source):
+        outline.closing_markup(start, end)
+    else:
+        outline.opening_markup(start, end)
+
+
+def _mark_delimiters(outline: Outline, match: _Match, offset: int) -> None:
+    """The parser has emptied the tokens of the marks that it paired."""
+    width = 1 if match.rule == "emphasis" else 2
+    tokens = match.tokens[-((match.end - match.start) // width) :]
+    position = offset + match.end - width * len(tokens)
+    last_closer = max((i for i, token in enumerate(tokens) if token.nesting < 0), default=-2)
+    for i, token in enumerate(tokens):
+        if not token.content:
+            closes = i <= last_closer + 1 and token.nesting <= 0
+            (outline.closing_markup if closes else outline.opening_markup)(
+                position, position + width
+            )
+        position += width
+
+
+def _mark_code(outline: Outline, opening: int, start: int, end: int) -> None:
+    """Code is read as its words if it is words, and else as one noun."""
+    content = outline.text[start:end]
+    first, words = end - len(content.lstrip()), content.strip()
+    is_named = words.partition(" ")[0] in _KEYWORDS and _ARTICLE_BEFORE.search(
+        outline.text, max(0, opening - 12), opening
+    )
+    outline.opening_markup(opening, start)
+    if not words or (_WORDS.fullmatch(words) and not is_named):
+        outline.mark(start, end, VERBATIM | ATTACHED)
+    else:
+        outline.mark(start, end, VERBATIM | ATTACHED | UNREAD)
+        outline.read_as(first, end, PLACEHOLDER, VERBATIM | ATTACHED)

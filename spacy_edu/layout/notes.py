@@ -1,0 +1,107 @@
+"""Marks in running text that would mislead the encoder: footnotes, emoji and odd stops."""
+
+import re
+
+from .outline import ATTACHED, UNREAD, Outline
+
+# Abbreviations that lead to a name, a number or more of the sentence, and so do not end one.
+_BEFORE_NAMES = (
+    "Adm Ald Amb Assoc Asst Atty Brig Capt Cdr Cllr Cmdr Col Comdr Comm Const Cpl Det Dr Drs Fr "
+    "Ft Gen Gov Hon Insp Lieut Lt Maj Messrs Mgr Mlle Mme Mr Mrs Ms Msgr Mt Mx Pfc Pres Prof Pte "
+    "Pvt Rep Rev Revd Rt Secy Sen Sgt Spc Sqn Sr Supt Treas Ven"
+)
+_BEFORE_NUMBERS = (
+    "art ch chap col eq eqn eqs fig figs no nos op para pp pt ref refs sec sect tel vol vols"
+)
+_WITHIN_SENTENCES = "abbr approx assn avg cf dept esp est excl govt incl max misc resp univ viz vs"
+# A capital after one of these names a thing, and is no person's initial.
+_LETTERED = (
+    "aisle annex appendix area band bay block building carriage category class coach column deck "
+    "dock door entrance exhibit exit figure floor form gate grade group hall hepatitis level line "
+    "lot model option panel part phase pier plan platform point room route row schedule section "
+    "sector series side site stage stand step table team terminal tower track type unit version "
+    "vitamin ward wing zone"
+)
+
+
+def _any_of(words: str) -> str:
+    return f"(?:{'|'.join(words.split())})"
+
+
+EMOJI = "\u2600-\u27bf\u2b50\u2b55\u231a-\u23ff\U0001f000-\U0001faff"
+_EMOJI_PART = f"{EMOJI}\ufe0f\u200d\u20e3"
+EMOTICON = r"[:;=]['-]?[()DPpO/|]|<3|\^_?\^|:[a-z][a-z_+-]{1,30}:"
+_WORD_BEFORE = re.compile(r"(?:(\w+)\s+)?(?<![\w.])([^\W\d_]+)\Z")
+_STOP_AND_NEXT = re.compile(r"(?<=[^\W\d_])[.!](?=\s+(\w))")
+_ENDS_IN_ABBREVIATION = re.compile(
+    rf"\b(?:{_any_of(_BEFORE_NAMES)}|St|[A-Za-z]\.[A-Za-z]|cf|vs)\.$"
+)
+_NAMES, _NUMBERS, _WITHIN, _THINGS = (
+    frozenset(own.split()) for own in (_BEFORE_NAMES, _BEFORE_NUMBERS, _WITHIN_SENTENCES, _LETTERED)
+)
+FOOTNOTE_NUMBER = r"\d{1,3}(?:[,–-]\d{1,3}){0,9}"
+# Each is left unread, and stays with the word before it.
+_ASIDES = [
+    re.compile(pattern)
+    for pattern in (
+        rf"""[.,;!?]["”’)]?(?<=[a-z]{{2}}.)(?P<aside>{FOOTNOTE_NUMBER})(?!\S)""",
+        rf"""[.,;!?](?:["”’)]|(?<=["”’)%].))(?P<aside>{FOOTNOTE_NUMBER})(?!\S)""",
+        r"(?P<aside>[¹²³⁰⁴-⁹†‡]+)(?!\w)",
+        r"(?P<aside>\[\^[^\]\s]{1,60}\])",
+        rf"""[.!?…]["”’)]?[ \t]*(?P<aside>(?:[{EMOJI}][{_EMOJI_PART}]*[ \t]*)+)(?!\w)""",
+        rf"""[.!?…]["”’)]? (?P<aside>{EMOTICON})(?!\S)""",
+        # A call's arguments.
+        r"(?P<aside>\((?<=\w\()(?:[\w.*&'\"=-]{1,30}(?:, ?[\w.*&'\"=-]{1,30}){0,6})?\))",
+        # Words left out of a quotation.
+        r"(?P<aside>\.(?<=\s\.)(?:\s\.){2})\s+(?=[a-z])",
+    )
+]
+_SUPERSCRIPT = re.compile(r"<sup>[^<]{1,30}</sup>")
+_TEX_QUOTE = re.compile(r"``(?=[^`\s])")
+
+
+def ends_in_abbreviation(text: str) -> bool:
+    return bool(_ENDS_IN_ABBREVIATION.search(text))
+
+
+def mark_notes(outline: Outline) -> None:
+    """Markup is flagged already, and keeps its flags."""
+    text = outline.text
+    for found in _STOP_AND_NEXT.finditer(text):
+        if not outline.flags[found.start()]:
+            _judge_stop(outline, found)
+    for pattern in _ASIDES:
+        for found in pattern.finditer(text):
+            if outline.is_plain(*found.span("aside")):
+                outline.mark(*found.span("aside"), UNREAD | ATTACHED)
+    for found in _SUPERSCRIPT.finditer(text):
+        if outline.flags[found.start()]:
+            outline.closing_markup(*found.span())
+    for found in _TEX_QUOTE.finditer(text):
+        if outline.is_plain(*found.span()):
+            outline.read_as(*found.span(), '"')
+
+
+def _judge_stop(outline: Outline, stop: re.Match[str]) -> None:
+    """The encoder sees no spaces, and takes nearly every stop before a capital for a full one."""
+    position, following = stop.start(), stop[1]
+    words = _WORD_BEFORE.search(outline.text, max(0, position - 32), position)
+    if words is None:
+        return
+    before, word = words.groups("")
+    if stop[0] == "!":  # in a name
+        goes_on = following.islower() and word.istitle() and before != ""
+    elif len(word) == 1 and word.isupper() and before.lower() in _THINGS and following.isupper():
+        outline.sentence_starts.add(stop.start(1))
+        return
+    else:
+        goes_on = (
+            word in _NAMES
+            or (word.lower() in _NUMBERS and following.isdigit())
+            or (word.lower() in _WITHIN and not following.isupper())
+        )
+    if goes_on:
+        outline.flags[position] = UNREAD | ATTACHED
+        # A clause may start after a name, but not after a title.
+        if stop[0] == "." and not outline.flags[stop.start(1)]:
+            outline.flags[stop.start(1)] = ATTACHED
