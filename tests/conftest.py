@@ -7,6 +7,7 @@ import spacy
 from helpers import ROOT, SAMPLE, build, sample_examples
 from hypothesis import settings
 
+import spacy_edu
 from spacy_edu.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -16,6 +17,16 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def nlp():
     return build()
+
+
+@pytest.fixture(scope="session")
+def ready():
+    return spacy_edu.load()
+
+
+@pytest.fixture(scope="session")
+def prose():
+    return build(layout="prose")
 
 
 @pytest.fixture(scope="session", params=["default", "paper"])

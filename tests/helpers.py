@@ -83,10 +83,11 @@ def assert_guarantees(doc, key="edu"):
     spans = doc.spans[key]
     words = [token.i for token in doc if not token.is_space]
     assert [token.i for span in spans for token in span if not token.is_space] == words
-    for span in spans:
+    for span, kind in zip(spans, spans.attrs["blocks"], strict=True):
         assert span.label_ == "EDU"
         assert not span[0].is_space and not span[-1].is_space
-        assert not re.search(r"\n\s*\n", "".join(t.text if t.is_space else "x" for t in span))
+        gaps = "".join(t.text if t.is_space else "x" for t in span)
+        assert kind == "code" or not re.search(r"\n\s*\n", gaps)
     scores = spans.attrs["scores"]
     assert len(scores) == len(spans)
     assert all(type(score) is float and 0 <= score <= 1 for score in scores)

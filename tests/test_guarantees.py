@@ -63,7 +63,12 @@ def assert_decided(doc, decided):
 
 @pytest.fixture(scope="module", params=[None, 0.0, 1.0])
 def strict_nlp(request):
-    return build(threshold=request.param, keep_together=["kept"])
+    return build(threshold=request.param, layout="prose", keep_together=["kept"])
+
+
+@pytest.fixture(scope="module", params=["default", "paper"])
+def each_in_prose(request):
+    return build(model=request.param, layout="prose")
 
 
 @pytest.fixture(scope="module")
@@ -141,9 +146,9 @@ def test_a_result_depends_on_nothing_but_its_text(each_nlp, batch, batch_size):
 
 
 @given(st.lists(st.tuples(prose, st.sampled_from([" ", "\n", "\r\n", "  \n "])), max_size=25))
-def test_a_single_line_break_changes_nothing(each_nlp, parts):
-    wrapped = each_nlp("".join(word + gap for word, gap in parts))
-    plain = each_nlp(" ".join(word for word, _ in parts))
+def test_in_prose_a_single_line_break_changes_nothing(each_in_prose, parts):
+    wrapped = each_in_prose("".join(word + gap for word, gap in parts))
+    plain = each_in_prose(" ".join(word for word, _ in parts))
     assert [e.text.split() for e in wrapped.spans["edu"]] == [
         e.text.split() for e in plain.spans["edu"]
     ]

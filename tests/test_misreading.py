@@ -244,3 +244,8 @@ def test_a_split_span_and_an_ignored_model_get_warnings(nlp):
 def test_files_that_invite_slow_reading_are_read_right(shape):
     name, content, expected = FILES[shape](2000)
     assert read_one(saved(name, content)).text == expected
+
+
+def test_group_names_above_the_header_are_no_header(tmp_path):
+    (path := tmp_path / "a.csv").write_text("Details,,Values\nid,text,n\n1,We left.,2\n")
+    assert read_one(path).text == "We left."

@@ -11,7 +11,7 @@ import pytest
 import spacy
 import srsly
 from helpers import ROOT, TEXT, build, edus
-from spacy.tokens import DocBin, Token
+from spacy.tokens import Doc, DocBin, Span, Token
 
 import spacy_edu
 from spacy_edu.cli.main import command_line
@@ -21,7 +21,7 @@ from spacy_edu.formats.catalogue import READABLE, WRITABLE
 FORMAT_1 = ROOT / "tests" / "format1"
 INPUT = "--from --column --encoding --trees"
 OUTPUT = "--to --output -o --relations --force"
-MODEL = "--model --threshold --parser --encoder-path"
+MODEL = "--model --threshold --parser --encoder-path --layout"
 
 
 def signature(function):
@@ -34,11 +34,13 @@ def test_the_python_names():
     assert {
         n: signature(f) for n in spacy_edu.__all__ if inspect.isfunction(f := getattr(spacy_edu, n))
     } == {
+        "chunks": "(doc, max_length, *, length=<built-in function len>, overlap=0)",
+        "load": "(model='default', *, lang='en', **settings)",
         "read": "(path, *, format=None, column=None, encoding=None, trees=None)",
         "render": "(documents, *, spans_key='edu')",
         "segment": "(nlp, documents)",
         "segment_bag": "(bag, *, model='default', parser='auto', threshold=None, "
-        "encoder_path=None)",
+        "encoder_path=None, layout=None)",
         "write": "(documents, path, *, format=None, relations=None, spans_key='edu', force=False)",
     }
     classes = {name for name in spacy_edu.__all__ if inspect.isclass(getattr(spacy_edu, name))}
@@ -60,6 +62,7 @@ def test_the_components_settings_and_methods(nlp):
         "threshold": None,
         "keep_together": [],
         "encoder_path": None,
+        "layout": None,
         "scorer": {"@scorers": "spacy_edu.Scorer.v1"},
     }
     component = nlp.get_pipe("edu_segmenter")
@@ -80,6 +83,11 @@ def test_the_components_settings_and_methods(nlp):
         "from_bytes": "(data, *, exclude=())",
     }
     assert Token.has_extension("edu") and Token.has_extension("is_edu_start")
+    assert Doc.has_extension("edus") and all(map(Span.has_extension, ["edu_score", "headings"]))
+    assert (
+        signature(spacy.registry.tokenizers.get("spacy_edu.Tokenizer.v1"))
+        == "(splits_glued_words=True)"
+    )
     assert signature(spacy.registry.readers.get("spacy_edu.Corpus.v1")) == "(path, raw_text=False)"
 
 
@@ -87,8 +95,10 @@ def test_the_commands_flags_and_formats():
     (commands,) = (a for a in command_line()._actions if isinstance(a, argparse._SubParsersAction))
     expected = {
         "segment": f"{INPUT} {OUTPUT} {MODEL} --nbest --keep-going --jobs --scheduler",
+        "chunk": f"{INPUT} {MODEL} --to --output -o --force --keep-going "
+        "--jobs --scheduler --max-length --overlap --unit --tokenizer",
         "convert": f"{INPUT} {OUTPUT}",
-        "evaluate": f"{INPUT} {MODEL} --predicted --json --to --output -o",
+        "evaluate": f"{INPUT} {MODEL} --predicted --json --to --output -o --differences --keep-going",
         "train": f"{INPUT} --output -o --base --dev --lang --parser --encoder-path",
         "explain": MODEL,
     }
@@ -107,12 +117,14 @@ def test_the_keys_of_what_is_printed(cli, nlp):
     cli("segment", "a.txt", "--nbest", 1, "--output", "a.jsonl")
     (record,) = srsly.read_jsonl("a.jsonl")
     assert record.keys() == {"id", "text", "edus", "nbest"}
-    assert list(record["edus"][0]) == "start_char end_char text score sentence paragraph".split()
+    assert (
+        list(record["edus"][0]) == "start_char end_char text score sentence paragraph block".split()
+    )
     assert record["nbest"][0][0].keys() == {"probability", "edus"}
     measures = "edu edu_c edu_macro edu_all edu_raw spans_edu".split()
     assert srsly.json_loads(cli("evaluate", "a.jsonl", "--json")[1]).keys() == {
         *(f"{measure}_{letter}" for measure in measures for letter in "prf"),
-        *("documents", "edu_kappa", "edu_all_kappa"),
+        *("documents", "edu_kappa", "edu_all_kappa", "by_document"),
     }
 
 
@@ -175,6 +187,21 @@ def test_format_1_gives_the_released_result_however_it_is_loaded(way):
     ]
     ours, theirs = (own.get_pipe("edu_segmenter").to_bytes() for own in (nlp, saved))
     assert srsly.msgpack_loads(ours) == srsly.msgpack_loads(theirs)
+
+
+@pytest.mark.filterwarnings(r"ignore:\[W095\]")
+def test_format_1_is_read_as_prose_with_spacys_tokens_unless_asked(cli):
+    text, folder = "Is it free?Please bring:\n- a `warm\n\ncoat`\n- socks", FORMAT_1 / "pipeline"
+    expected = edus(doc := build(model=str(folder), layout="prose")(text))
+    for nlp in (spacy.load(folder), unpickled("pipeline"), spacy_edu.load(folder)):
+        own = nlp(text)
+        assert (edus(own), len(own)) == (expected, len(doc))
+        assert set(own.spans["edu"].attrs["blocks"]) == {"paragraph"}
+    Path("a.txt").write_text(text)
+    lines = cli("segment", "a.txt", "--model", folder)[1].splitlines()
+    assert lines == [" ".join(edu.split()) for edu in expected]
+    asked = spacy_edu.load(folder, layout="auto")(text)
+    assert asked.spans["edu"].attrs["blocks"][-1] == "item"
 
 
 def test_a_pickled_document_opens_whole(tmp_path):

@@ -10,11 +10,11 @@ from ..data.blank_lines import LINE_BREAK, has_blank_line
 from ..data.document import Document, edus_from_starts, trimmed
 from ..data.kinds import CODE, FRONT_MATTER, HEADING
 
-# Each cut costs 1, and these come on top. They were chosen on GUM dev.
-PER_HEADING_LEVEL, BLOCK, LINE, SENTENCE, EDU, DOUBT = 0.01, 0.2, 0.3, 0.45, 0.9, 3.0
+# Each cut costs 1, and these come on top. Those of prose were chosen on GUM dev.
+PER_HEADING_LEVEL, BLOCK, LINE, SENTENCE, EDU, DOUBT = 0.01, 0.2, 0.3, 0.45, 2.0, 8.0
 AFTER_A_COLON = 0.2
 CODE_PARAGRAPH, CODE_LINE, BESIDE_A_FENCE = 1.0, 2.0, 5.0
-PAUSE, WORD, TOKEN = 8.0, 10.0, 20.0
+PAUSE, WORD, TOKEN = 12.0, 14.0, 30.0
 AFTER_A_HEADING = 100.0
 _LINE = re.compile(r"\S[^\r\n]*")
 _FENCE = re.compile(r"```|~~~")

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from markdown_it import MarkdownIt
 
-from ..data.kinds import HEADING, ITEM, PARAGRAPH, TABLE
+from ..data.kinds import CODE, HEADING, ITEM, MARKUP, PARAGRAPH, TABLE
 from .breaks import Breaks, PlainLine
 from .lines import typed_region
 from .lookalikes import ADORNMENT, disguise, lenient_parser
@@ -16,10 +16,23 @@ from .rows import add_row
 
 # Below Markdown's six levels.
 _PLAIN_LEVEL = 7
-_MOST_WORDS_IN_A_TITLE, _FEWEST_UNDER_A_TITLE = 10, 5
+_MOST_WORDS_IN_A_TITLE, _FEWEST_UNDER_A_TITLE = 10, 4
 _TITLE = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,4}\.? )?[^\W\d_](?:(?!: |, \d|\. ).)*[\w)]")
+# A greeting, or a remark that breaks off.
+_TALK = re.compile(
+    r"^(?:And|But|So|If|Well|Yeah|Yes|No|Oh|Okay|OK|Hi|Hello|Hey|Dear|Thanks|Cheers|Best,)(?!\w)"
+    r"|\b(?:uh|um|the|a|of|and|but|to|that|is|was|regards|wishes)$|\b(?:uh|um)\b|'(?:ve|m|re|ll)\b"
+)
 _SENTENCE_END = re.compile(r"""[.!?:]["'”’)\]]*$""")
-_DIRECTIVE = re.compile(r"\.\. (?:[\w:-]+::|_[^:]+:.*)")
+_ADMONITION = re.compile(
+    r"\.\. (?:note|warning|tip|hint|important|caution|attention|danger|error|seealso|todo"
+    r"|admonition|deprecated|version\w+)::"
+)
+# reStructuredText's other directives and its link targets, and MDX's imports and exports.
+_COMMAND = re.compile(
+    r"\.\. (?:(?:\|[^|]+\| )?[\w:-]+::|_[^:]+:)"
+    r"""|(?P<mdx>import (?:.{1,200} from )?["']|export (?:const \w+ =|(?:default )?function))"""
+)
 _RULING = re.compile(r"[-=~^*+_|: ]{3,}")
 _ROW = re.compile(r"\|.*\||[^\t]+(?:\t+[^\t]+)+")
 
@@ -69,8 +82,15 @@ class _AutoReader(MarkdownReader):
 
     def add_paragraph(self, lines: Sequence[Line], kind: str) -> None:
         outline, text = self.outline, self.outline.text
-        if directive := _DIRECTIVE.match(text, lines[0].content, lines[0].end):
-            outline.opening_markup(*directive.span())
+        first, last = lines[0], lines[-1]
+        if admonition := _ADMONITION.match(text, first.content, first.end):
+            outline.opening_markup(*admonition.span())
+        elif command := _COMMAND.match(text, first.content, first.end):
+            outline.closing_markup(first.start, last.end)
+            outline.regions.append(
+                Region(first.start, last.end, CODE if command["mdx"] else MARKUP)
+            )
+            return
         rows = [bool(_ROW.fullmatch(text, line.content, line.end)) for line in lines]
         is_table = sum(rows) > 1
         breaks = Breaks([self._plain(line) for line in lines]) if len(lines) > 1 else None
@@ -102,7 +122,7 @@ class _AutoReader(MarkdownReader):
             return True
         is_indented = self.outline.text[line.start].isspace() and line.content > line.start
         in_item = self.outline.regions[-1].kind == ITEM
-        return breaks.is_meant(index, continues_item=in_item and is_indented)
+        return breaks.is_meant(index, in_item=in_item, is_indented=is_indented)
 
     def _plain(self, line: Line) -> PlainLine:
         first_word = self.outline.text[line.content : line.end].partition(" ")[0]
@@ -124,6 +144,8 @@ class _AutoReader(MarkdownReader):
             return
         title = _TITLE.fullmatch(self.outline.shown(region.start, region.end))
         if title is None or title[0][0].islower() or title[0].count(" ") >= _MOST_WORDS_IN_A_TITLE:
+            return
+        if _TALK.search(title[0]):
             return
         under = self.outline.shown(following.start, following.end)
         is_prose = under.count(" ") + 1 >= _FEWEST_UNDER_A_TITLE and _SENTENCE_END.search(

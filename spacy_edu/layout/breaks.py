@@ -68,16 +68,22 @@ class Breaks:
         self._capitals = sum(not line.initial.islower() for line in lines) / len(lines)
         self._is_exact = all(needed > self._margin for needed in self._needed[1:])
 
-    def is_meant(self, index: int, *, continues_item: bool) -> bool:
+    def is_meant(self, index: int, *, in_item: bool, is_indented: bool) -> bool:
         """Whether the line of this index opens a block."""
         before, line = self._lines[index - 1], self._lines[index]
         if not line.initial or not before.initial or line.text[0] in ",.;:!?)":
             return False
         if self._has_marker(index):
             return True
-        if self._is_wrap(index) or ends_in_abbreviation(before.text[-16:]):
+        if (
+            (in_item and is_indented)
+            or before.ends_with(_DANGLING)
+            or ends_in_abbreviation(before.text[-16:])
+        ):
             return False
-        if continues_item or before.ends_with(_DANGLING):
+        if in_item and line.initial.isupper() and self._needed[index] <= NARROWEST:
+            return True
+        if self._is_wrap(index):
             return False
         if self._is_chat or self._is_list:
             return True

@@ -20,8 +20,13 @@ _MAY_HOLD_MARKUP = re.compile(r"[\\`*_~\[<&]")
 _WORD = r"""[("'“‘\[]*[$£€]?\w+(?:[-–—'’.,:/&]\w+)*%?[-–—.,;:!?…)\]"'”’]*"""
 _WORDS = re.compile(rf"{_WORD}(?:\s+{_WORD})*")
 _ARTICLE_BEFORE = re.compile(r"\b(?:an?|the|each|this)\s+[*_\[]*\Z", re.IGNORECASE)
+_COMMAND_BEFORE = re.compile(
+    r"\b(?:(?:run|call|enter|try)(?:s|ing|ning)?|(?:typ|us|execut)(?:e|es|ing)|command):?\s+\Z",
+    re.IGNORECASE,
+)
 _KEYWORDS = {"if", "else", "for", "while", "as", "in", "where", "when", "and", "or", "with", "let"}
 _SENTENCE_LIKE = re.compile(r"[^\W\d_][\w'’,;]*(?:\s+[\w'’,;]+){2,}[.,!?]")
+_ROLE = re.compile(r"(?<![\w:])(?::[a-z]+){1,2}:\Z")  # reStructuredText's, as in :func:`run`
 _CLOSING_TAG = re.compile(r"</|<[!?]|<br\b", re.IGNORECASE)
 _CODE_ELEMENT = re.compile(r"<(code|kbd|tt|samp)\b[^<>]*>([^<]+)(?=</\1>)", re.IGNORECASE)
 _RULES: dict[str, Callable[[StateInline, bool], bool]] = {
@@ -128,7 +133,8 @@ def _mark(outline: Outline, match: _Match, offset: int) -> None:
         outline.closing_markup(offset + match.label_end, end)
     elif match.rule in ("backticks", "autolink"):
         fence = 1 if match.rule == "autolink" else len(source) - len(source.lstrip("`"))
-        _mark_code(outline, start, start + fence, end - fence)
+        role = _ROLE.search(outline.text, max(0, start - 30), start)
+        _mark_code(outline, role.start() if role else start, start + fence, end - fence)
         outline.closing_markup(end - fence, end)
     elif match.rule == "entity":
         if source != (meaning := html.unescape(source)):
@@ -165,8 +171,9 @@ def _mark_code(outline: Outline, opening: int, start: int, end: int) -> None:
     """Code is read as its words if it is words, and else as one noun."""
     content = outline.text[start:end]
     first, words = end - len(content.lstrip()), content.strip()
-    is_named = words.partition(" ")[0] in _KEYWORDS and _ARTICLE_BEFORE.search(
-        outline.text, max(0, opening - 12), opening
+    before = outline.text[max(0, opening - 16) : opening]
+    is_named = (words.partition(" ")[0] in _KEYWORDS and _ARTICLE_BEFORE.search(before)) or (
+        " " in words and _COMMAND_BEFORE.search(before)
     )
     outline.opening_markup(opening, start)
     if not words or (_WORDS.fullmatch(words) and not is_named):

@@ -16,8 +16,8 @@ _TIME = (
     r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[ T])?\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?Z?(?: ?[AaPp][Mm])?"
 )
 TIME_STAMP = re.compile(rf"(?:\[{_TIME}\]|\({_TIME}\))\s+(?=\S)")
-# A time with no brackets may be a part of the sentence, so it is read.
-BARE_TIME = re.compile(rf"{_TIME}\s")
+# With no brackets, it shows that a line is new only where other lines have one too.
+BARE_TIME = re.compile(rf"{_TIME}\s+(?=\S)")
 
 
 def lines_outline(text: str) -> Outline:
@@ -31,7 +31,8 @@ def lines_outline(text: str) -> Outline:
 
 def typed_region(outline: Outline, line: Line, kind: str) -> Region:
     """The region that a line opens. Its bullet or time stamp is not read."""
-    bullet = BULLET.match(outline.text, line.content, line.end)
-    if marker := bullet or TIME_STAMP.match(outline.text, line.content, line.end):
+    place = outline.text, line.content, line.end
+    bullet = BULLET.match(*place)
+    if marker := bullet or TIME_STAMP.match(*place) or BARE_TIME.match(*place):
         outline.opening_markup(line.start, marker.end())
     return Region(line.start, line.end, ITEM if bullet else kind)

@@ -2,6 +2,7 @@
 
 import re
 
+from ..data.kinds import ITEM
 from .outline import ATTACHED, UNREAD, Outline
 
 # Abbreviations that lead to a name, a number or more of the sentence, and so do not end one.
@@ -16,11 +17,12 @@ _BEFORE_NUMBERS = (
 _WITHIN_SENTENCES = "abbr approx assn avg cf dept esp est excl govt incl max misc resp univ viz vs"
 # A capital after one of these names a thing, and is no person's initial.
 _LETTERED = (
-    "aisle annex appendix area band bay block building carriage category class coach column deck "
-    "dock door entrance exhibit exit figure floor form gate grade group hall hepatitis level line "
-    "lot model option panel part phase pier plan platform point room route row schedule section "
-    "sector series side site stage stand step table team terminal tower track type unit version "
-    "vitamin ward wing zone"
+    "aisle annex apartment appendix area band bay block building bus cabin camp carriage category "
+    "cell class clause coach column deck dock door entrance exhibit exit factor figure flat floor "
+    "form gate grade group hall hepatitis item lane league level line list lot model option panel "
+    "part phase pier plan platform point room route row runway sample schedule section sector "
+    "series set side site size stage stand step stop studio suite table team terminal theatre "
+    "tower track type unit variant version vitamin ward wing zone"
 )
 
 
@@ -56,6 +58,9 @@ _ASIDES = [
         r"(?P<aside>\.(?<=\s\.)(?:\s\.){2})\s+(?=[a-z])",
     )
 ]
+_LAST_CONJUNCTION = re.compile(r"[;,] (and|or|and/or),?$")
+# An excerpt of Markdown may lack the definition that would make this a link.
+_UNDEFINED_LINK = re.compile(r"\[(?!\d+\])[^\[\]]{1,200}(\]\[[A-Za-z][^\[\]\s]{0,60}\])")
 _SUPERSCRIPT = re.compile(r"<sup>[^<]{1,30}</sup>")
 _TEX_QUOTE = re.compile(r"``(?=[^`\s])")
 
@@ -67,6 +72,7 @@ def ends_in_abbreviation(text: str) -> bool:
 def mark_notes(outline: Outline) -> None:
     """Markup is flagged already, and keeps its flags."""
     text = outline.text
+    _mark_stray_markup(outline)
     for found in _STOP_AND_NEXT.finditer(text):
         if not outline.flags[found.start()]:
             _judge_stop(outline, found)
@@ -74,6 +80,18 @@ def mark_notes(outline: Outline) -> None:
         for found in pattern.finditer(text):
             if outline.is_plain(*found.span("aside")):
                 outline.mark(*found.span("aside"), UNREAD | ATTACHED)
+    for item in (region for region in outline.regions if region.kind == ITEM):
+        last = _LAST_CONJUNCTION.search(text, max(item.start, item.end - 12), item.end)
+        if last and outline.is_plain(*last.span(1)):
+            outline.mark(*last.span(1), UNREAD | ATTACHED)
+
+
+def _mark_stray_markup(outline: Outline) -> None:
+    text = outline.text
+    for found in _UNDEFINED_LINK.finditer(text):
+        if not outline.flags[found.start()] and outline.is_plain(*found.span(1)):
+            outline.opening_markup(found.start(), found.start() + 1)
+            outline.closing_markup(*found.span(1))
     for found in _SUPERSCRIPT.finditer(text):
         if outline.flags[found.start()]:
             outline.closing_markup(*found.span())

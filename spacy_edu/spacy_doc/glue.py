@@ -29,7 +29,7 @@ _JOINT = re.compile(
             rf"(?:\w|{_CLOSING})[?!]+{_CLOSING}?(?=[\"“(]?[^\W\d_])(?<!\w[?!]['’])",
             rf"(?:[^\W_]{{2}}|{_CLOSING}|%)\.{_CLOSING}?(?=[\"“(]?(?:[A-Z][a-z]+|I|A)(?![\w(]))",
             rf"(?:[a-z]{{2}}|{_CLOSING}|%)[.,;!?]{_CLOSING}?(?={FOOTNOTE_NUMBER}$)",
-            rf"(?:\w|{_CLOSING})[,;](?=[^\W\d_]{{2}})",
+            rf"(?:[\w.]|{_CLOSING})[,;](?=[^\W\d_]{{2}})",
             r"[^\W\d_][,;:.](?=[“(][^\W\d_])",
             r"\w\w\)(?=[^\W\d_]{3})",
         )
