@@ -24,9 +24,9 @@ def ready():
     return spacy_edu.load()
 
 
-@pytest.fixture(scope="session")
-def prose():
-    return build(layout="prose")
+@pytest.fixture(scope="session", params=["default", "paper"])
+def each_in_prose(request):
+    return build(model=request.param, layout="prose")
 
 
 @pytest.fixture(scope="session", params=["default", "paper"])

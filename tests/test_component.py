@@ -114,7 +114,9 @@ def test_a_result_depends_on_neither_batch_nor_thread_nor_an_earlier_run(each_nl
 
 
 def test_a_higher_threshold_only_removes_boundaries():
-    docs = [build(threshold=t)(sample_text()[:900]) for t in (0, 0.02, 0.5, 0.95, 1)]
+    docs = [
+        build(threshold=t, layout="prose")(sample_text()[:900]) for t in (0, 0.02, 0.5, 0.95, 1)
+    ]
     found = [{edu.start for edu in doc.spans["edu"]} for doc in docs]
     assert found[0] == {token.i for token in docs[0] if not token.is_space}
     assert found[0] > found[1] > found[2] > found[3] > found[4]

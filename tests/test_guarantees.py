@@ -66,11 +66,6 @@ def strict_nlp(request):
     return build(threshold=request.param, layout="prose", keep_together=["kept"])
 
 
-@pytest.fixture(scope="module", params=["default", "paper"])
-def each_in_prose(request):
-    return build(model=request.param, layout="prose")
-
-
 @pytest.fixture(scope="module")
 def own_sentences():
     return build(sentences="model")

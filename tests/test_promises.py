@@ -98,7 +98,8 @@ def test_the_commands_flags_and_formats():
         "chunk": f"{INPUT} {MODEL} --to --output -o --force --keep-going "
         "--jobs --scheduler --max-length --overlap --unit --tokenizer",
         "convert": f"{INPUT} {OUTPUT}",
-        "evaluate": f"{INPUT} {MODEL} --predicted --json --to --output -o --differences --keep-going",
+        "evaluate": f"{INPUT} {MODEL} --predicted --json --to --output -o --differences "
+        "--keep-going",
         "train": f"{INPUT} --output -o --base --dev --lang --parser --encoder-path",
         "explain": MODEL,
     }

@@ -1,6 +1,7 @@
 """Parses the command line, and turns a user's mistake into a message and an exit code."""
 
 import argparse
+import atexit
 import errno
 import io
 import os
@@ -70,6 +71,8 @@ def run_reporting_errors(action: Callable[[], object]) -> int:
                 sys.stdout.flush()
     except KeyboardInterrupt:
         signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))  # a second one, in a hurry
+        # Python drops that handler as it shuts down.
+        atexit.register(signal.signal, signal.SIGINT, signal.SIG_IGN)
         return INTERRUPTED
     except EduError as error:
         say(f"error: {error}")

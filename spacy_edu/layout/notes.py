@@ -107,19 +107,14 @@ def _judge_stop(outline: Outline, stop: re.Match[str]) -> None:
     if words is None:
         return
     before, word = words.groups("")
-    if stop[0] == "!":  # in a name
-        goes_on = following.islower() and word.istitle() and before != ""
+    if stop[0] == "!":
+        if following.islower() and word.istitle() and before:  # it belongs to a name
+            outline.flags[position] = UNREAD | ATTACHED
     elif len(word) == 1 and word.isupper() and before.lower() in _THINGS and following.isupper():
         outline.sentence_starts.add(stop.start(1))
-        return
-    else:
-        goes_on = (
-            word in _NAMES
-            or (word.lower() in _NUMBERS and following.isdigit())
-            or (word.lower() in _WITHIN and not following.isupper())
-        )
-    if goes_on:
-        outline.flags[position] = UNREAD | ATTACHED
-        # A clause may start after a name, but not after a title.
-        if stop[0] == "." and not outline.flags[stop.start(1)]:
-            outline.flags[stop.start(1)] = ATTACHED
+    elif (
+        word in _NAMES
+        or (word.lower() in _NUMBERS and following.isdigit())
+        or (word.lower() in _WITHIN and not following.isupper())
+    ):
+        outline.flags[stop.start(1)] |= ATTACHED
