@@ -6,8 +6,13 @@ description: >
 vars:
   gum: "https://github.com/amir-zeldes/gum" # a git URL, or a local folder in GUM's layout
   gum_tag: "V11.1.0"
-  model: "default" # a config in configs/: default, paper or accurate
-  encoder: "compact" # configs/encoder_*.cfg: compact or base
+  model: "default" # a config in configs/: default, paper, accurate or fast
+  licences: "all" # "commercial" leaves GUM's non-commercial genres out of training
+  encoder: "compact" # configs/encoder_*.cfg: compact or base; student_*.cfg: compact or shallow
+  # For a student: a folder of plain text, the model that labels it, and the encoder to start from
+  text: "assets/text"
+  teacher: "accurate"
+  start: "training/encoder_compact"
   split: "dev" # choose on dev, and score test once
   version: "0.1.0"
   jobs: 2 # processes for the experiments; each takes up to 4 GB
@@ -26,6 +31,7 @@ directories: ["corpus", "training", "metrics", "packages"]
 workflows:
   train: [fetch, convert, fit, evaluate]
   encoder: [fetch, convert, train-encoder]
+  student: [fetch, convert, teach, train-student]
   refresh: [fetch, convert, fit, ship-model]
   rst-dt: [convert-rst-dt, fit-rst-dt]
   experiments: [fetch, convert, run-experiments]
@@ -42,7 +48,7 @@ commands:
   - name: convert
     help: "Convert GUM's splits to DocBins"
     script:
-      - "python -m spacy_edu.project convert assets/gum corpus"
+      - "python -m spacy_edu.project convert assets/gum corpus --licences ${vars.licences}"
     deps: ["assets/gum"]
     outputs: ["corpus/train.spacy", "corpus/dev.spacy", "corpus/test.spacy"]
 
@@ -87,6 +93,26 @@ commands:
     deps: ["configs/encoder_${vars.encoder}.cfg", "corpus/train.spacy", "corpus/dev.spacy"]
     outputs: ["training/encoder_${vars.encoder}"]
 
+  - name: teach
+    help: "Label a folder of text with a teacher. It resumes, and labels only what has changed"
+    script:
+      - 'python -m spacy_edu.project teach "${vars.teacher}" "${vars.text}" training/lessons'
+    outputs: ["training/lessons"]
+    no_skip: true
+
+  - name: train-student
+    help: "Train an encoder on the teacher's labels and on gold. It resumes if it is stopped"
+    script:
+      - >-
+        python -m spacy_edu.project train-encoder configs/student_${vars.encoder}.cfg
+        corpus/train.spacy corpus/dev.spacy training/student_${vars.encoder}
+        --lessons training/lessons --start "${vars.start}" --licences ${vars.licences}
+    deps:
+      - "configs/student_${vars.encoder}.cfg"
+      - "corpus/train.spacy"
+      - "training/lessons/index.json"
+    outputs: ["training/student_${vars.encoder}"]
+
   - name: score-encoder
     help: "Score a shipped encoder's brackets, tags and boundaries"
     script:
@@ -105,6 +131,12 @@ commands:
     script:
       - "python -m spacy_edu.project ship training/encoder_${vars.encoder} ${vars.encoder}"
     deps: ["training/encoder_${vars.encoder}"]
+
+  - name: ship-student
+    help: "Put the student into the package. Then refresh each model that uses it"
+    script:
+      - "python -m spacy_edu.project ship training/student_${vars.encoder} ${vars.encoder}"
+    deps: ["training/student_${vars.encoder}"]
 
   - name: ship-model
     help: "Put the trained model into the package"

@@ -18,7 +18,7 @@ from spacy_edu.pipeline.study import Study
 from spacy_edu.segmenter import Constituents, probability
 from spacy_edu.training.reserve import genre
 
-from .resampling import f1_interval
+from .resampling import f1_interval, lead_interval
 
 LEAST_SCORE_THAT_MATTERS = 0.05
 THRESHOLDS = (0.1, 0.3, 0.5, 0.7, 0.9)
@@ -116,9 +116,10 @@ def main() -> None:
     print("in-sentence     ", summary(measures["in-sentence"]))
     print("  pass 1 alone  ", summary(by_document(found, (c.is_found_in_pass_1 for c in found))))
     if any(c.encoder_score for c in found):
-        print(
-            "  encoder alone ", summary(by_document(found, (c.encoder_score > 0.5 for c in found)))
-        )
+        alone = by_document(found, (c.encoder_score > 0.5 for c in found))
+        print("  encoder alone ", summary(alone))
+        low, high = lead_interval(measures["in-sentence"], alone)
+        print(f"  the CRFs' lead over it: {low:.2f} to {high:.2f}")
         decisions = (c.is_found_without_evidence for c in found)
         print("  CRFs alone    ", summary(by_document(found, decisions)))
     for threshold in THRESHOLDS:

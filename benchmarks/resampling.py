@@ -12,9 +12,23 @@ RESAMPLES = 10_000
 
 def f1_interval(by_document: Sequence[Confusion]) -> tuple[float, float]:
     """The 95% bootstrap interval, in per cent."""
+    return _interval(_resampled_f1(by_document))
+
+
+def lead_interval(ours: Sequence[Confusion], theirs: Sequence[Confusion]) -> tuple[float, float]:
+    """The 95% interval of our F1 less theirs, by a paired bootstrap."""
+    return _interval(_resampled_f1(ours) - _resampled_f1(theirs))
+
+
+def _resampled_f1(by_document: Sequence[Confusion]) -> NDArray[np.float64]:
+    """The draws are seeded, and so are the same for any two systems."""
     counts = _counts(by_document)
     draws = np.random.default_rng(0).integers(len(counts), size=(RESAMPLES, len(counts)))
-    low, high = np.percentile(_f1(counts[draws]), [2.5, 97.5])
+    return _f1(counts[draws])
+
+
+def _interval(figures: NDArray[np.float64]) -> tuple[float, float]:
+    low, high = np.percentile(figures, [2.5, 97.5])
     return float(low), float(high)
 
 

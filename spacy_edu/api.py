@@ -31,7 +31,7 @@ Segmented = Document | Doc | Iterable[Document | Doc]
 def load(model: str | Path = "default", *, lang: str = "en", **settings: Any) -> Language:
     """A ready pipeline, whose tokenizer also splits words that punctuation glues together.
 
-    model: "default", "accurate", "paper", or the folder of a trained model.
+    model: "default", "accurate", "fast", "paper", or the folder of a trained model.
     lang: the pipeline's language.
     settings: any others of `EduSegmenter`, such as layout or threshold.
     """

@@ -8,6 +8,7 @@ import pycrfsuite
 import spacy
 
 import spacy_edu
+from spacy_edu.models.catalogue import load_encoder
 from spacy_edu.pipeline.corpus import Corpus
 
 ROOT = Path(__file__).parent.parent
@@ -92,3 +93,26 @@ def assert_guarantees(doc, key="edu"):
     assert len(scores) == len(spans)
     assert all(type(score) is float and 0 <= score <= 1 for score in scores)
     assert scores[:1] == [1.0][: len(spans)]
+
+
+def tiny_recipe(folder):
+    """A recipe on an untrained one-layer encoder."""
+    import torch
+    from safetensors.torch import save_file
+    from transformers import BertConfig, BertModel
+
+    torch.manual_seed(0)
+    config = BertConfig(
+        hidden_size=32, num_hidden_layers=1, num_attention_heads=2, intermediate_size=32
+    )
+    config.save_pretrained(folder / "tiny")
+    save_file(BertModel(config).state_dict(), folder / "tiny" / "model.safetensors")
+    (folder / "tiny/tokenizer.json").write_bytes(
+        load_encoder("compact").stored.files["tokenizer.json"]
+    )
+    (folder / "configs" / "encoder_tiny.cfg").write_text(
+        f"[encoder]\npretrained = {json.dumps(str(folder / 'tiny'))}\nlayers = 1\nepochs = 12\n"
+        f"learning_rate = 0.003\nhead_learning_rate = 0.003\n"
+        "batch_pieces = 150\ndropout = 0.0\n"
+    )
+    return folder / "configs" / "encoder_tiny.cfg"

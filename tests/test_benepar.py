@@ -64,7 +64,8 @@ def test_a_window_of_one_sentence_equals_benepars_own_forward(network, exported)
         spans, tags = stock.forward(stock.pad_encoded([stock.encode(example)]))
         vectors = network.word_vectors([network.tokenizer(WORDS)])[0]
         upper = spans[0][tuple(torch.triu_indices(len(WORDS), len(WORDS)))]
-        torch.testing.assert_close(network.span_scores(vectors), upper, atol=1e-3, rtol=0)
+        ours = network.label_scores(network.fenceposts(vectors).numpy())
+        np.testing.assert_allclose(ours, upper, atol=1e-3, rtol=0)
         torch.testing.assert_close(network.f_tag(vectors), tags[0], atol=1e-3, rtol=0)
 
 

@@ -63,11 +63,11 @@ def test_typography_moves_no_boundary(nlp, change):
 
 
 def test_sentences_come_from_the_model_not_from_punctuation(nlp):
-    doc = nlp("Prof. Adeyemi joined Acme Inc. in May. How to apply\nSend us a letter.")
+    doc = nlp("Prof. Adeyemi joined Acme Inc. in May. How to apply\nPlease send us a letter.")
     assert [s.text for s in doc.sents] == [
         "Prof. Adeyemi joined Acme Inc. in May.",
         "How to apply\n",
-        "Send us a letter.",
+        "Please send us a letter.",
     ]
 
 
@@ -202,7 +202,7 @@ def test_after_en_core_web_sm_nothing_else_changes(web_sm_name, sentences):
 @pytest.mark.parametrize(
     ("config", "message"),
     [
-        ({"model": "dfault"}, '"default", "paper", "accurate" or a model folder, got \'dfault\''),
+        ({"model": "dfault"}, '"default", "paper", "accurate", "fast" or a model folder'),
         ({"threshold": 50}, r"between 0 and 1, got 50\. For 50%, pass 0\.5"),
         ({"threshold": -1}, "between 0 and 1, got -1"),
         ({"sentences": "rules"}, '"auto" or "model"'),

@@ -42,7 +42,7 @@ def assert_same_labelling(segmenter, sentence):
     assert fast.probabilities == pytest.approx(reference.probabilities, abs=1e-9)
 
 
-@pytest.mark.parametrize("model", ["default", "paper", "accurate"])
+@pytest.mark.parametrize("model", ["default", "paper", "accurate", "fast"])
 def test_arrays_score_as_crfsuite_does(sentences, model):
     segmenter = load_model(model).segmenter
     for sentence in sentences:
@@ -81,6 +81,14 @@ def test_the_graph_without_rounding_is_benepars_forward_pass(name):
     np.testing.assert_allclose(reader.label_scores(reading.fenceposts), upper, atol=2e-3)
     np.testing.assert_allclose(reading.tag_scores, tags[0, 1:-1], atol=2e-3)
     np.testing.assert_allclose(reading.boundaries, network.read(window).boundaries, atol=2e-3)
+
+
+def test_so_is_the_graph_with_no_chart():
+    encoder = load_encoder("shallow")
+    reader = OnnxReader(EncoderWeights(encoder, None), Unrounded)
+    window = reader.tokenizer(WORDS)
+    exact = load_network(encoder, None).read(window)
+    np.testing.assert_allclose(reader.read(window).boundaries, exact.boundaries, atol=2e-3)
 
 
 def test_the_largest_int8_products_do_not_overflow():
@@ -126,8 +134,7 @@ def test_the_device_that_spacy_prefers_gets_the_encoder(monkeypatch):
     monkeypatch.setattr("spacy_edu.pipeline.runtime.get_torch_default_device", lambda: "meta")
     network = build().get_pipe("edu_segmenter")._runtime.engine().analyser.reader
     assert {parameter.device.type for parameter in network.parameters()} == {"meta"}
-    scores = network.span_scores(torch.empty(5, 512, device="meta"))
-    assert scores.shape == (6, len(network.labels))
+    assert network.fenceposts(torch.empty(5, 512, device="meta")).shape == (4, 256)
 
 
 def test_the_default_model_imports_neither_benepar_nor_transformers():

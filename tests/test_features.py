@@ -8,7 +8,7 @@ from spacy_edu.data.sentence import ParsedSentence
 from spacy_edu.data.spelling import Spelling
 from spacy_edu.evaluation.explanation import describe_feature
 from spacy_edu.segmenter.constituents import Constituents
-from spacy_edu.segmenter.features import Tokens, basic_features, bucket, global_features
+from spacy_edu.segmenter.features import Tokens, basic_features_of, bucket, global_features, paired
 from spacy_edu.segmenter.lemmas import learn_lemmas, lemma_of
 from spacy_edu.segmenter.settings import FeatureRules, FeatureSettings
 from spacy_edu.segmenter.vectors import SentenceVectors
@@ -97,7 +97,7 @@ def test_pass_2_of_the_paper_adds_exactly_the_global_features():
 
 
 def test_without_pairing_only_the_token_after_a_position_counts():
-    found = basic_features(TOKENS, pairing=False)
+    found = paired([basic_features_of(TOKENS, i) for i in range(len(TOKENS))], pairing=False)
     assert list(map(set, found)) == [named("right", BASIC[word]) for word in WORDS[1:]]
     expected = [{name for name in names if not name.startswith("left.")} for names in GLOBAL]
     assert list(map(set, global_features(TOKENS, [2], pairing=False))) == expected

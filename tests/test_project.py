@@ -10,9 +10,17 @@ import pytest
 import spacy
 import srsly
 import torch
-from helpers import EDUS, OFFLINE, ROOT, SAMPLE, TEXT, assert_guarantees, python, run_project
-from safetensors.torch import save_file
-from transformers import BertConfig, BertModel
+from helpers import (
+    EDUS,
+    OFFLINE,
+    ROOT,
+    SAMPLE,
+    TEXT,
+    assert_guarantees,
+    python,
+    run_project,
+    tiny_recipe,
+)
 
 from spacy_edu import EduError, read, write
 from spacy_edu.cli.main import unquoted
@@ -91,25 +99,6 @@ def test_a_failed_fetch_says_how_to_use_a_local_copy(tmp_path):
     with pytest.raises(EduError, match=r"--vars\.gum PATH"):
         gum.fetch((tmp_path / "absent").as_uri(), "V11.1.0", tmp_path / "gum")
     assert not list(tmp_path.iterdir())
-
-
-def tiny_recipe(folder):
-    """A recipe on an untrained one-layer encoder."""
-    torch.manual_seed(0)
-    config = BertConfig(
-        hidden_size=32, num_hidden_layers=1, num_attention_heads=2, intermediate_size=32
-    )
-    config.save_pretrained(folder / "tiny")
-    save_file(BertModel(config).state_dict(), folder / "tiny" / "model.safetensors")
-    (folder / "tiny/tokenizer.json").write_bytes(
-        load_encoder("compact").stored.files["tokenizer.json"]
-    )
-    (folder / "configs" / "encoder_tiny.cfg").write_text(
-        f"[encoder]\npretrained = {json.dumps(str(folder / 'tiny'))}\nlayers = 1\nepochs = 12\n"
-        f"learning_rate = 0.003\nhead_learning_rate = 0.003\n"
-        "batch_pieces = 150\ndropout = 0.0\n"
-    )
-    return folder / "configs" / "encoder_tiny.cfg"
 
 
 def test_the_encoder_workflow_learns_from_a_local_copy(project):

@@ -76,7 +76,8 @@ def test_the_components_settings_and_methods(nlp):
         "explain": "(doc)",
         "initialize": "(get_examples, *, nlp=None, adapt=True, encoder=None, "
         "feature_set='extended.v1', pairing=True, global_features=True, evidence=True, c1=0.1, "
-        "c2=1.0, max_iterations=100, first_pass='out-of-fold', backend=None, syntax=None)",
+        "c2=1.0, max_iterations=100, first_pass='out-of-fold', backend=None, syntax=None, "
+        "value_beside_evidence=0.4)",
         "to_disk": "(path, *, exclude=())",
         "from_disk": "(path, *, exclude=())",
         "to_bytes": "(*, exclude=())",

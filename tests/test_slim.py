@@ -32,6 +32,14 @@ print(set(absent) & set(sys.modules))
     assert (done.stdout.splitlines(), done.stderr) == ([*EDUS, "(S", "3", "set()"], "")
 
 
+def test_the_fast_model_segments():
+    code = f"""{SLIM}
+import spacy_edu
+print(*spacy_edu.load("fast")({TEXT!r})._.edus, sep="\\n")
+"""
+    assert python("-c", code).stdout.splitlines() == EDUS
+
+
 def test_adapting_works_and_what_needs_torch_says_what_to_install(tmp_path):
     code = f"""{SLIM}
 from spacy_edu.cli.main import main

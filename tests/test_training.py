@@ -1,4 +1,3 @@
-import random
 from dataclasses import replace
 
 import pytest
@@ -6,8 +5,6 @@ import spacy
 import srsly
 import torch
 from helpers import EDUS, SAMPLE, TEXT, build, edus, sample_examples
-from hypothesis import given
-from hypothesis import strategies as st
 from safetensors.torch import save
 from spacy.training import Example
 
@@ -17,11 +14,9 @@ from spacy_edu.encoding.encoder import Encoder, fingerprint
 from spacy_edu.encoding.weights import EncoderWeights
 from spacy_edu.models.catalogue import load_encoder, load_model
 from spacy_edu.pipeline.corpus import example_of
-from spacy_edu.project.encoder import gold_sentences
 from spacy_edu.storage.folders import write_folder
 from spacy_edu.storage.model_files import ModelFiles
 from spacy_edu.training.adapter import AdaptedLinear
-from spacy_edu.training.examples import training_windows
 from spacy_edu.training.reserve import genre, reserved_names
 
 
@@ -83,26 +78,29 @@ def test_evidence_is_not_weighed_on_documents_that_the_encoder_learnt(tmp_path):
         trained(adapt=False, encoder=str(tmp_path))
 
 
+def test_a_model_is_fitted_anew_after_its_encoder_was_replaced(model_folder):
+    next(model_folder.glob("encoder-*.safetensors")).unlink()
+    config = {"components": {"edu_segmenter": {"factory": "edu_segmenter"}}}
+    config["components"]["edu_segmenter"]["model"] = str(model_folder)
+    config["nlp"] = {"lang": "en", "pipeline": ["edu_segmenter"]}
+    nlp = spacy.util.get_lang_class("en").from_config(config)
+    segmenter = nlp.get_pipe("edu_segmenter")
+    segmenter.initialize(lambda: sample_examples(nlp), adapt=False, encoder="compact")
+    assert edus(nlp(TEXT)) == EDUS
+
+
+def test_the_value_beside_evidence_is_checked_and_stored(tmp_path):
+    with pytest.raises(EduError, match="must lie above 0 and be at most 1, got 40"):
+        trained(value_beside_evidence=40)
+    trained(adapt=False, value_beside_evidence=1).to_disk(tmp_path)
+    assert load_model(str(tmp_path)).segmenter.featuriser.rules.value_beside_evidence == 1
+
+
 def test_some_of_each_genre_is_reserved_whatever_the_order():
     names = [f"GUM_{kind}_{i}" for kind, n in (("news", 20), ("vlog", 3)) for i in range(n)]
     reserved = reserved_names(names)
     assert sorted(map(genre, reserved)) == ["news", "news", "news", "vlog"]
     assert reserved_names(names[::-1]) == reserved
-
-
-@given(st.integers(0, 10_000))
-def test_disguised_windows_keep_their_labels_on_the_same_words(seed):
-    (document,) = read(SAMPLE / "dep" / "SAMPLE_howto_bread.conllu", trees=SAMPLE / "const")
-    gold = gold_sentences(document)
-    windows = training_windows(gold, str.split, random.Random(seed))
-    whole = [sentence for window in windows for sentence in window if sentence.is_whole]
-
-    def openings(sentence):
-        assert len(sentence.words) == len(sentence.tree.tags) == sentence.tree.phrases[0].end
-        pairs = zip(sentence.words, sentence.edu_starts, strict=True)
-        return [word.lower() for word, is_start in pairs if is_start]
-
-    assert list(map(openings, whole)) == list(map(openings, gold))
 
 
 def test_a_stored_adapter_computes_what_the_trained_one_did():

@@ -13,15 +13,20 @@ from spacy_edu.storage.atomic import write_atomically
 from .page import results_page
 
 # The figures that most ratios rest on are the median of runs spread over the whole benchmark.
-REPEATED = {"default": ("ours.model", "default"), "encoder": ("ours.encoder_alone",)}
+REPEATED = {
+    "default": ("ours.model", "default"),
+    "encoder": ("ours.encoder_alone",),
+    "fast": ("ours.model", "fast"),
+}
 ROUNDS = (
     {"classifier": ("peers.classifier",), "accurate": ("ours.model", "accurate")},
-    {"benepar": ("peers.benepar",), "short": ("ours.short_texts",)},
+    {"benepar": ("peers.benepar",), "sat": ("peers.sat",), "short": ("ours.short_texts",)},
     {
         "paper": ("ours.model", "paper"),
         "stream": ("ours.stream",),
         "one document": ("ours.one_document",),
         "default float32": ("ours.in_float32", "default"),
+        "fast float32": ("ours.in_float32", "fast"),
         "accurate float32": ("ours.in_float32", "accurate"),
     },
 )

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from types import SimpleNamespace
+from typing import Any
 
 import torch
 from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
@@ -17,6 +18,7 @@ from spacy_edu.syntax.outside import ExportedParser
 from .ours import Figures, seconds, sentences_of, word_count
 
 ROBERTA, T5 = "FacebookAI/roberta-base", "google-t5/t5-small"
+XLM_ROBERTA = "FacebookAI/xlm-roberta-base"
 AUTHORS_DOCUMENTS = 3
 _WINDOW_PIECES, _BATCH_PIECES = 128, 1024
 _BENEPAR_EN3 = {
@@ -38,9 +40,20 @@ _BENEPAR_EN3 = {
 
 
 def classifier(documents: Sequence[Document]) -> Figures:
-    """Paragraphs in windows without overlap, sorted by length. Its head is untrained."""
-    tokenizer = AutoTokenizer.from_pretrained(ROBERTA)
-    network = AutoModelForTokenClassification.from_pretrained(ROBERTA, dtype=torch.float32).eval()
+    """Its head is untrained."""
+    network = AutoModelForTokenClassification.from_pretrained(ROBERTA, dtype=torch.float32)
+    return _classified(documents, network.eval(), AutoTokenizer.from_pretrained(ROBERTA))
+
+
+def sat(documents: Sequence[Document]) -> Figures:
+    """The shape of wtpsplit's sat-1l, untrained: one layer of XLM-RoBERTa."""
+    config = AutoConfig.from_pretrained(XLM_ROBERTA, num_hidden_layers=1)
+    network = AutoModelForTokenClassification.from_config(config)
+    return _classified(documents, network.eval(), AutoTokenizer.from_pretrained(XLM_ROBERTA))
+
+
+def _classified(documents: Sequence[Document], network: torch.nn.Module, tokenizer: Any) -> Figures:
+    """Paragraphs in windows without overlap, sorted by length."""
 
     @torch.inference_mode()
     def run(texts: list[str]) -> None:

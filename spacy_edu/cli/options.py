@@ -45,7 +45,7 @@ def add_output_options(
 
 def add_model_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("model").add_argument
-    add("--model", metavar="M", help="default, paper, accurate or a model folder")
+    add("--model", metavar="M", help="default, accurate, fast, paper or a model folder")
     add("--threshold", type=float, metavar="T", help="0 to 1; higher gives coarser units")
     add(
         "--layout",

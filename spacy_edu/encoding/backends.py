@@ -51,6 +51,6 @@ def _check_fit(reader: Reader) -> None:
     """Read the largest window, so that a misfit shows now and not in the middle of a corpus."""
     tokenizer = reader.tokenizer
     reading = reader.read([[tokenizer.last_id] * min(max(tokenizer.rules.window_sizes), 10_000)])
-    sizes = reading.tag_scores.shape[1], reader.label_scores(reading.fenceposts).shape[1]
-    if sizes != (len(reader.tags), len(reader.labels)):
+    labels = reader.label_scores(reading.fenceposts).shape[1] if reader.labels else 0
+    if (reading.tag_scores.shape[1], labels) != (len(reader.tags), len(reader.labels)):
         raise ValueError("its tags or labels do not fit the weights")

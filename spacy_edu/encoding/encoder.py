@@ -74,6 +74,10 @@ class Encoder:
         """The name and hash of the hub's model, if this encoder is only an adapter on it."""
         return cast(dict[str, str] | None, self.settings["base"])
 
+    @property
+    def has_chart(self) -> bool:
+        return bool(self.settings["labels"])
+
     @cached_property
     def learnt_documents(self) -> frozenset[str]:
         """The fingerprints of its training documents, on which its evidence is too good."""

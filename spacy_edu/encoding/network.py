@@ -10,7 +10,7 @@ from transformers import AutoConfig, AutoModel
 
 from .benepar_api import ChartParser, HParams
 from .pieces import PieceTokenizer
-from .reader import Reading
+from .reader import Reading, span_indices
 from .weights import EncoderWeights, Floats
 
 WIDTH = 512
@@ -43,8 +43,9 @@ class WindowNetwork(ChartParser):
         labels: Sequence[str],
     ) -> None:
         super().__init__(
-            tag_vocab={tag: i for i, tag in enumerate(tags)},
-            label_vocab={label: i for i, label in enumerate(labels)},
+            # benepar cannot be built without these two heads.
+            tag_vocab={tag: i for i, tag in enumerate(tags or ["X"])},
+            label_vocab={label: i for i, label in enumerate(labels or ["", "X"])},
             char_vocab=None,
             hparams=HParams(**BENEPAR_SETTINGS),
         )
@@ -61,6 +62,18 @@ class WindowNetwork(ChartParser):
             nn.ReLU(),
             nn.Linear(HEAD_WIDTH, 2),
         )
+        if not labels:
+            self.drop_syntax()
+
+    @property
+    def device(self) -> torch.device:
+        """benepar asks the chart, which there may not be."""
+        return self.project_pretrained.weight.device
+
+    def drop_syntax(self) -> None:
+        """Keep only the boundary heads."""
+        del self.f_label, self.f_tag
+        self.tags, self.labels = [], []
 
     @classmethod
     def from_weights(cls, weights: EncoderWeights) -> "WindowNetwork":
@@ -97,30 +110,29 @@ class WindowNetwork(ChartParser):
         """For each word, the log-odds that it opens an EDU and that it opens a sentence."""
         return self.f_boundary(torch.cat([vectors[..., :-2, :], vectors[..., 1:-1, :]], -1))
 
-    def span_scores(self, vectors: torch.Tensor) -> torch.Tensor:
-        """Label scores for one sentence's spans, in the order of `triu_indices`.
-
-        `vectors` holds the sentence's words and one neighbour on each side.
-        """
-        return self._scores_between(self._fenceposts(vectors))
-
-    def _fenceposts(self, vectors: torch.Tensor) -> torch.Tensor:
+    def fenceposts(self, vectors: torch.Tensor) -> torch.Tensor:
         """The span scorer's first layer. It is linear, so it runs once a fencepost, not a span."""
-        fenceposts = torch.cat([vectors[:-1, : WIDTH // 2], vectors[1:, WIDTH // 2 :]], -1)
-        return fenceposts @ self.f_label[0].weight.T
+        halves = vectors[..., :-1, : WIDTH // 2], vectors[..., 1:, WIDTH // 2 :]
+        return torch.cat(halves, -1) @ self.f_label[0].weight.T
 
-    def _scores_between(self, fenceposts: torch.Tensor) -> torch.Tensor:
-        words = len(fenceposts) - 1
-        firsts, lasts = torch.triu_indices(words, words, device=self.device)
-        spans = fenceposts.index_select(0, lasts + 1) - fenceposts.index_select(0, firsts)
+    def span_scores(
+        self, fenceposts: torch.Tensor, starts: torch.Tensor, ends: torch.Tensor
+    ) -> torch.Tensor:
+        """The label scores of the spans between these fenceposts."""
+        spans = fenceposts.index_select(0, ends) - fenceposts.index_select(0, starts)
         return nn.functional.pad(self.f_label[1:](spans + self.f_label[0].bias), (1, 0))
 
     @torch.no_grad()
     def read(self, window: Sequence[list[int]]) -> Reading:
         vectors = self.word_vectors([window])[0]
-        parts = self.boundary_scores(vectors), self.f_tag(vectors[1:-1]), self._fenceposts(vectors)
+        parts = [self.boundary_scores(vectors)]
+        if self.labels:
+            parts += self.f_tag(vectors[1:-1]), self.fenceposts(vectors)
         return Reading(*(part.cpu().numpy() for part in parts))
 
     @torch.no_grad()
     def label_scores(self, fenceposts: Floats) -> Floats:
-        return self._scores_between(torch.from_numpy(fenceposts).to(self.device)).cpu().numpy()
+        arrays = fenceposts, *span_indices(len(fenceposts) - 1)
+        return (
+            self.span_scores(*(torch.from_numpy(a).to(self.device) for a in arrays)).cpu().numpy()
+        )

@@ -76,38 +76,22 @@ def window_graph(graph: Graph) -> bytes:
         pieces = _layer(graph, pieces, f"{PRETRAINED}encoder.layer.{layer}")
     words = graph.node("Gather", graph.node("Squeeze", pieces, np.array([0], np.int64)), "words")
     projection = weight("project_pretrained.weight")
-    before, own, after = (
-        graph.part(words, 0, 0, -2),
-        graph.part(words, 0, 1, -1),
-        graph.part(words, 0, 1),
-    )
+    before, own = graph.part(words, 0, 0, -2), graph.part(words, 0, 1, -1)
 
     # The projection and each head's first layer are both linear, so they are one product here.
     def head(name: str, rows: str, first: Floats) -> str:
         hidden = graph.product(rows, first, weight(f"{name}.0.bias"))
         return graph.exact_product(_activated(graph, hidden, name), *graph.parameters(f"{name}.3"))
 
-    width, half = len(projection), len(projection) // 2
-    pair, label = weight("f_boundary.0.weight"), weight("f_label.0.weight")
-    outputs = [
-        head(
-            "f_boundary",
-            graph.node("Concat", before, own, axis=1),
-            np.hstack(
-                [composed(pair[:, :width], projection), composed(pair[:, width:], projection)]
-            ),
-        ),
-        head("f_tag", own, composed(weight("f_tag.0.weight"), projection)),
-        graph.product(
-            graph.node("Concat", graph.part(words, 0, 0, -1), after, axis=1),
-            np.hstack(
-                [
-                    composed(label[:, :half], projection[:half]),
-                    composed(label[:, half:], projection[half:]),
-                ]
-            ),
-        ),
-    ]
+    pair = [composed(own, projection) for own in np.hsplit(weight("f_boundary.0.weight"), 2)]
+    outputs = [head("f_boundary", graph.node("Concat", before, own, axis=1), np.hstack(pair))]
+    if graph.encoder.labels:
+        halves = map(composed, np.hsplit(weight("f_label.0.weight"), 2), np.vsplit(projection, 2))
+        sides = graph.node("Concat", graph.part(words, 0, 0, -1), graph.part(words, 0, 1), axis=1)
+        outputs += [
+            head("f_tag", own, composed(weight("f_tag.0.weight"), projection)),
+            graph.product(sides, np.hstack(list(halves))),
+        ]
     return onnx_file.model(graph.fields, {"pieces": "float32", "words": "int64"}, outputs)
 
 

@@ -26,7 +26,8 @@ class OnnxReader:
     def __init__(self, encoder: EncoderWeights, graph: type[Graph] = Graph) -> None:
         self.tokenizer, self.tags, self.labels = encoder.tokenizer, encoder.tags, encoder.labels
         self._window = session_for(window_graph(graph(encoder)))
-        self._spans = session_for(span_graph(graph(encoder)))
+        if self.labels:
+            self._spans = session_for(span_graph(graph(encoder)))
         self._embeddings, positions, kinds = (
             encoder.weight(f"{PRETRAINED}embeddings.{table}_embeddings.weight")
             for table in ("word", "position", "token_type")

@@ -10,15 +10,17 @@ from numpy.typing import NDArray
 from .pieces import PieceTokenizer
 
 EDU, SENTENCE = 0, 1
+_NO_SYNTAX = np.zeros((0, 0), np.float32)
 
 
 class Reading(NamedTuple):
     """All that one pass over a window gives."""
 
     boundaries: NDArray[np.float32]  # a word's log-odds of opening an EDU, and a sentence
-    tag_scores: NDArray[np.float32]
+    # These two are empty for an encoder with no chart.
+    tag_scores: NDArray[np.float32] = _NO_SYNTAX
     # One before each word and one after the last, already through the span scorer's first layer.
-    fenceposts: NDArray[np.float32]
+    fenceposts: NDArray[np.float32] = _NO_SYNTAX
 
 
 class Reader(Protocol):

@@ -52,6 +52,10 @@ class EncoderWeights:
             return weight + composed(*(self._own_weight(f"{layer}.{n}") for n in ("up", "down")))
         return weight
 
+    def trained_weights(self) -> dict[str, Floats]:
+        """Those in the encoder's own file, with any adapters still apart."""
+        return {name: self._own_weight(name) for name in self._own if not name.endswith(SCALES)}
+
     def _own_weight(self, name: str) -> Floats:
         weight = self._own[name]
         return weight * self._own[name + SCALES] if weight.dtype == np.int8 else weight

@@ -19,7 +19,9 @@ class Stretch:
     starts_sentence: bool
     tag_scores: NDArray[np.float32]
     fenceposts: NDArray[np.float32]
+    # Each word's log-odds of opening an EDU, and a sentence.
     evidence: list[float]
+    sentence_evidence: list[float]
 
 
 def read_paragraph(
@@ -34,7 +36,7 @@ def read_paragraph(
     pieces, rules = reader.tokenizer(words), reader.tokenizer.rules
     offsets = list(accumulate(map(len, pieces), initial=0))
     starts = [True, *given_starts[1:]]
-    evidence = [0.0] * len(words)
+    evidence, sentence_evidence = [0.0] * len(words), [0.0] * len(words)
     first = 0
     while first < len(words):
         for size in rules.window_sizes:
@@ -45,9 +47,10 @@ def read_paragraph(
                 end if end == len(words) else end - min(rules.margin_words, (end - first) // 4)
             )
             for word in range(first + 1, settled):
-                evidence[word] = scores[word - first][EDU]
+                own = scores[word - first]
+                evidence[word], sentence_evidence[word] = own[EDU], own[SENTENCE]
                 if starts[word] is None:
-                    is_likely = scores[word - first][SENTENCE] > rules.sentence_log_odds
+                    is_likely = own[SENTENCE] > rules.sentence_log_odds
                     starts[word] = is_likely and not any(
                         starts[w] for w in block.rivals.get(word, ())
                     )
@@ -64,6 +67,7 @@ def read_paragraph(
                 reading.tag_scores[start - first : stop - first],
                 reading.fenceposts[start - first : stop - first + 1],
                 evidence[start:stop],
+                sentence_evidence[start:stop],
             )
         first = cuts[-1]
 

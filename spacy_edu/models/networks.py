@@ -54,6 +54,11 @@ def load_analyser(
         syntax = no_syntax
     elif encoder is None or reader is None:
         syntax = _missing_parser
+    elif not encoder.has_chart:
+        raise EduError(
+            f'syntax is "{method.syntax}", but the encoder has no chart. Set syntax to '
+            f'"{NO_SYNTAX}", as configs/fast.cfg does, or choose another encoder.'
+        )
     elif method.syntax == WINDOWS:
         syntax = FromWindows(reader)
     else:

@@ -16,7 +16,7 @@ from ..errors import EduError, result_of, some_of, warn
 from ..evaluation.explanation import explain_sentence
 from ..models.catalogue import load_encoder
 from ..models.model import Model
-from ..segmenter.settings import EXTENDED, FeatureSettings, FitSettings
+from ..segmenter.settings import EXTENDED, FeatureRules, FeatureSettings, FitSettings
 from ..spacy_doc.conversion import set_edus
 from ..spacy_doc.details import block_details
 from ..spacy_doc.words import Words
@@ -33,7 +33,7 @@ class EduSegmenter(Pipe):
 
     Add one with `nlp.add_pipe("edu_segmenter", config={...})`. The settings are:
 
-    model: "default", "accurate", "paper", or the folder of a trained model.
+    model: "default", "accurate", "fast", "paper", or the folder of a trained model.
     parser: where trees come from. "builtin" is the model's own parser; "doc" is the parse on the
         Doc; "auto" takes benepar's from the Doc if it is there; any other names a benepar model.
     sentences: "auto" keeps the Doc's sentence starts and fills in the rest; "model" ignores them.
@@ -138,14 +138,15 @@ class EduSegmenter(Pipe):
         first_pass: str = FitSettings.first_pass,
         backend: str | None = None,
         syntax: str | None = None,
+        value_beside_evidence: float = FeatureRules.value_beside_evidence,
     ) -> None:
         """Fit the CRFs, which `update` does not train. Without examples, the model stays as it is.
 
         get_examples: gives Examples whose references hold EDUs under the component's spans_key.
         nlp: the pipeline, which spaCy passes. It is not used.
         adapt: build on the component's model. Otherwise only its encoder is borrowed.
-        encoder: "compact", "base" or a trained encoder's folder, if `adapt` is false.
-        feature_set: "table1.v1", or "extended.v1", which adds conjunctions.
+        encoder: "compact", "base", "shallow" or a trained encoder's folder, if `adapt` is false.
+        feature_set: "table1.v1"; "extended.v1", which adds conjunctions; "words.v1", with no tree.
         pairing: describe a position by the words on both sides of it.
         global_features: fit a second pass.
         evidence: weigh the encoder's own boundary scores.
@@ -154,6 +155,7 @@ class EduSegmenter(Pipe):
         first_pass: what the second pass trains on, "out-of-fold" or "in-sample".
         backend: "onnx" or "torch". None keeps that of the component's model.
         syntax: "windows", "sentences" or "none". None keeps that of the component's model.
+        value_beside_evidence: what the other features count for where there is evidence.
         """
         # Given no examples, `nlp.initialize` passes a function of its own that makes one up.
         if getattr(get_examples, "__module__", None) == Language.__module__:
@@ -166,6 +168,7 @@ class EduSegmenter(Pipe):
             adapt,
             load_encoder(encoder) if encoder else None,
             {name: choice for name, choice in method.items() if choice is not None},
+            FeatureRules(value_beside_evidence=float(value_beside_evidence)),
         )
         self._runtime.use(train_model(docs, plan, self._runtime))
 

@@ -29,6 +29,7 @@ class TrainingPlan:
     encoder: Encoder | None
     # Choices that differ from those of the component's model.
     method: Mapping[str, str]
+    rules: FeatureRules
 
 
 def train_model(docs: Sequence[Doc], plan: TrainingPlan, runtime: Runtime) -> Model:
@@ -39,7 +40,7 @@ def train_model(docs: Sequence[Doc], plan: TrainingPlan, runtime: Runtime) -> Mo
     encoder, parser = start.encoder, runtime.outside_parser(start.outside_parser)
     method = replace(start.method, **cast(Any, plan.method))
     features = replace(plan.features, evidence=plan.features.evidence and encoder is not None)
-    rules = FeatureRules(start.rules.spelling)
+    rules = replace(plan.rules, spelling=start.rules.spelling)
     featuriser = Featuriser(features, {}, start.segmenter if plan.adapt else None, rules)
     analyser = load_analyser(
         encoder,
@@ -81,7 +82,7 @@ def _require_edus(corpus: Sequence[Words], key: str) -> None:
 
 def _starting_point(plan: TrainingPlan, runtime: Runtime) -> Model:
     """The model that the settings name, with the encoder and language of the one to be trained."""
-    named, encoder = load_model(runtime.settings.model), plan.encoder
+    named, encoder = load_model(runtime.settings.model, plan.encoder), plan.encoder
     if encoder is None and named.language == runtime.language:
         encoder = named.encoder
     needs_parser = plan.method.get("syntax") != NO_SYNTAX

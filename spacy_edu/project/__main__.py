@@ -12,6 +12,7 @@ def run_step() -> None:
     for step, names in {
         "fetch": ["source", "tag", "output"],
         "convert": ["gum", "output"],
+        "teach": ["teacher", "text", "output"],
         "train-encoder": ["config", "train", "dev", "output"],
         "score-encoder": ["encoder", "corpus"],
         "export-parser": ["encoder", "output"],
@@ -20,6 +21,12 @@ def run_step() -> None:
         command = steps.add_parser(step)
         for name in names:
             command.add_argument(name)
+    for step in ("convert", "train-encoder"):
+        steps.choices[step].add_argument("--licences", choices=["all", "commercial"])
+    add = steps.choices["train-encoder"].add_argument
+    add("--lessons", type=Path, help="the folder that teach wrote")
+    add("--start", help="a trained encoder, whose weights to start from")
+    add("--control", action="store_true", help="as many steps as with the lessons, but on gold")
     args = parser.parse_args()
 
     if args.step == "fetch":
@@ -29,7 +36,11 @@ def run_step() -> None:
     elif args.step == "convert":
         from .gum import convert
 
-        convert(Path(args.gum), Path(args.output))
+        convert(Path(args.gum), Path(args.output), is_commercial=args.licences == "commercial")
+    elif args.step == "teach":
+        from .teach import teach
+
+        teach(args.teacher, args.text, Path(args.output))
     elif args.step == "ship":
         from .ship import ship
 
@@ -39,7 +50,10 @@ def run_step() -> None:
         from . import encoder
 
         if args.step == "train-encoder":
-            encoder.train(*map(Path, (args.config, args.train, args.dev, args.output)))
+            config, train, dev, output = map(Path, (args.config, args.train, args.dev, args.output))
+            is_confined = args.licences == "commercial"
+            schooling = encoder.Schooling(args.lessons, args.start, args.control, is_confined)
+            encoder.train(config, train, dev, output, schooling)
         elif args.step == "score-encoder":
             encoder.score(args.encoder, Path(args.corpus))
         else:

@@ -11,11 +11,14 @@ from ..io.decoding import text_source
 from ..io.finding import InputFile
 from ..io.inputs import ReadOptions, read_files
 from ..io.outputs import Output
+from ..training.reserve import genre
 
 SPLITS = ("train", "dev", "test")
 _RST = "rst/lisp_nary"
 # The reddit texts are masked by underscores, and GENTLE is a test set of its own.
 _LEFT_OUT = re.compile("GUM_reddit_|GENTLE_")
+# Their texts are CC BY-NC-SA, by GUM's LICENSE.txt.
+NON_COMMERCIAL_GENRES = ("essay", "fiction", "letter", "podcast", "whow")
 
 
 def fetch(source: str, tag: str, output: Path) -> None:
@@ -71,9 +74,14 @@ def _splits(gum: Path) -> dict[str, list[str]]:
     return {split: sorted(listed[split]) for split in SPLITS}
 
 
-def convert(gum: Path, output: Path) -> None:
-    """One DocBin a split, with words, sentences, lemmas, trees and EDUs."""
+def convert(gum: Path, output: Path, *, is_commercial: bool = False) -> None:
+    """One DocBin a split, with words, sentences, lemmas, trees and EDUs.
+
+    For commercial use, train leaves out the genres whose texts forbid it.
+    """
     for split, names in _splits(gum).items():
+        if is_commercial and split == "train":
+            names = [name for name in names if genre(name) not in NON_COMMERCIAL_GENRES]
         files = [InputFile(gum / "dep" / f"{name}.conllu") for name in names]
         documents = read_files(files, ReadOptions(trees=gum / "const"))
         Output.at(output / f"{split}.spacy", "spacy").write(documents)

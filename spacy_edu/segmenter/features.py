@@ -34,12 +34,11 @@ def bucket(number: int) -> str:
     return _BUCKETS[bisect_left(_BUCKET_TOPS, number)]
 
 
-def basic_features(tokens: Tokens, *, pairing: bool) -> list[list[str]]:
+def paired(by_token: Sequence[list[str]], *, pairing: bool) -> list[list[str]]:
     """The basic features, for both passes, of each pair of adjacent tokens."""
-    by_token = [basic_features_of(tokens, token) for token in range(len(tokens))]
     return [
         [f"{side}.{name}" for side, token in _pair(position, pairing) for name in by_token[token]]
-        for position in range(1, len(tokens))
+        for position in range(1, len(by_token))
     ]
 
 

@@ -3,16 +3,16 @@
 from dataclasses import dataclass, field
 
 from ..data.spelling import Spelling
-from ..errors import EduError
+from ..errors import EduError, require_choice
 
-TABLE_1, EXTENDED = "table1.v1", "extended.v1"
+FEATURE_SETS = TABLE_1, EXTENDED, WORDS = "table1.v1", "extended.v1", "words.v1"
 CRF_SCORINGS = ARRAYS, CRFSUITE = "arrays", "crfsuite"
 FIRST_PASS_SOURCES = ("in-sample", "out-of-fold")
 
 
 @dataclass(frozen=True)
 class FeatureSettings:
-    """Stored with a model. `extended.v1` is Table 1 and the conjunctions."""
+    """Stored with a model. `extended.v1` adds conjunctions to Table 1; `words.v1` needs no tree."""
 
     feature_set: str = EXTENDED
     pairing: bool = True
@@ -20,9 +20,11 @@ class FeatureSettings:
     evidence: bool = True
 
     def __post_init__(self) -> None:
-        if self.feature_set not in (TABLE_1, EXTENDED):
+        require_choice("feature_set", self.feature_set, FEATURE_SETS)
+        if self.feature_set == WORDS and self.global_features:
             raise EduError(
-                f'feature_set must be "{TABLE_1}" or "{EXTENDED}", got {self.feature_set!r}.'
+                f'The global features need a tree, and "{WORDS}" reads none. '
+                "Set global_features to false."
             )
 
 
@@ -36,6 +38,13 @@ class FeatureRules:
     # sentence and the evidence's weight only from sentences that the encoder never saw.
     value_beside_evidence: float = 0.4
     surest_log_odds: float = 12.0
+
+    def __post_init__(self) -> None:
+        if not 0 < self.value_beside_evidence <= 1:
+            raise EduError(
+                "value_beside_evidence must lie above 0 and be at most 1, "
+                f"got {self.value_beside_evidence:g}."
+            )
 
 
 @dataclass(frozen=True)

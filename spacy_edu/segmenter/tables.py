@@ -9,7 +9,6 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from .features import basic_features_of
 from .vectors import SentenceVectors
 
 Scores = NDArray[np.float64]
@@ -47,7 +46,7 @@ class _Table:
 
 class WeightTables:
     def __init__(self, first: Mapping[str, float], second: Mapping[str, float]) -> None:
-        self._weights = first, second
+        self._weights = (first, second) if second else (first,)
         self._of_tokens, self._of_positions = _Table(2, 3, 2), _Table(3, 2)
         of_tokens, of_positions = [], []
         for name in {**first, **second}:
@@ -65,17 +64,13 @@ class WeightTables:
 
     def shared_scores(self, vectors: SentenceVectors) -> Scores:
         """For each pass, each position's log-odds from all but the global features."""
-        tokens = vectors.tokens
-        if len(tokens) < 2:
-            return np.zeros((2, 0))
-        by_token = self._of_tokens.sums([basic_features_of(tokens, i) for i in range(len(tokens))])
+        if not len(vectors):
+            return np.zeros((len(self._weights), 0))
+        by_token = self._of_tokens.sums(vectors.by_token())
         by_pair = by_token[:-1, _SIDES["left"]] + by_token[1:, _SIDES["right"]]
         scores = _in_context(by_pair + self._of_positions.sums(vectors.conjunctions()))
-        evidence = vectors.evidence()
-        return vectors.value * scores.T + [
-            [sum([value * weights.get(name, 0) for name, value in v.items()]) for v in evidence]
-            for weights in self._weights
-        ]
+        evidence = [vectors.weighed_evidence(weights) for weights in self._weights]
+        return vectors.value * scores.T[: len(evidence)] + evidence
 
     def global_scores(self, vectors: SentenceVectors, initial: Sequence[bool]) -> Scores:
         """What the global features add in pass 2."""

@@ -7,9 +7,10 @@ from ..data.sentence import ParsedSentence
 from .conjunctions import conjunctions
 from .constituents import Constituents
 from .crf import Vector
-from .features import Tokens, basic_features, global_features, with_contextual_features
+from .features import Tokens, basic_features_of, global_features, paired, with_contextual_features
 from .lemmas import lemma_of
-from .settings import EXTENDED, FeatureRules, FeatureSettings
+from .settings import TABLE_1, WORDS, FeatureRules, FeatureSettings
+from .words import word_features, word_pairs
 
 
 class SentenceVectors:
@@ -23,18 +24,30 @@ class SentenceVectors:
         evidence: Mapping[str, Sequence[float]],
         rules: FeatureRules,
     ) -> None:
-        tags = sentence.tree.tags
-        forms = map(rules.spelling, sentence.words)
-        lemmas = [lemma_of(form, tag, lemma_table) for form, tag in zip(forms, tags, strict=True)]
-        self.tokens = Tokens(tags, lemmas, Constituents(sentence.tree))
+        self._tree = sentence.tree
+        pairs = zip(map(rules.spelling, sentence.words), sentence.tree.tags, strict=True)
+        self._lemmas = [lemma_of(form, tag, lemma_table) for form, tag in pairs]
         self.value = rules.value_beside_evidence if evidence else 1.0
         self._surest = rules.surest_log_odds
         self._settings = settings
         self._evidence = evidence
 
+    def __len__(self) -> int:
+        """The number of positions."""
+        return len(self._lemmas) - 1
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return Tokens(self._tree.tags, self._lemmas, Constituents(self._tree))
+
+    def by_token(self) -> list[list[str]]:
+        if self._settings.feature_set == WORDS:
+            return word_features(self._lemmas)
+        return [basic_features_of(self.tokens, token) for token in range(len(self._lemmas))]
+
     @cached_property
     def first_pass(self) -> list[Vector]:
-        basic = basic_features(self.tokens, pairing=self._settings.pairing)
+        basic = paired(self.by_token(), pairing=self._settings.pairing)
         parts = zip(
             with_contextual_features(basic), self.conjunctions(), self.evidence(), strict=True
         )
@@ -53,12 +66,14 @@ class SentenceVectors:
         return global_features(self.tokens, boundaries, pairing=self._settings.pairing)
 
     def conjunctions(self) -> list[list[str]]:
-        if self._settings.feature_set == EXTENDED and self._settings.pairing:
-            return conjunctions(self.tokens)
-        return [[] for _ in range(1, len(self.tokens))]
+        if self._settings.feature_set == TABLE_1 or not self._settings.pairing:
+            return [[] for _ in range(len(self))]
+        if self._settings.feature_set == WORDS:
+            return word_pairs(self._lemmas)
+        return conjunctions(self.tokens)
 
     def evidence(self) -> list[Vector]:
-        vectors: list[Vector] = [{} for _ in range(1, len(self.tokens))]
+        vectors: list[Vector] = [{} for _ in range(len(self))]
         for source, scores in self._evidence.items():
             for vector, score in zip(vectors, scores, strict=True):
                 # CRFsuite drops an attribute whose values sum below zero, so each sign has its own.
@@ -66,3 +81,16 @@ class SentenceVectors:
                 vector[f"{source}.{direction}"] = min(abs(score), self._surest)
                 vector[f"{source}.offset"] = 1.0
         return vectors
+
+    def weighed_evidence(self, weights: Mapping[str, float]) -> list[float]:
+        """What `evidence` adds to each position's log-odds under these weights."""
+        totals, surest = [0.0] * len(self), self._surest
+        for source, scores in self._evidence.items():
+            pro, con, offset = (
+                weights.get(f"{source}.{n}", 0) for n in ("for", "against", "offset")
+            )
+            totals = [
+                total + min(abs(score), surest) * (pro if score > 0 else con) + offset
+                for total, score in zip(totals, scores, strict=True)
+            ]
+        return totals

@@ -50,8 +50,10 @@ def require_model_folder(folder: Path) -> None:
         )
 
 
-def read_folder(folder: Path, shared: Path | None = None, *, only: str | None = None) -> ModelFiles:
-    """The files that a folder's manifest lists, or `only` one, checked against their hashes."""
+def read_folder(
+    folder: Path, shared: Path | None = None, *, wanted: Callable[[str], bool] = bool
+) -> ModelFiles:
+    """The wanted files that a folder's manifest lists, checked against their hashes."""
 
     def read(name: str, expected: str) -> tuple[str, bytes | None]:
         path = folder / stored_name(name, expected)
@@ -65,8 +67,8 @@ def read_folder(folder: Path, shared: Path | None = None, *, only: str | None = 
             "`spacy-edu train` wrote, or the edu_segmenter folder inside a saved pipeline."
         )
     version, hashes = _read_manifest(folder)
-    wanted = {name: hashes[name] for name in hashes if only in (None, name)}
-    return ModelFiles(_verified(wanted, read), str(folder), version)
+    own = {name: hashes[name] for name in hashes if wanted(name)}
+    return ModelFiles(_verified(own, read), str(folder), version)
 
 
 def packed(model: ModelFiles) -> bytes:

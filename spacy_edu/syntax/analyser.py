@@ -25,24 +25,30 @@ class Analyser:
 
     def __call__(self, block: Block, tree: Tree | None) -> Iterator[tuple[int, ParsedSentence]]:
         """Each sentence, and its first word. `tree` is the caller's, over the whole passage."""
-        decided = block.edu_starts
         if not block.is_read:
             yield 0, ParsedSentence(tuple(block.words), no_syntax(block.words))
             return
-        for start, end, stretches in self._sentences(block):
-            words = tuple(block.words[start:end])
-            given = _given_tree(tree, block.sources[start:end]) if tree else None
-            own = given if given and all(given.tags) else self.syntax(words, stretches)
-            if given:
-                own = replace(given, tags=own.tags)
-            evidence = tuple(score for stretch in stretches for score in stretch.evidence)
-            constraints = {w - start: decided[w] for w in range(start + 1, end) if w in decided}
-            yield start, ParsedSentence(words, own, evidence or None, constraints)
+        for start, end, stretches in self.sentences(block):
+            yield start, self.parsed(block, range(start, end), stretches, tree)
+
+    def parsed(
+        self, block: Block, extent: range, stretches: Sequence[Stretch], tree: Tree | None = None
+    ) -> ParsedSentence:
+        start, end, decided = extent.start, extent.stop, block.edu_starts
+        words = tuple(block.words[start:end])
+        given = _given_tree(tree, block.sources[start:end]) if tree else None
+        own = given if given and all(given.tags) else self.syntax(words, stretches)
+        if given:
+            own = replace(given, tags=own.tags)
+        evidence = tuple(score for stretch in stretches for score in stretch.evidence)
+        constraints = {w - start: decided[w] for w in extent[1:] if w in decided}
+        return ParsedSentence(words, own, evidence or None, constraints)
 
     def sentence_starts(self, block: Block) -> list[int]:
-        return [start for start, _, _ in self._sentences(block)]
+        return [start for start, _, _ in self.sentences(block)]
 
-    def _sentences(self, block: Block) -> Iterator[tuple[int, int, list[Stretch]]]:
+    def sentences(self, block: Block) -> Iterator[tuple[int, int, list[Stretch]]]:
+        """Each sentence's edges among the block's words, and what the encoder read there."""
         given = [True, *block.sentence_starts[1:]]
         for word, is_forced in block.edu_starts.items():
             if not is_forced:  # the model may not start a sentence where no EDU may start

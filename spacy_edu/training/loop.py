@@ -1,36 +1,33 @@
 """The training loop: seeded, checkpointed and resumable."""
 
 import os
-import random
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import torch
 
 from ..data.progress import progress
 from ..encoding.network import WindowNetwork
-from .examples import GoldSentence, Tokenise, training_windows
-from .loss import EncodedWindow, set_gradients
+from .curriculum import Batch
+from .loss import set_gradients
 from .recipe import Recipe
 
 SECONDS_BETWEEN_CHECKPOINTS = 120
 WARM_UP_SHARE = 0.05
 AVERAGED_SHARE = 0.25
 AVERAGED_CHECKPOINTS = 20
-MOST_PIECES = 400
+REPORTS = 10
 
 
 def train_network(
     network: WindowNetwork,
-    documents: Sequence[Sequence[GoldSentence]],
+    batches: Sequence[Batch],
     recipe: Recipe,
-    tokenise: Tokenise,
     checkpoint: Path,
     report: Callable[[str], None],
 ) -> None:
     """Train in place, ending on the average of the last checkpoints."""
-    batches = list(_batches(network, documents, recipe, tokenise))
     trained = {name: p for name, p in network.named_parameters() if p.requires_grad}
     optimizer = _optimizer(trained, recipe)
     peak_rates = [group["lr"] for group in optimizer.param_groups]
@@ -45,14 +42,14 @@ def train_network(
         done, average = state["done"], state["average"]
 
     saved_at = time.monotonic()
-    epoch_steps = max(1, round(len(batches) / recipe.epochs))
+    report_steps = max(1, round(len(batches) / REPORTS))
     steps = range(done + 1, len(batches) + 1)
     for step in progress(steps, "Training the encoder", total=len(batches), initial=done):
         torch.manual_seed(recipe.seed * len(batches) + step)
         for group, peak in zip(optimizer.param_groups, peak_rates, strict=True):
             group["lr"] = peak * _rate_share(step / len(batches))
         network.train()
-        set_gradients(network, batches[step - 1], recipe.edu_weight)
+        set_gradients(network, batches[step - 1], recipe)
         torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
@@ -60,8 +57,8 @@ def train_network(
         if step in averaged_steps:
             for name, parameter in trained.items():
                 average[name] += parameter.detach() / len(averaged_steps)
-        if step % epoch_steps == 0 and len(batches) - step > epoch_steps / 2:
-            report(f"epoch {step // epoch_steps}")
+        if step % report_steps == 0 and len(batches) - step > report_steps / 2:
+            report(f"step {step} of {len(batches)}")
         if time.monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS:
             state = {"weights": trained, "optimizer": optimizer.state_dict(), "average": average}
             partial = checkpoint.with_suffix(".partial")
@@ -87,39 +84,3 @@ def _optimizer(trained: dict[str, torch.nn.Parameter], recipe: Recipe) -> torch.
         {"params": heads, "lr": recipe.head_learning_rate},
     ]
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-
-
-def _batches(
-    network: WindowNetwork,
-    documents: Sequence[Sequence[GoldSentence]],
-    recipe: Recipe,
-    tokenise: Tokenise,
-) -> Iterator[list[EncodedWindow]]:
-    rng = random.Random(recipe.seed)
-    epochs_left = recipe.epochs
-    while epochs_left > 0:
-        windows = [
-            _masked(network, sentences, recipe.masked_share, rng)
-            for document in documents
-            for sentences in training_windows(document, tokenise, rng)
-        ]
-        rng.shuffle(windows)
-        batches: list[list[EncodedWindow]] = [[]]
-        for window in sorted(windows, key=lambda window: window.size):
-            if window.size > MOST_PIECES:
-                break
-            if batches[-1] and (len(batches[-1]) + 0.5) * window.size > recipe.batch_pieces:
-                batches.append([])
-            batches[-1].append(window)
-        rng.shuffle(batches)
-        yield from batches[: max(1, round(len(batches) * epochs_left))]
-        epochs_left -= 1
-
-
-def _masked(
-    network: WindowNetwork, sentences: Sequence[GoldSentence], share: float, rng: random.Random
-) -> EncodedWindow:
-    """Hiding a few words makes the encoder read structure rather than recall sentences."""
-    pieces = network.tokenizer([word for sentence in sentences for word in sentence.words])
-    mask = [network.tokenizer.mask]
-    return EncodedWindow(sentences, [mask if rng.random() < share else word for word in pieces])

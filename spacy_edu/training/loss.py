@@ -3,20 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from ..encoding.network import WindowNetwork
+from ..encoding.reader import span_indices
 from ..encoding.threads import sharing_torch_threads
 from ..syntax.chart import chart_labels
-from .examples import GoldSentence
+from .recipe import Recipe
+from .sentences import TrainingSentence
 
 IGNORED = -100
 
 
 @dataclass(frozen=True)
 class EncodedWindow:
-    sentences: Sequence[GoldSentence]
+    sentences: Sequence[TrainingSentence]
     pieces: list[list[int]]
 
     @property
@@ -24,9 +27,7 @@ class EncodedWindow:
         return sum(map(len, self.pieces)) + 2
 
 
-def set_gradients(
-    network: WindowNetwork, windows: Sequence[EncodedWindow], edu_weight: float
-) -> None:
+def set_gradients(network: WindowNetwork, windows: Sequence[EncodedWindow], recipe: Recipe) -> None:
     """The gradients of the loss a word, with the batch shared between two threads.
 
     These matrices are small, and two cores get through halves faster than through each product.
@@ -36,7 +37,7 @@ def set_gradients(
     halves = [half for half in (windows[::2], windows[1::2]) if half]
 
     def gradients(half: Sequence[EncodedWindow]) -> tuple[torch.Tensor, ...]:
-        return torch.autograd.grad(_summed_loss(network, half, edu_weight) / words, parameters)
+        return torch.autograd.grad(_summed_loss(network, half, recipe) / words, parameters)
 
     with sharing_torch_threads(len(halves)) as pool:
         for parameter, first, *others in zip(parameters, *pool.map(gradients, halves), strict=True):
@@ -44,40 +45,50 @@ def set_gradients(
 
 
 def _summed_loss(
-    network: WindowNetwork, windows: Sequence[EncodedWindow], edu_weight: float
+    network: WindowNetwork, windows: Sequence[EncodedWindow], recipe: Recipe
 ) -> torch.Tensor:
     """Cross-entropy a span is far quicker than benepar's margin loss."""
-    all_vectors = network.word_vectors([window.pieces for window in windows])
-    head_weights = torch.tensor([edu_weight, 1.0])
-    losses = []
-    for window, padded in zip(windows, all_vectors.unbind(), strict=True):
-        vectors = padded[: len(window.pieces) + 2]
-        start = 0
+    vectors = network.word_vectors([window.pieces for window in windows])
+    sentences = [sentence for window in windows for sentence in window.sentences]
+    counts = torch.tensor([len(window.pieces) for window in windows])
+    places = torch.arange(vectors.shape[1] - 2)
+    is_word = places < counts[:, None]
+
+    tags = [network.tag_vocab.get(tag, IGNORED) for own in sentences for tag in own.tree.tags]
+    tag_scores = network.f_tag(vectors[:, 1:-1][is_word])
+    loss = cross_entropy(tag_scores, torch.tensor(tags), reduction="sum")
+
+    starts = [pair for s in sentences for pair in zip(s.edu_starts, s.sentence_starts, strict=True)]
+    has_word_before = (places > 0).expand_as(is_word)[is_word]
+    loss += binary_cross_entropy_with_logits(
+        network.boundary_scores(vectors)[is_word],
+        torch.tensor(starts, dtype=torch.float),
+        weight=has_word_before[:, None] * torch.tensor([recipe.edu_weight, recipe.sentence_weight]),
+        reduction="sum",
+    )
+    if not recipe.has_chart:
+        return loss
+
+    fenceposts = network.fenceposts(vectors)
+    firsts, ends, labels = _spans(network, windows, fenceposts.shape[1])
+    scores = network.span_scores(fenceposts.flatten(0, 1), firsts, ends)
+    return loss + cross_entropy(scores, labels, reduction="sum")
+
+
+def _spans(
+    network: WindowNetwork, windows: Sequence[EncodedWindow], stride: int
+) -> tuple[torch.Tensor, ...]:
+    """Every span of the whole sentences: its two fenceposts in the batch, and its label."""
+    columns = []
+    for number, window in enumerate(windows):
+        offset = number * stride
         for sentence in window.sentences:
-            end = start + len(sentence.words)
+            length = len(sentence.words)
             if sentence.is_whole:
-                scores = network.span_scores(vectors[start : end + 2])
-                losses.append(cross_entropy(scores, _spans(network, sentence), reduction="sum"))
-            start = end
-        tags = [network.tag_vocab.get(t, IGNORED) for s in window.sentences for t in s.tree.tags]
-        tag_scores = network.f_tag(vectors[1:-1])
-        losses.append(cross_entropy(tag_scores, torch.tensor(tags), reduction="sum"))
-        starts = [(edu, i == 0) for s in window.sentences for i, edu in enumerate(s.edu_starts)]
-        losses.append(
-            binary_cross_entropy_with_logits(
-                network.boundary_scores(vectors)[1:],
-                torch.tensor(starts, dtype=torch.float)[1:],
-                weight=head_weights,
-                reduction="sum",
-            )
-        )
-    return torch.stack(losses).sum()
-
-
-def _spans(network: WindowNetwork, sentence: GoldSentence) -> torch.Tensor:
-    length = len(sentence.words)
-    chart = torch.zeros((length, length), dtype=torch.long)
-    for (start, end), label in chart_labels(sentence.tree).items():
-        chart[start, end - 1] = network.label_vocab.get(label, IGNORED)
-    firsts, lasts = torch.triu_indices(length, length)
-    return chart[firsts, lasts]
+                chart = np.zeros((length, length + 1), np.int64)
+                for span, label in chart_labels(sentence.tree).items():
+                    chart[span] = network.label_vocab.get(label, IGNORED)
+                starts, ends = span_indices(length)
+                columns.append(np.stack([starts + offset, ends + offset, chart[starts, ends]]))
+            offset += length
+    return torch.from_numpy(np.hstack(columns)).unbind()

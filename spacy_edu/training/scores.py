@@ -8,20 +8,23 @@ from ..encoding.reader import EDU, Reader
 from ..encoding.windows import Stretch
 from ..evaluation.measures import Confusion
 from ..syntax.chart import chart_tree
-from .examples import GoldSentence
+from .sentences import TrainingSentence
 
 # As evalb, we leave punctuation out of the brackets.
 _PUNCTUATION_TAGS = frozenset({",", ":", ".", "``", "''"})
 
 
-def encoder_scores(reader: Reader, sentences: Sequence[GoldSentence]) -> str:
+def encoder_scores(
+    reader: Reader, sentences: Sequence[TrainingSentence], *, has_chart: bool
+) -> str:
     brackets = boundaries = Confusion()
     right_tags = words = 0
     for gold in sentences:
         reading = reader.read(reader.tokenizer(gold.words))
-        tree = chart_tree(reader, Stretch(True, reading.tag_scores, reading.fenceposts, []))
-        brackets += Confusion.of(_brackets(gold.tree, gold.tree), _brackets(tree, gold.tree))
-        right_tags += sum(a == b for a, b in zip(tree.tags, gold.tree.tags, strict=True))
+        if has_chart:
+            tree = chart_tree(reader, Stretch(True, reading.tag_scores, reading.fenceposts, [], []))
+            brackets += Confusion.of(_brackets(gold.tree, gold.tree), _brackets(tree, gold.tree))
+            right_tags += sum(a == b for a, b in zip(tree.tags, gold.tree.tags, strict=True))
         words += len(gold.words)
         log_odds = reading.boundaries[:, EDU].tolist()
         positions = range(1, len(gold.words))
@@ -29,11 +32,12 @@ def encoder_scores(reader: Reader, sentences: Sequence[GoldSentence]) -> str:
             (p for p in positions if gold.edu_starts[p]),
             (p for p in positions if log_odds[p] > 0),
         )
-    return (
+    syntax = (
         f"labelled bracket F1 {100 * brackets.prf()[2]:.2f}, "
         f"tag accuracy {100 * right_tags / words:.2f}, "
-        f"in-sentence F1 of the boundary head {100 * boundaries.prf()[2]:.2f}"
     )
+    head = f"in-sentence F1 of the boundary head {100 * boundaries.prf()[2]:.2f}"
+    return syntax + head if has_chart else head
 
 
 def _brackets(tree: Tree, gold: Tree) -> set[tuple[object, int]]:

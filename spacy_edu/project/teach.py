@@ -1,0 +1,44 @@
+"""Labelling a folder of text with a teacher. A shard that is finished is not labelled again."""
+
+from pathlib import Path
+
+from ..data.batching import batches
+from ..data.document import Document
+from ..data.passage import Passage
+from ..data.progress import progress
+from ..errors import EduError
+from ..io.finding import find_files
+from ..io.inputs import ReadOptions, read_files
+from ..pipeline.loading import blank_pipeline
+from ..pipeline.runtime import ANY_LANGUAGE, Runtime
+from ..pipeline.settings import Settings
+from ..spacy_doc.tokenising import with_tokens
+from ..storage.folders import packed
+from ..storage.model_files import as_json, sha256
+from ..syntax.sources import FromWindows
+from ..training.teaching import Lessons, taught_documents, write_shard
+
+_SHARD_CHARACTERS = 100_000
+
+
+def teach(teacher: str, source: str, output: Path) -> None:
+    runtime = Runtime(Settings(teacher, layout="auto"), ANY_LANGUAGE)
+    model, engine = runtime.model, runtime.engine()
+    if model.encoder is None or not isinstance(engine.analyser.syntax, FromWindows):
+        raise EduError(
+            f"{teacher} cannot teach: it reads no trees from an encoder's windows. "
+            'Use "accurate", or a model that was trained like it.'
+        )
+    nlp, identity = blank_pipeline(model.language, splits=True), sha256(packed(model.to_files()))
+    texts = (document.text for _, document in read_files(find_files([source]), ReadOptions()))
+    shards = []
+    parts = batches(texts, len, full_size=_SHARD_CHARACTERS, most_items=_SHARD_CHARACTERS)
+    for part in progress(parts, "Labelling", unit="shard"):
+        shards.append(f"{sha256(as_json([identity, *part]))[:16]}.json")
+        if not (output / shards[-1]).exists():
+            passages = [Passage.of(with_tokens(nlp, Document("", text))) for text in part]
+            write_shard(output / shards[-1], taught_documents(engine, passages))
+    if not shards:
+        raise EduError(f"{source} holds no text. Name a folder of text files or JSON Lines.")
+    Lessons(output, shards, sorted(model.encoder.learnt_documents)).finish()
+    print(f"Labelled {source} with {teacher}, into {len(shards)} shards in {output}")

@@ -1,0 +1,80 @@
+"""The damage that training puts into sentences, which must leave each label on its word."""
+
+import re
+from random import Random
+
+import pytest
+import spacy
+from helpers import SAMPLE
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.damage import damaged
+from spacy_edu import read
+from spacy_edu.data.tree import Tree
+from spacy_edu.project.encoder import gold_sentences
+from spacy_edu.training.damage import DAMAGES, as_tokenised
+from spacy_edu.training.examples import training_windows
+from spacy_edu.training.sentences import TrainingSentence
+
+GOLD = 4 * [s for d in read(SAMPLE / "dep", trees=SAMPLE / "const") for s in gold_sentences(d)]
+TOKENIZER = spacy.blank("en").tokenizer
+
+
+def tokenise(text):
+    return [token.text for token in TOKENIZER(text)]
+
+
+def sentence(*words, last_space=True):
+    starts = (1.0, *[0.0] * (len(words) - 1))
+    spaces = (*(word.isalpha() for word in words[1:]), last_space)
+    return TrainingSentence(
+        words, spaces, Tree.normalised("X" * len(words), []), starts, starts, False
+    )
+
+
+def initials(own):
+    assert len(own.words) == len(own.spaces) == len(own.tree.tags) == own.tree.phrases[0].end
+    assert own.sentence_starts == (1, *[0] * (len(own.words) - 1))
+    return [
+        word[:2].lower() for word, opens in zip(own.words, own.edu_starts, strict=True) if opens
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "sign"),
+    [
+        ("no punctuation", r"^[^.,]+$"),
+        ("no last mark", r"^(?=.*,)(?!.*\. )"),
+        ("lower case", r"^[^A-Z]+$"),
+        ("glued sentences", r"\.[A-Z]"),
+        ("odd abbreviations", r"[a-z]\. [a-z]"),
+        ("emoji", r"[\U0001f440-\U0001f645]"),
+        ("footnote numbers", r"[a-z][.,]\d"),
+        ("line-end hyphens", r"[a-z]- [a-z]"),
+    ],
+)
+def test_each_damage_shows_and_moves_no_label(name, sign):
+    rng = Random(0)
+    changed = [DAMAGES[name](own, rng) for own in GOLD]
+    assert not re.search(sign, "".join(own.text for own in GOLD))
+    assert re.search(sign, "".join(own.text for own in changed))
+    expected = list(map(initials, GOLD))
+    assert list(map(initials, changed)) == expected
+    document = damaged(GOLD, DAMAGES[name], Random(0))
+    found = [document.text[edu.start].lower() for edu in document.edus]
+    assert found == [start[0] for own in expected for start in own]
+
+
+@given(st.integers(0, 10_000))
+def test_windows_hold_every_sentence_once_with_all_its_boundaries(seed):
+    windows = training_windows(GOLD[:15], tokenise, Random(seed))
+    whole = [own for window in windows for own in window if own.is_whole]
+    assert [len(initials(own)) for own in whole] == [sum(own.edu_starts) for own in GOLD[:15]]
+
+
+def test_a_token_that_glues_two_sentences_goes_with_the_first():
+    window = [sentence("Is", "it", "free", "?", last_space=False), sentence("Please", "ask", "us")]
+    first, second = as_tokenised(window, tokenise)
+    assert (first.words, first.edu_starts) == (("Is", "it", "free?Please"), (1, 0, 0))
+    assert (second.words, second.sentence_starts) == (("ask", "us"), (1, 0))

@@ -1,0 +1,150 @@
+"""A teacher's labels, and the students that learn from them."""
+
+import shutil
+from dataclasses import replace
+
+import pytest
+import srsly
+import torch
+from helpers import EDUS, SAMPLE, TEXT, run_project, sample_text, tiny_recipe
+
+from spacy_edu import EduError, read
+from spacy_edu.encoding.backends import load_network
+from spacy_edu.encoding.encoder import fingerprint
+from spacy_edu.encoding.network import WindowNetwork
+from spacy_edu.encoding.weights import EncoderWeights
+from spacy_edu.models.catalogue import load_encoder
+from spacy_edu.project import encoder, gum, teach
+from spacy_edu.training.curriculum import Curriculum
+from spacy_edu.training.pruning import narrow
+from spacy_edu.training.recipe import Recipe
+from spacy_edu.training.reserve import genre
+from spacy_edu.training.teaching import Lessons
+
+
+@pytest.fixture
+def lessons(tmp_path):
+    (tmp_path / "text").mkdir()
+    marked = TEXT.replace("stayed", "**stayed**")
+    (tmp_path / "text" / "a.md").write_text(f"# Travel\n\n{marked}\n\n```\nx = 1\n```\n")
+    teach.teach("default", str(tmp_path / "text"), tmp_path / "lessons")
+    return Lessons.at(tmp_path / "lessons")
+
+
+def test_a_teacher_labels_the_words_that_the_layout_reads(lessons):
+    ((title, first, second),) = lessons.documents()
+    assert title.text + first.text + second.text == f"Travel {TEXT} "
+    assert [own.opens_paragraph for own in (title, first, second)] == [True, True, False]
+    pairs = [
+        pair for own in (first, second) for pair in zip(own.words, own.edu_starts, strict=True)
+    ]
+    assert [word for word, odds in pairs if odds > 0.5] == [edu.split()[0] for edu in EDUS]
+    assert any(0 < odds < 1 for _, odds in pairs)
+    assert second.sentence_starts[0] > 0.9 > 0.1 > max(first.sentence_starts[1:])
+    assert second.tree.phrases[0].label == "S" and second.tree.tags[0] == "PRP$"
+
+
+def test_only_changed_text_is_labelled_again(lessons, tmp_path, monkeypatch):
+    calls = []
+    monkeypatch.setattr(teach, "taught_documents", lambda *given: calls.append(given) or [])
+    teach.teach("default", str(tmp_path / "text"), lessons.folder)
+    assert not calls and Lessons.at(lessons.folder) == lessons
+    (tmp_path / "text" / "a.md").write_text("Other words.")
+    teach.teach("default", str(tmp_path / "text"), lessons.folder)
+    assert len(calls) == 1 and not set(Lessons.at(lessons.folder).shards) & set(lessons.shards)
+
+
+def test_labels_that_cannot_be_used_say_what_to_run(lessons, tmp_path):
+    (lessons.folder / lessons.shards[0]).write_text("[[[")
+    with pytest.raises(EduError, match=f"{lessons.shards[0]} is damaged.*run teach"):
+        list(lessons.documents())
+    with pytest.raises(EduError, match=r"holds no finished labels.*run teach"):
+        Lessons.at(tmp_path)
+    with pytest.raises(EduError, match="fast cannot teach"):
+        teach.teach("fast", str(tmp_path / "text"), lessons.folder)
+
+
+def test_a_control_takes_the_same_steps_with_no_word_of_the_teachers(lessons):
+    gold = [encoder.gold_sentences(d) for d in read(SAMPLE / "dep", trees=SAMPLE / "const")]
+    recipe = Recipe("", 1, 2, 0, 0, batch_pieces=2000, taught_epochs=6, last_gold_epochs=1)
+    tokenizer = EncoderWeights(load_encoder("compact"), None).tokenizer
+    curriculum, taught = Curriculum(recipe, tokenizer, str.split), list(lessons.documents())
+
+    def are_taught(is_control):
+        batches = curriculum.batches(gold, taught, is_control=is_control)
+        return [
+            any(0 < p < 1 for w in b for s in w.sentences for p in s.edu_starts) for b in batches
+        ]
+
+    student, control = are_taught(False), are_taught(True)
+    assert sum(student) == 6 and not student[-1]
+    assert len(control) == pytest.approx(len(student), abs=1) and not any(control)
+
+
+def test_narrowing_keeps_the_units_that_matter():
+    network = WindowNetwork.from_weights(EncoderWeights(load_encoder("shallow"), None))
+    for layer in network.pretrained_model.encoder.layer:
+        layer.intermediate.dense.weight.data[::2] = 0  # so these units are constant
+    (document,) = read(SAMPLE / "dep" / "*bread*", trees=SAMPLE / "const")
+    window, half = network.tokenizer(TEXT.split()), network.encoder_config["intermediate_size"] // 2
+    before = network.read(window).boundaries
+    narrow(network, half, encoder.gold_sentences(document))
+    assert network.pretrained_model.encoder.layer[0].output.dense.weight.shape[1] == half
+    torch.testing.assert_close(network.read(window).boundaries, before, atol=1e-3, rtol=0)
+
+
+def test_the_student_workflow_takes_any_folder_of_text(project):
+    recipe = tiny_recipe(project)
+    gum.convert(SAMPLE, project)
+    encoder.train(recipe, project / "train.spacy", project / "dev.spacy", project / "first one")
+    (project / "configs" / "student_tiny.cfg").write_text(
+        recipe.read_text().replace("epochs = 12", "epochs = 1\ntaught_epochs = 3")
+        + "feed_forward_size = 16\nhas_chart = false\n"
+    )
+    (project / "my text").mkdir()
+    (project / "my text" / "a.txt").write_text(sample_text())
+    variables = {"text": "my text", "teacher": "default", "start": "first one", "encoder": "tiny"}
+    output = run_project(project, "student", gum="assets/sample", **variables)
+    assert "boundary head" in output and "bracket" not in output
+    student = load_encoder(str(project / "training" / "student_tiny"))
+    assert not student.has_chart and student.settings["config"]["intermediate_size"] == 16
+    assert student.learnt_documents > load_encoder("compact").learnt_documents
+    assert not any("f_label" in name for name in load_network(student, None).state_dict())
+
+
+@pytest.mark.parametrize("is_confined", [False, True])
+def test_a_teacher_that_learnt_what_it_may_not_is_refused(lessons, project, is_confined):
+    gum.convert(SAMPLE, project)
+    if not is_confined:
+        learnt = [fingerprint(d.text.split()) for d in read(project / "train.spacy")]
+        replace(lessons, learnt_documents=learnt).finish()
+    paths = tiny_recipe(project), project / "train.spacy", project / "dev.spacy", project / "out"
+    count = 150 if is_confined else 2
+    with pytest.raises(EduError, match=f"teacher of .* learnt from {count} documents that are"):
+        encoder.train(*paths, encoder.Schooling(lessons.folder, is_confined=is_confined))
+
+
+def test_the_licence_switch_leaves_non_commercial_genres_out_of_train(project):
+    copy = shutil.copytree(SAMPLE, project / "gum")
+    for path in [path for path in copy.rglob("*") if path.is_file()]:
+        content = path.read_text("utf-8").replace("_howto_", "_whow_")
+        path.unlink()
+        path.with_name(path.name.replace("_howto_", "_whow_")).write_text(content, "utf-8")
+    run_project(project, "fetch", gum="gum")
+    genres = {}
+    for licences in ("all", "commercial"):
+        run_project(project, "convert", licences=licences)
+        genres[licences] = {genre(d.name) for d in read(project / "corpus" / "train.spacy")}
+    assert genres["all"] - genres["commercial"] == {"whow"}
+
+
+@pytest.mark.parametrize("name", ["compact", "shallow"])
+def test_a_shipped_student_has_its_recipes_shape_and_its_teachers_documents(name, project):
+    from thinc.api import Config
+
+    recipe = Recipe(**Config().from_disk(project / f"configs/student_{name}.cfg")["encoder"])
+    shipped = load_encoder(name)
+    config = srsly.json_loads(shipped.stored.files["encoder.json"])["config"]
+    assert (config["num_hidden_layers"], shipped.has_chart) == (recipe.layers, recipe.has_chart)
+    assert shipped.rules.sentence_log_odds == recipe.sentence_log_odds
+    assert shipped.learnt_documents == load_encoder("base").learnt_documents
