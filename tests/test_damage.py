@@ -2,6 +2,7 @@
 
 import re
 from random import Random
+from unittest.mock import patch
 
 import pytest
 import spacy
@@ -71,6 +72,24 @@ def test_windows_hold_every_sentence_once_with_all_its_boundaries(seed):
     windows = training_windows(GOLD[:15], tokenise, Random(seed))
     whole = [own for window in windows for own in window if own.is_whole]
     assert [len(initials(own)) for own in whole] == [sum(own.edu_starts) for own in GOLD[:15]]
+
+
+@given(st.integers(0, 10_000))
+def test_disguised_windows_keep_their_labels_on_the_same_words(seed):
+    (document,) = read(SAMPLE / "dep" / "SAMPLE_howto_bread.conllu", trees=SAMPLE / "const")
+    gold = gold_sentences(document)
+    # The other kinds respell words, or glue a label's word to the one before it.
+    kinds = {name: DAMAGES[name] for name in ("no punctuation", "no last mark", "lower case")}
+    with patch.dict(DAMAGES, kinds, clear=True):
+        windows = list(training_windows(gold, str.split, Random(seed)))
+    whole = [own for window in windows for own in window if own.is_whole]
+
+    def openings(own):
+        assert len(own.words) == len(own.tree.tags) == own.tree.phrases[0].end
+        pairs = zip(own.words, own.edu_starts, strict=True)
+        return [word.lower() for word, is_start in pairs if is_start]
+
+    assert list(map(openings, whole)) == list(map(openings, gold))
 
 
 def test_a_token_that_glues_two_sentences_goes_with_the_first():

@@ -94,7 +94,7 @@ def as_tokenised(window: Sequence[TrainingSentence], tokenise: Tokenise) -> list
     sentences = [sentence.retokenised(tokenise) for sentence in window]
     for i in range(1, len(sentences)):
         before, own = sentences[i - 1 : i + 1]
-        if before.spaces[-1] or min(len(before.words), len(own.words)) < 3:
+        if window[i - 1].spaces[-1] or min(len(before.words), len(own.words)) < 3:
             continue
         if len(glued := tokenise("".join([*before.words[-2:], own.words[0]]))) == 1:
             kept = range(len(before.words) - 1)
