@@ -14,6 +14,7 @@ from spacy_edu.encoding import onnx_file
 from spacy_edu.encoding.backends import load_network
 from spacy_edu.encoding.onnx_graph import Graph
 from spacy_edu.encoding.onnx_reader import OnnxReader, session_for
+from spacy_edu.encoding.reader import span_indices
 from spacy_edu.encoding.weights import EncoderWeights
 from spacy_edu.evaluation.measures import Confusion
 from spacy_edu.models.catalogue import load_encoder, load_model
@@ -134,7 +135,10 @@ def test_the_device_that_spacy_prefers_gets_the_encoder(monkeypatch):
     monkeypatch.setattr("spacy_edu.pipeline.runtime.get_torch_default_device", lambda: "meta")
     network = build().get_pipe("edu_segmenter")._runtime.engine().analyser.reader
     assert {parameter.device.type for parameter in network.parameters()} == {"meta"}
-    assert network.fenceposts(torch.empty(5, 512, device="meta")).shape == (4, 256)
+    fenceposts = network.fenceposts(torch.empty(5, 512, device="meta"))
+    assert fenceposts.shape == (4, 256)
+    spans = (torch.from_numpy(edges).to("meta") for edges in span_indices(3))
+    assert network.span_scores(fenceposts, *spans).shape == (6, len(network.labels))
 
 
 def test_the_default_model_imports_neither_benepar_nor_transformers():
