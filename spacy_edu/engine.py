@@ -67,7 +67,7 @@ class Analysis:
 
     @property
     def sentence_starts(self) -> list[int]:
-        return [word for word, opens in self.openings.items() if opens != OPENS_EDU]
+        return [s.opening(0) for s in self.sentences if s.first or s.block.opens != OPENS_EDU]
 
     @property
     def blocks(self) -> list[BlockStart]:

@@ -77,10 +77,8 @@ def _compare(
     gold = (document for _, document in read_files(files, reading))
     if not args.predicted:
         segment = partial(segment_document, options.pipeline(args))
-        documents, raw_text = (
-            options.with_progress(gold, "Evaluating"),
-            not options.uses_given_trees(args),
-        )
+        documents = options.with_progress(gold, "Evaluating")
+        raw_text = not options.uses_given_trees(args)
         evaluate_model(segment, documents, report, raw_text=raw_text, on_fault=on_fault)
         return
     predicted = [document for _, document in read_files(others, ReadOptions(on_fault=on_fault))]
@@ -96,7 +94,9 @@ def _compare(
 
 
 def _shown(report: Report, kind: str, args: Namespace) -> str:
-    tables = [report.table(), report.document_table()][: 1 + (report.documents > 1)]
+    tables = [report.table()]
+    if report.documents > 1:
+        tables.append(report.document_table())
     if kind == "html":
         sides = ", ".join(args.gold), args.predicted or "the model's units"
         return differences_page(tables, report.differences, sides)
@@ -107,11 +107,8 @@ def _shown(report: Report, kind: str, args: Namespace) -> str:
     ]
     if kind == "json":
         scores = report.scores() | {"by_document": report.document_scores()}
-        return (
-            json.dumps(
-                scores | ({"differences": differences} if args.differences else {}), indent=2
-            )
-            + "\n"
-        )
+        if args.differences:
+            scores["differences"] = differences
+        return f"{json.dumps(scores, indent=2)}\n"
     lines = ["{document}: {before} [{kind}] {after}".format(**own) for own in differences]
     return "\n\n".join(filter(None, [*map(aligned, tables), "\n".join(lines)])) + "\n"

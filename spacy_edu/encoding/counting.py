@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
 from ..data.spelling import without_lone_surrogates
@@ -14,16 +13,8 @@ _FILE = "tokenizer.json"
 
 def token_counter(name: str) -> Callable[[str], int]:
     """Special tokens count too, as they take room in that model's input."""
-    path = Path(name).expanduser()
     try:
-        file = (
-            path / _FILE
-            if path.is_dir()
-            else path
-            if path.exists()
-            else hf_hub_download(name, _FILE)
-        )
-        tokenizer = Tokenizer.from_file(str(file))
+        tokenizer = Tokenizer.from_file(str(_tokenizer_file(name)))
     except Exception as error:  # the tokenizers library raises no narrower one
         cause = str(error).strip().partition("\n")[0][:200]
         raise EduError(
@@ -33,3 +24,14 @@ def token_counter(name: str) -> Callable[[str], int]:
     tokenizer.no_truncation()
     tokenizer.no_padding()
     return lambda text: len(tokenizer.encode(without_lone_surrogates(text)))
+
+
+def _tokenizer_file(name: str) -> Path:
+    path = Path(name).expanduser()
+    if path.is_dir():
+        return path / _FILE
+    if path.exists():
+        return path
+    from huggingface_hub import hf_hub_download  # slow to import
+
+    return Path(hf_hub_download(name, _FILE))

@@ -15,7 +15,6 @@ Difference = tuple[str, str, str]
 
 @dataclass
 class Report:
-    documents: int = 0
     tally: Tally = field(default_factory=Tally)
     raw_text: Confusion | None = None
     # In-sentence figures mean nothing unless the gold annotation marks sentences.
@@ -25,6 +24,10 @@ class Report:
     keeps_differences: bool = False
     differences: dict[str, list[Difference]] = field(default_factory=dict)
 
+    @property
+    def documents(self) -> int:
+        return len(self.by_document)
+
     def add(self, gold: Document, predicted: Document) -> None:
         _require_same_text(gold, predicted)
         # Candidates are the gold words, or else the prediction's.
@@ -32,7 +35,6 @@ class Report:
         found = Annotation.of(predicted)
         if gold.tokens is None:
             expected = replace(expected, words=expected.words | found.words)
-        self.documents += 1
         self.by_document.append((gold.name, Tally.of(expected, found)))
         self.tally += self.by_document[-1][1]
         self.has_sentences &= gold.sentence_starts is not None or not expected.length

@@ -83,11 +83,12 @@ def new_network(
     }
     rules = ReadingRules(sentence_log_odds=float(recipe.sentence_log_odds))
     tokenizer = PieceTokenizer(recipe.file("tokenizer.json").read_text(encoding="utf-8"), rules)
-    tags = sorted({tag for sentence in sentences for tag in sentence.tree.tags})
-    counts = Counter(label for s in sentences for label in chart_labels(s.tree).values())
-    labels = ["", *sorted(label for label, count in counts.items() if count > 1)]
     if start:
         tags, labels = start.settings["tags"], start.settings["labels"]
+    else:
+        tags = sorted({tag for sentence in sentences for tag in sentence.tree.tags})
+        counts = Counter(label for s in sentences for label in chart_labels(s.tree).values())
+        labels = ["", *sorted(label for label, count in counts.items() if count > 1)]
     network = WindowNetwork(config, tokenizer, tags, labels)
     fresh = network.state_dict()
     pretrained = {
