@@ -39,6 +39,8 @@ class Recipe:
     sentence_weight: float = 1.0
     adapter_rank: int = 0  # 0 trains the layers themselves
     frozen_layers: int = 0
+    # With adapters: the pretrained weights' products are in int8, where that is faster.
+    int8_products: bool = False
     seed: int = 0
     # For a student: passes over the teacher's text, mixed with `epochs` of gold, and then gold.
     taught_epochs: float = 1
@@ -105,7 +107,9 @@ def new_network(
     trained_layers = encoder.encoder.layer[recipe.frozen_layers :]
     encoder.requires_grad_(False)
     if recipe.adapter_rank:
-        add_adapters(trained_layers, recipe.adapter_rank)
+        frozen_layers = encoder.encoder.layer[: recipe.frozen_layers]
+        add_adapters(frozen_layers, 0, is_int8=recipe.int8_products)
+        add_adapters(trained_layers, recipe.adapter_rank, is_int8=recipe.int8_products)
     else:
         trained_layers.requires_grad_(True)
     if start:
