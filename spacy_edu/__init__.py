@@ -13,6 +13,7 @@ if _TYPE_CHECKING:
     from .api import chunks, load, read, render, segment, segment_bag, write
     from .data.document import Document, Edu
     from .pipeline.component import EduSegmenter
+    from .pipeline.rst_nodes import RstNode
 
 __version__ = "0.2.0"
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "EduError",
     "EduSegmenter",
     "EduWarning",
+    "RstNode",
     "chunks",
     "load",
     "read",
@@ -33,6 +35,7 @@ _HOMES = {
     "Document": ".data.document",
     "Edu": ".data.document",
     "EduSegmenter": ".pipeline.component",
+    "RstNode": ".pipeline.rst_nodes",
 }
 
 _released.keep_old_paths()

@@ -9,6 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from .data.document import Document
+from .data.languages import ANY_LANGUAGE
 from .data.originals import Originals
 from .discourse.chunking import Chunker
 from .errors import EduError
@@ -17,7 +18,7 @@ from .io.finding import find_files
 from .io.inputs import ReadOptions, read_files
 from .io.outputs import Output
 from .pipeline.bag import PartitionSegmenter
-from .pipeline.documents import segment_documents
+from .pipeline.documents import TreeWatch, segment_documents
 from .pipeline.loading import ready_pipeline
 from .pipeline.settings import Settings
 from .pipeline.worker import Job, Worker
@@ -31,8 +32,8 @@ Segmented = Document | Doc | Iterable[Document | Doc]
 def load(model: str | Path = "default", *, lang: str = "en", **settings: Any) -> Language:
     """A ready pipeline, whose tokenizer also splits words that punctuation glues together.
 
-    model: "default", "accurate", "fast", "paper", or the folder of a trained model.
-    lang: the pipeline's language.
+    model: "default", "accurate", "fast", "paper", "multilingual", or a trained model's folder.
+    lang: the pipeline's language. In any but English, "default" means "multilingual".
     settings: any others of `EduSegmenter`, such as layout or threshold.
     """
     return ready_pipeline(model, lang, settings)
@@ -80,7 +81,7 @@ def segment(
     documents: a Document or a text, or any number of them.
     """
     items = [documents] if isinstance(documents, Document | str) else documents
-    return segment_documents(nlp, map(_to_segment, items))
+    return segment_documents(nlp, map(TreeWatch(), map(_to_segment, items)))
 
 
 def segment_bag(
@@ -91,22 +92,25 @@ def segment_bag(
     threshold: float | None = None,
     encoder_path: str | None = None,
     layout: str | None = None,
+    lang: str | None = None,
+    guidelines: str | None = None,
 ) -> Any:
     """Segment a Dask bag, lazily, into a bag of Documents.
 
     bag: of texts, Documents, or dicts with a "text". An item that fails gets no EDUs, and the
         cause in `fields["error"]`.
-    model, parser, threshold, encoder_path, layout: as for `EduSegmenter`.
+    model, parser, threshold, encoder_path, layout, guidelines: as for `EduSegmenter`.
+    lang: the texts' language. None is the model's.
     """
     if not hasattr(bag, "map_partitions"):
         raise EduError(
             f"segment_bag takes a Dask bag, got {type(bag).__name__}. Make one with "
             'dask.bag.from_sequence. For Dask, run in a clone of spacy-edu: pip install ".[dask]"'
         )
-    job = Job(
-        Settings(model, parser, threshold=threshold, encoder_path=encoder_path, layout=layout)
-    )
-    return bag.map_partitions(PartitionSegmenter(Worker(job).portable()))
+    settings = Settings(model, parser, "auto", DEFAULT_KEY, threshold, (), encoder_path, layout)
+    job = Job(replace(settings, guidelines=guidelines), language=lang or ANY_LANGUAGE)
+    worker = Worker(job)
+    return bag.map_partitions(PartitionSegmenter(worker.portable(), worker.watch))
 
 
 def write(

@@ -1,10 +1,11 @@
 """The flow from words to EDUs. Every way of running a model goes through here, once."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import tee
+from typing import Any
 
 from .data.block import OPENS_BLOCK, OPENS_EDU, OPENS_SENTENCE, Block
 from .data.brackets import write_brackets
@@ -94,24 +95,24 @@ class Engine:
     segmenter: Segmenter
     threshold: float | None
 
-    def __call__(self, passages: Sequence[Passage | Exception]) -> list[Analysis | Exception]:
+    def __call__(self, passages: Iterable[Passage | Exception]) -> Iterator[Analysis | Exception]:
         """Each passage's analysis, or its error. An error that comes in is passed on."""
-        by_passage = [p if isinstance(p, Exception) else outcome(self._parts, p) for p in passages]
-        parts = [part for own in by_passage if isinstance(own, list) for part in own]
+        laid_out, again = tee((passage, outcome(self._parts, passage)) for passage in passages)
+        groups = ([] if isinstance(parts, Exception) else parts for _, parts in laid_out)
         run = partial(outcome, lambda part: self.segment(*part))
         if self.analyser.runs_on_torch:
             limit_torch_in_a_worker()  # it may have been loaded before a fork
-            found = iter(list(map(run, parts)))
+            found: Iterator[list[Any]] = (list(map(run, group)) for group in groups)
         else:
-            found = iter(in_threads(run, parts, lambda part: len(part[0].words)))
-        return [
-            own
-            if isinstance(own, Exception)
-            else outcome(partial(_joined, result_of(passage)), list(islice(found, len(own))))
-            for passage, own in zip(passages, by_passage, strict=True)
-        ]
+            found = in_threads(run, groups, lambda part: len(part[0].words))
+        for blocks, (passage, parts) in zip(found, again, strict=True):
+            if isinstance(parts, Exception):
+                yield parts
+            else:
+                yield outcome(partial(_joined, passage), blocks)
 
-    def _parts(self, passage: Passage) -> list[tuple[Block, Tree | None]]:
+    def _parts(self, given: Passage | Exception) -> list[tuple[Block, Tree | None]]:
+        passage = result_of(given)
         return [(block, passage.tree) for block in blocks_of(passage, self.layout(passage.text))]
 
     def segment(self, block: Block, tree: Tree | None) -> list[SegmentedSentence]:
@@ -155,5 +156,7 @@ class Engine:
         ]
 
 
-def _joined(passage: Passage, blocks: Sequence[list[SegmentedSentence] | Exception]) -> Analysis:
-    return Analysis(passage, [sentence for block in blocks for sentence in result_of(block)])
+def _joined(
+    passage: Passage | Exception, blocks: Sequence[list[SegmentedSentence] | Exception]
+) -> Analysis:
+    return Analysis(result_of(passage), [own for block in blocks for own in result_of(block)])

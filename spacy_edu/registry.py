@@ -28,6 +28,7 @@ _LONGEST_DOC = 2**30 - 1
         "keep_together": [],
         "encoder_path": None,
         "layout": None,
+        "guidelines": None,
         "scorer": {"@scorers": "spacy_edu.Scorer.v1"},
     },
     default_score_weights={"edu_f": 1.0, "edu_p": 0.0, "edu_r": 0.0, "edu_all_f": 0.0},
@@ -43,19 +44,42 @@ def make_edu_segmenter(
     keep_together: list[str],
     encoder_path: str | None,
     layout: str | None,
+    guidelines: str | None,
     scorer: Callable[..., Any] | None,
 ) -> Pipe:
     from .pipeline.component import EduSegmenter
     from .pipeline.runtime import Runtime
     from .pipeline.settings import Settings
 
-    settings = Settings(
-        model, parser, sentences, spans_key, threshold, keep_together, encoder_path, layout
-    )
+    given = model, parser, sentences, spans_key, threshold, keep_together, encoder_path
+    settings = Settings(*given, layout, guidelines)
     runtime = Runtime(settings, nlp.lang or "xx")
     if not _is_built_from_config():
         runtime.load()
     return EduSegmenter(name, runtime, scorer=scorer)
+
+
+@Language.factory(
+    "rst_parser",
+    requires=["doc.spans"],
+    assigns=["doc._.rst_tree"],
+    default_config={
+        "model": "default",
+        "spans_key": DEFAULT_KEY,
+        "encoder_path": None,
+        "layout": "auto",
+    },
+)
+def make_rst_parser(
+    nlp: Language, name: str, model: str, spans_key: str, encoder_path: str | None, layout: str
+) -> Pipe:
+    from .pipeline.rst_component import RstParser
+    from .pipeline.rst_runtime import RstRuntime, RstSettings
+
+    runtime = RstRuntime(RstSettings(model, encoder_path, layout), nlp.lang or "xx")
+    if not _is_built_from_config():
+        runtime.given = runtime.model
+    return RstParser(name, spans_key, runtime)
 
 
 def _is_built_from_config() -> bool:

@@ -2,6 +2,7 @@
 
 import shutil
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ import transformers
 from helpers import EDUS, HARD_INPUTS, SAMPLE, TEXT, assert_guarantees, build, edus
 from hypothesis import given
 from hypothesis import strategies as st
+from spacy.tokens import Doc
 from tiny_benepar import LEARNT_TEXT, NORMALISED_TREE
 
 from spacy_edu import EduError
@@ -161,3 +163,18 @@ def test_benepars_pipe_runs_our_exported_parser_before_us(exported, model):
     assert edus(nlp(TEXT)) == EDUS
     doc = nlp("Getting there\n\nWe left  because it\nrained.")
     assert edus(doc) == ["Getting there", "We left", "because it\nrained."]
+
+
+@pytest.mark.parametrize(
+    ("language", "spaces"),
+    [("de", [False, True]), ("zh", [False, False]), ("ar", [True, True]), ("he", [True, True])],
+)
+def test_words_are_spaced_as_a_languages_parser_was_trained(t5_folder, language, spaces):
+    from spacy_edu.syntax.outside import ChartParser, ExportedParser
+
+    nlp = build(spacy.blank(language), parser=str(t5_folder))
+    doc = Doc(nlp.vocab, ["yes", ",", "no"], sent_starts=[True, False, False])
+    with patch.object(ExportedParser, "encode", autospec=True) as encode:
+        encode.side_effect = ChartParser.encode
+        nlp(doc)
+    assert encode.call_args.args[1].space_after == [*spaces, False]

@@ -71,7 +71,7 @@ def test_an_output_is_whole_or_absent(cli):
         ("evaluate a.edus --predicted b.edus", "b.edus, at character 5: 'She slept"),
         ("evaluate a.edus b.edus --predicted b.edus", "no prediction is named 'a'"),
         ("train a.txt --output m", "a.txt has no EDUs"),
-        ("train a.edus --output m --lang zz", "--lang zz cannot be used"),
+        ("train a.edus --output m --lang zz", "The language 'zz' cannot be used"),
     ],
 )
 def test_a_mistake_gets_a_message_and_changes_no_input(cli, arguments, message):

@@ -204,7 +204,7 @@ def test_after_en_core_web_sm_nothing_else_changes(web_sm_name, sentences):
     [
         (
             {"model": "dfault"},
-            '"default", "paper", "accurate", "fast" or a model folder, got \'dfault\'',
+            '"default", "paper", "accurate", "fast", "multilingual" or a model folder, got \'dfault\'',
         ),
         ({"threshold": 50}, r"between 0 and 1, got 50\. For 50%, pass 0\.5"),
         ({"threshold": -1}, "between 0 and 1, got -1"),
@@ -217,9 +217,9 @@ def test_a_wrong_setting_says_what_to_do(config, message):
         build(**config)
 
 
-def test_a_shipped_model_refuses_another_language():
-    with pytest.raises(EduError, match=r"--lang de --parser"):
-        build(spacy.blank("de"))
+def test_an_english_model_refuses_another_language():
+    with pytest.raises(EduError, match='or else the model "multilingual"'):
+        build(spacy.blank("de"), model="paper")
 
 
 def test_an_unused_install_loads_no_model_and_a_used_one_is_silent():

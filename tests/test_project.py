@@ -22,10 +22,11 @@ from helpers import (
     tiny_recipe,
 )
 
+import spacy_edu
 from spacy_edu import EduError, read, write
 from spacy_edu.cli.main import unquoted
 from spacy_edu.encoding.backends import load_network
-from spacy_edu.models.catalogue import load_encoder, load_model
+from spacy_edu.models.catalogue import Choice, load_encoder, load_model
 from spacy_edu.project import encoder, gum
 from spacy_edu.training import loop
 
@@ -147,3 +148,22 @@ print(sys.modules["spacy_edu"].__file__, *doc.spans["edu"], sep="\\n")
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     location, *found = python("-c", code, cwd=tmp_path, env=environment).stdout.splitlines()
     assert location.startswith(str(tmp_path)) and found == EDUS
+
+
+def test_the_multilingual_workflow_builds_a_family_from_corpora_in_disrpts_layout(project):
+    recipe = tiny_recipe(project).read_text().replace("epochs = 12", "epochs = 1")
+    corpora = 'deu.rst.pcc = ["de", 1]\nrus.rst.rrt = ["ru", 1]\nnld.rst.nldt = ["nl", 0]\n'
+    (project / "configs" / "multilingual.cfg").write_text(
+        f"{recipe}has_chart = false\n[corpora]\n{corpora}"
+    )
+    first, *others = spacy_edu.read(SAMPLE / "dep")
+    for name in ("deu.rst.pcc", "rus.rst.rrt", "nld.rst.nldt"):
+        for split, documents in (("train", others), ("dev", [first])):
+            spacy_edu.write(documents, project / f"disrpt/data/{name}/{name}_{split}.conllu")
+    for number, document in enumerate([first, *others]):
+        spacy_edu.write(document, project / f"rrt/train.news_{number}_part_0.rs3")
+    output = run_project(project, "multilingual", gum="assets/sample", disrpt="disrpt", rrt="rrt")
+    assert "Converted 7 documents into corpus/languages/rus.rst.rrt/train.spacy" in output
+    family = str(project / "training" / "multilingual")
+    assert Choice(family, "ru").load().method.guidelines == "rus.rst.rrt"
+    assert Choice(family, "nl").load().language == "nl"

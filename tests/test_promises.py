@@ -21,7 +21,7 @@ from spacy_edu.formats.catalogue import READABLE, WRITABLE
 FORMAT_1 = ROOT / "tests" / "format1"
 INPUT = "--from --column --encoding --trees"
 OUTPUT = "--to --output -o --relations --force"
-MODEL = "--model --threshold --parser --encoder-path --layout"
+MODEL = "--model --threshold --parser --encoder-path --layout --lang --guidelines"
 
 
 def signature(function):
@@ -40,11 +40,11 @@ def test_the_python_names():
         "render": "(documents, *, spans_key='edu')",
         "segment": "(nlp, documents)",
         "segment_bag": "(bag, *, model='default', parser='auto', threshold=None, "
-        "encoder_path=None, layout=None)",
+        "encoder_path=None, layout=None, lang=None, guidelines=None)",
         "write": "(documents, path, *, format=None, relations=None, spans_key='edu', force=False)",
     }
     classes = {name for name in spacy_edu.__all__ if inspect.isclass(getattr(spacy_edu, name))}
-    assert classes == {"Document", "Edu", "EduError", "EduSegmenter", "EduWarning"}
+    assert classes == {"Document", "Edu", "EduError", "EduSegmenter", "EduWarning", "RstNode"}
     assert signature(spacy_edu.Edu) == "(start, end, score=None)"
     positional = [field.name for field in fields(spacy_edu.Document) if not field.kw_only]
     assert positional == ["name", "text", "edus", "tokens", "sentence_starts"]
@@ -63,6 +63,7 @@ def test_the_components_settings_and_methods(nlp):
         "keep_together": [],
         "encoder_path": None,
         "layout": None,
+        "guidelines": None,
         "scorer": {"@scorers": "spacy_edu.Scorer.v1"},
     }
     component = nlp.get_pipe("edu_segmenter")
@@ -77,7 +78,7 @@ def test_the_components_settings_and_methods(nlp):
         "initialize": "(get_examples, *, nlp=None, adapt=True, encoder=None, "
         "feature_set='extended.v1', pairing=True, global_features=True, evidence=True, c1=0.1, "
         "c2=1.0, max_iterations=100, first_pass='out-of-fold', backend=None, syntax=None, "
-        "value_beside_evidence=0.4)",
+        "value_beside_evidence=0.4, tune_encoder=True)",
         "to_disk": "(path, *, exclude=())",
         "from_disk": "(path, *, exclude=())",
         "to_bytes": "(*, exclude=())",
@@ -92,23 +93,34 @@ def test_the_components_settings_and_methods(nlp):
     assert signature(spacy.registry.readers.get("spacy_edu.Corpus.v1")) == "(path, raw_text=False)"
 
 
+def test_the_parsers_settings_and_its_trees_methods(nlp):
+    settings = {"model": "default", "spans_key": "edu", "encoder_path": None, "layout": "auto"}
+    assert nlp.get_factory_meta("rst_parser").default_config == settings
+    own = {name for name in vars(spacy_edu.RstNode) if not name.startswith("_")}
+    assert own == set("span children nuclearity relation dependencies joined_units summary".split())
+    assert signature(spacy_edu.RstNode.summary).startswith("(self, max_length, length=")
+
+
 def test_the_commands_flags_and_formats():
     (commands,) = (a for a in command_line()._actions if isinstance(a, argparse._SubParsersAction))
     expected = {
         "segment": f"{INPUT} {OUTPUT} {MODEL} --nbest --keep-going --jobs --scheduler",
         "chunk": f"{INPUT} {MODEL} --to --output -o --force --keep-going "
         "--jobs --scheduler --max-length --overlap --unit --tokenizer",
+        "parse": f"{INPUT} {OUTPUT} {MODEL} --keep-going --jobs --scheduler --rst-model "
+        "--resegment",
+        "train-parser": f"{INPUT} --output -o --base --dev --epochs --encoder-path",
         "convert": f"{INPUT} {OUTPUT}",
         "evaluate": f"{INPUT} {MODEL} --predicted --json --to --output -o --differences "
-        "--keep-going",
-        "train": f"{INPUT} --output -o --base --dev --lang --parser --encoder-path",
+        "--keep-going --rst-model",
+        "train": f"{INPUT} --output -o --base --dev --lang --parser --encoder-path --guidelines",
         "explain": MODEL,
     }
     assert {name: set(c._option_string_actions) for name, c in commands.choices.items()} == {
         name: {"-h", "--help", *flags.split()} for name, flags in expected.items()
     }
-    both = "conllu tok spacy rs3 jsonl edus csv tsv"
-    assert set(READABLE) == set(f"{both} dis rs4 txt ptb dep rsd".split())
+    both = "conllu tok spacy rs3 jsonl edus csv tsv dis rsd"
+    assert set(READABLE) == set(f"{both} rs4 txt ptb dep".split())
     assert set(WRITABLE) == set(f"{both} merge html".split())
 
 

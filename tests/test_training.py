@@ -129,3 +129,18 @@ def test_the_back_end_is_apart_from_the_evidence(backend, evidence):
     assert edus(nlp(TEXT)) == EDUS
     analyser = nlp.get_pipe("edu_segmenter")._runtime.engine().analyser
     assert analyser.runs_on_torch == (backend == "torch")
+
+
+def test_int8_products_give_nearly_the_values_and_gradients_of_float32():
+    import torch
+
+    from spacy_edu.training.adapter import AdaptedLinear
+
+    torch.manual_seed(0)
+    frozen, inputs = torch.nn.Linear(64, 32), torch.randn(2, 16, 64, requires_grad=True)
+    results = []
+    for is_int8 in (False, True):
+        outputs = AdaptedLinear(frozen.requires_grad_(False), 0, is_int8=is_int8)(inputs)
+        results.append((outputs, *torch.autograd.grad(outputs.square().sum(), inputs)))
+    for exact, rounded in zip(*results, strict=True):
+        assert 0 < (exact - rounded).norm() < 0.03 * exact.norm()

@@ -19,8 +19,18 @@ REPEATED = {
     "fast": ("ours.model", "fast"),
 }
 ROUNDS = (
-    {"classifier": ("peers.classifier",), "accurate": ("ours.model", "accurate")},
-    {"benepar": ("peers.benepar",), "sat": ("peers.sat",), "short": ("ours.short_texts",)},
+    {
+        "trees": ("ours.with_trees",),
+        "classifier": ("peers.classifier",),
+        "accurate": ("ours.model", "accurate"),
+    },
+    {
+        "multilingual classifier": ("peers.multilingual_classifier",),
+        "multilingual": ("ours.model", "multilingual"),
+        "benepar": ("peers.benepar",),
+        "sat": ("peers.sat",),
+        "short": ("ours.short_texts",),
+    },
     {
         "paper": ("ours.model", "paper"),
         "stream": ("ours.stream",),

@@ -68,6 +68,13 @@ def model(documents: Sequence[Document], name: str) -> Figures:
     }
 
 
+def with_trees(documents: Sequence[Document]) -> Figures:
+    nlp, _ = _pipeline()
+    nlp.add_pipe("rst_parser")(nlp("The first call loads the parser."))
+    elapsed = seconds(lambda: list(nlp.pipe(document.text for document in documents)))
+    return {"speed": word_count(documents) / elapsed}
+
+
 def in_float32(documents: Sequence[Document], name: str) -> Figures:
     """The same model with torch for the encoder: what the fast path's F1 is held to."""
     nlp, runtime = _pipeline(name)
@@ -83,7 +90,7 @@ def encoder_alone(documents: Sequence[Document]) -> Figures:
         for document in documents:
             nlp(document.text)
     windows = [call.args[0] for call in read.call_args_list]
-    elapsed = seconds(lambda: in_threads(lambda window: len(reader.read(window)), windows, len))
+    elapsed = seconds(lambda: list(in_threads(lambda own: len(reader.read(own)), [windows], len)))
     return {"speed": word_count(documents) / elapsed}
 
 

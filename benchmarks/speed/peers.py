@@ -39,10 +39,14 @@ _BENEPAR_EN3 = {
 }
 
 
-def classifier(documents: Sequence[Document]) -> Figures:
+def classifier(documents: Sequence[Document], name: str = ROBERTA) -> Figures:
     """Its head is untrained."""
-    network = AutoModelForTokenClassification.from_pretrained(ROBERTA, dtype=torch.float32)
-    return _classified(documents, network.eval(), AutoTokenizer.from_pretrained(ROBERTA))
+    network = AutoModelForTokenClassification.from_pretrained(name, dtype=torch.float32)
+    return _classified(documents, network.eval(), AutoTokenizer.from_pretrained(name))
+
+
+def multilingual_classifier(documents: Sequence[Document]) -> Figures:
+    return classifier(documents, XLM_ROBERTA)
 
 
 def sat(documents: Sequence[Document]) -> Figures:

@@ -8,10 +8,13 @@ from dataclasses import replace
 from itertools import groupby
 
 from ..data.document import Document, is_masked
+from ..data.languages import ANY_LANGUAGE
 from ..errors import EduError
 from ..io.finding import InputFile
 from ..io.inputs import read_files
 from ..io.outputs import Output
+from ..pipeline.documents import TreeWatch
+from ..pipeline.rst_runtime import RstSettings
 from ..pipeline.worker import Job, Request, Worker, answered, request_for
 from ..scale.processes import in_processes
 from ..scale.shards import Resuming
@@ -29,17 +32,26 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(
-    args: Namespace, files: Sequence[InputFile], output: Output, nbest: int | None = None
+    args: Namespace,
+    files: Sequence[InputFile],
+    output: Output,
+    nbest: int | None = None,
+    *,
+    rst: RstSettings | None = None,
+    keeps_edus: bool = False,
 ) -> None:
     if args.jobs is not None and args.jobs < 1:
         raise EduError(f"--jobs must be 1 or more, got {args.jobs}. Give it one for each core.")
-    worker = Worker(Job(options.settings(args, files), nbest, output.format == "merge"))
+    language = args.lang or ANY_LANGUAGE
+    with_trees = output.format == "merge"
+    worker = Worker(Job(options.settings(args, files), nbest, with_trees, language, rst))
     faults = Faults(keeps_going=bool(args.keep_going or args.scheduler))
     on_fault = faults.on_fault
     reading = replace(options.read_options(args), on_fault=on_fault)
     documents = read_files(files, reading, keeps_masked=output.keeps_masked)
     with _runner(args, worker, output) as runner:
-        results = _segmented(documents, runner, on_fault, output.keeps_masked)
+        watched = _watched(documents, worker, keeps_edus)
+        results = _segmented(watched, runner, on_fault, output.keeps_masked, keeps_edus)
         replace(output, on_fault=on_fault).write(options.with_progress(results, "Segmenting"))
     if isinstance(runner, Resuming):
         print(
@@ -50,11 +62,21 @@ def run(
     faults.raise_if_any("written")
 
 
+def _watched(
+    documents: Iterable[tuple[InputFile, Document]], worker: Worker, keeps_edus: bool
+) -> Iterator[tuple[InputFile, Document]]:
+    watch_trees = TreeWatch()
+    for file, document in documents:
+        worker.watch(document.text)
+        yield file, document if keeps_edus else watch_trees(document)
+
+
 def _segmented(
     documents: Iterable[tuple[InputFile, Document]],
     runner: Runner,
     on_fault: Callable[[EduError], None],
     may_be_masked: bool,
+    keeps_edus: bool,
 ) -> Iterator[tuple[InputFile, Document]]:
     if isinstance(runner, Resuming):
         # A kept shard never spans two files, so that a change to one leaves the others' alone.
@@ -67,7 +89,9 @@ def _segmented(
         return may_be_masked and is_masked(document)
 
     def request(pair: tuple[InputFile, Document]) -> Request:
-        return request_for(Document("", "") if is_copied(pair[1]) else pair[1])
+        return request_for(
+            Document("", "") if is_copied(pair[1]) else pair[1], keeps_edus=keeps_edus
+        )
 
     for (file, document), reply in replies_in_order(shards, request, runner):
         try:

@@ -1,4 +1,4 @@
-"""Score a model, or a second annotation, against gold EDUs."""
+"""Score a model, or a second annotation, against gold EDUs and trees."""
 
 import json
 from argparse import ArgumentParser, Namespace
@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from ..errors import EduError
+from ..data.languages import ENGLISH
+from ..errors import EduError, warn
 from ..evaluation.pairing import paired
 from ..evaluation.report import Report, aligned, evaluate_model
 from ..formats.page import differences_page
@@ -14,6 +15,7 @@ from ..io.finding import InputFile, find_files
 from ..io.inputs import ReadOptions, read_files
 from ..io.outputs import Output
 from ..pipeline.documents import segment_document
+from ..pipeline.rst_runtime import RstRuntime
 from ..storage.atomic import is_stream
 from . import options
 from .messages import Faults
@@ -36,13 +38,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--differences", action="store_true", help="also list each boundary that only one side has")
     add("--keep-going", action="store_true", help="pass over documents that cannot be compared")
     options.add_input_options(parser)
-    options.add_model_options(parser)
+    options.add_model_options(parser, parses=True)
 
 
 def run(args: Namespace) -> None:
-    if args.predicted and (args.model or args.layout or args.threshold is not None):
+    chosen = args.model, args.rst_model, args.layout, args.guidelines, args.threshold
+    if args.predicted and any(own is not None for own in chosen):
         raise EduError(
-            "--predicted is scored as it is. Leave out --model, --layout and --threshold."
+            "--predicted is scored as it is. Leave out --model, --layout and --threshold, and the "
+            "model's other options."
         )
     paths = [part_of(path, "TEST") or path for path in args.gold]
     files = find_files(paths, args.source, annotated=True)
@@ -76,15 +80,24 @@ def _compare(
     reading = replace(options.read_options(args), on_fault=on_fault)
     gold = (document for _, document in read_files(files, reading))
     if not args.predicted:
-        segment = partial(segment_document, options.pipeline(args))
+        nlp, parse = options.pipeline(args), None
+        if args.rst_model or nlp.lang == ENGLISH:
+            parse = partial(RstRuntime(options.rst_settings(args), str(nlp.lang)).parsed, nlp)
+        segment = partial(segment_document, nlp)
         documents = options.with_progress(gold, "Evaluating")
         raw_text = not options.uses_given_trees(args)
-        evaluate_model(segment, documents, report, raw_text=raw_text, on_fault=on_fault)
+        evaluate_model(
+            segment, documents, report, raw_text=raw_text, on_fault=on_fault, parse=parse
+        )
         return
     predicted = [document for _, document in read_files(others, ReadOptions(on_fault=on_fault))]
     for pair in paired(list(gold), predicted, on_fault):
         try:
             report.add(*pair)
+            if all(document.rst_tree for document in pair):
+                report.trees.add(*pair)
+            elif pair[0].rst_tree and any(document.rst_tree for document in predicted):
+                warn(f"{pair[1].place} has no tree, so only its EDUs are scored.")
         except EduError as error:
             on_fault(
                 error
@@ -94,7 +107,7 @@ def _compare(
 
 
 def _shown(report: Report, kind: str, args: Namespace) -> str:
-    tables = [report.table()]
+    tables = [report.table(), *report.tree_tables()]
     if report.documents > 1:
         tables.append(report.document_table())
     if kind == "html":

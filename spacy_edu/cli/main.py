@@ -30,19 +30,19 @@ def _run(arguments: Sequence[str] | None) -> None:
 
 def command_line() -> argparse.ArgumentParser:
     # These import spaCy, which takes long enough for a Ctrl-C to fall into it.
-    from . import chunk, convert, evaluate, explain, segment, train
+    from . import chunk, convert, evaluate, explain, parse, segment, train, train_parser
 
     parser = argparse.ArgumentParser(
         prog="spacy-edu",
-        description="Cut text into elementary discourse units (EDUs).",
+        description="Cut text into elementary discourse units (EDUs), and build their trees.",
         epilog="For examples, run: spacy-edu COMMAND --help",
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=version("spacy-edu"))
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (segment, chunk, convert, evaluate, train, explain):
+    for module in (segment, chunk, parse, convert, evaluate, train, train_parser, explain):
         command = commands.add_parser(
-            module.__name__.rpartition(".")[2],
+            module.__name__.rpartition(".")[2].replace("_", "-"),
             help=module.__doc__,
             description=module.__doc__,
             epilog=f"examples:{module.EXAMPLES}",

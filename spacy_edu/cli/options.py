@@ -1,7 +1,7 @@
 """The options that several commands share, and what they build."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,14 +9,16 @@ from typing import Any, TypeVar
 from spacy.language import Language
 
 from ..data.document import Document
+from ..data.languages import ANY_LANGUAGE
 from ..data.progress import progress
 from ..formats.catalogue import READABLE, WRITABLE, format_by_extension
 from ..io.finding import InputFile, find_files
 from ..io.inputs import ReadOptions, read_files
 from ..io.outputs import Output
 from ..layout.choice import LAYOUTS
-from ..models.catalogue import model_language
+from ..models.rst_model import SHIPPED_PARSERS
 from ..pipeline.loading import ready_pipeline
+from ..pipeline.rst_runtime import RstSettings
 from ..pipeline.settings import Settings
 
 Item = TypeVar("Item")
@@ -43,9 +45,12 @@ def add_output_options(
     add("--force", action="store_true", help="replace earlier output that was changed since")
 
 
-def add_model_options(parser: ArgumentParser) -> None:
+def add_model_options(parser: ArgumentParser, *, parses: bool = False) -> None:
     add = parser.add_argument_group("model").add_argument
-    add("--model", metavar="M", help="default, accurate, fast, paper or a model folder")
+    add("--model", metavar="M", help="default, accurate, fast, paper, multilingual or a folder")
+    if parses:
+        add("--rst-model", metavar="M", help="the discourse parser, or its folder (default)")
+    add_language_options(add)
     add("--threshold", type=float, metavar="T", help="0 to 1; higher gives coarser units")
     add(
         "--layout",
@@ -55,10 +60,15 @@ def add_model_options(parser: ArgumentParser) -> None:
     add_parser_options(parser)
 
 
+def add_language_options(add: Callable[..., object]) -> None:
+    add("--lang", metavar="L", help="the texts' language, such as de or zh (the model's own)")
+    add("--guidelines", metavar="G", help="for multilingual: a corpus's name (the language's own)")
+
+
 def add_parser_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("parser and encoder").add_argument
     add("--parser", metavar="P", help="a benepar model or its folder (the model's own)")
-    add("--encoder-path", metavar="DIR", help="for accurate: a folder with the base encoder")
+    add("--encoder-path", metavar="DIR", help="a folder with the pretrained encoder (the hub)")
 
 
 def read_options(args: Namespace) -> ReadOptions:
@@ -105,13 +115,20 @@ def settings(args: Namespace, files: Sequence[InputFile] = ()) -> Settings:
         threshold=args.threshold,
         encoder_path=args.encoder_path,
         layout=args.layout,
+        guidelines=args.guidelines,
     )
 
 
+def rst_settings(args: Namespace) -> RstSettings:
+    own = args.model if args.model in SHIPPED_PARSERS else "default"
+    return RstSettings(args.rst_model or own, args.encoder_path, args.layout or "auto")
+
+
 def pipeline(args: Namespace) -> Language:
-    chosen: dict[str, Any] = asdict(settings(args)) | {"keep_together": []}
-    model = chosen.pop("model")
-    return ready_pipeline(model, model_language(model), chosen)
+    given = settings(args)
+    language = args.lang or given.choice(ANY_LANGUAGE).tokenisation()[0]
+    chosen: dict[str, Any] = asdict(given) | {"keep_together": []}
+    return ready_pipeline(chosen.pop("model"), language, chosen)
 
 
 def with_progress(items: Iterable[Item], title: str) -> Iterator[Item]:

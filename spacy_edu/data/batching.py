@@ -1,6 +1,7 @@
 """Batches that are large enough to keep the cores busy, and small enough to keep memory flat."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -10,18 +11,27 @@ def batches(
     items: Iterable[Item], size_of: Callable[[Item], int], *, full_size: int, most_items: int
 ) -> Iterator[list[Item]]:
     """The items in order, in lists. If reading fails, those before the fault come out first."""
-    batch: list[Item] = []
-    size = 0
-    try:
-        for item in items:
-            batch.append(item)
-            size += size_of(item)
-            if size >= full_size or len(batch) >= most_items:
-                full, batch, size = batch, [], 0
-                yield full
-    except Exception:
-        if batch:
-            yield batch
-        raise
-    if batch:
-        yield batch
+    return map(list, lazy_batches(items, size_of, full_size=full_size, most_items=most_items))
+
+
+def lazy_batches(
+    items: Iterable[Item], size_of: Callable[[Item], int], *, full_size: int, most_items: int
+) -> Iterator[Iterator[Item]]:
+    """The same, but each batch reads its items as they are taken. Take them all."""
+    remaining, faults = iter(items), []
+
+    def batch(first: Item) -> Iterator[Item]:
+        size = 0
+        try:
+            for count, item in enumerate(chain([first], remaining), start=1):
+                yield item
+                size += size_of(item)
+                if size >= full_size or count >= most_items:
+                    return
+        except Exception as fault:
+            faults.append(fault)
+
+    for first in remaining:
+        yield batch(first)
+        if faults:
+            raise faults[0]

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from ..errors import EduError
 from .blank_lines import has_blank_line
+from .discourse import DiscourseTree
 from .kinds import KINDS, BlockStart
 from .originals import Originals
 
@@ -39,7 +40,9 @@ class Document:
     sentence_starts: the offset of each sentence.
     lemmas: one for each token.
     trees: one bracketed constituency tree for each sentence.
+    rst_tree: its discourse tree, or forest, over the EDUs.
     blocks: where each block starts, with its kind and the headings above it.
+    language: spaCy's code for it, as the pipeline that segmented it had it.
     fields: a JSON record's other fields, or a table row's other columns.
     row: its number in such a file, from 1.
     """
@@ -52,7 +55,9 @@ class Document:
     _: KW_ONLY
     lemmas: list[str] | None = None
     trees: list[str] | None = None
+    rst_tree: DiscourseTree | None = None
     blocks: list[BlockStart] | None = field(default=None, compare=False)
+    language: str | None = field(default=None, compare=False)
     fields: dict[str, Any] = field(default_factory=dict)
     row: int | None = None
     originals: Originals = field(default=Originals(), compare=False, repr=False)
@@ -77,6 +82,15 @@ class Document:
                 "it first with `spacy-edu segment`."
             )
         return self.edus
+
+    def checked_rst_tree(self) -> DiscourseTree | None:
+        """The tree, or an error if EDUs were added or removed since it was made."""
+        if self.rst_tree and self.rst_tree.edu_count != len(self.require_edus()):
+            raise EduError(
+                f"{self.place or self.name} has {len(self.require_edus())} EDUs, and a tree over "
+                f"{self.rst_tree.edu_count}. Parse it again, or set its rst_tree to None."
+            )
+        return self.rst_tree
 
     def one_line(self, edu: Edu) -> str:
         """The unit's text, with a single space for each run of whitespace."""

@@ -27,3 +27,7 @@ class Originals:
     conllu: Sequence[ConlluSentence] = ()
     tok: Sequence[ConlluSentence] = ()
     doc: "Doc | None" = None
+    # An rs3 file's inventory: each name, and "rst" or "multinuc".
+    relations: Sequence[tuple[str, str]] = ()
+    # What the file has and no format of ours can hold, for a warning.
+    unread: Sequence[str] = ()

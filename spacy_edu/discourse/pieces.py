@@ -16,6 +16,7 @@ AFTER_A_COLON = 0.2
 CODE_PARAGRAPH, CODE_LINE, BESIDE_A_FENCE = 1.0, 2.0, 5.0
 PAUSE, WORD, TOKEN = 12.0, 14.0, 30.0
 AFTER_A_HEADING = 100.0
+_UNSPACED_PAUSES = "，、；："
 _LINE = re.compile(r"\S[^\r\n]*")
 _FENCE = re.compile(r"```|~~~")
 
@@ -49,7 +50,7 @@ def pieces_of(document: Document, fits: Callable[[int, int], bool]) -> list[Piec
             cost = PER_HEADING_LEVEL * len(block.headings)
         elif has_blank_line(gap) or (start in block_starts and LINE_BREAK.search(gap)):
             cost = (BLOCK if has_blank_line(gap) else LINE) + AFTER_A_COLON * (
-                text[position - 1] == ":"
+                text[position - 1] in ":："
             )
         elif start in sentences:
             cost = SENTENCE
@@ -95,12 +96,12 @@ def _fitting(
     starts = [piece.start, *token_starts[first:end]]
     words: list[list[tuple[int, int]]] = []
     for start, stop in pairwise([*starts, piece.end]):
-        if not words or text[start - 1].isspace():
+        if not words or text[start - 1].isspace() or text[start - 1] in _UNSPACED_PAUSES:
             words.append([])
         words[-1].append(trimmed(text[start:stop], start))
     parts = []
     for before, tokens in pairwise([[(0, 0)], *words]):
-        cost = PAUSE if text[before[-1][1] - 1] in ",;:" else WORD
+        cost = PAUSE if text[before[-1][1] - 1] in ",;:،؛" + _UNSPACED_PAUSES else WORD
         if len(tokens) == 1 or fits(tokens[0][0], tokens[-1][1]):
             parts.append((tokens[0][0], tokens[-1][1], cost))
         else:

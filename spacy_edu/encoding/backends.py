@@ -54,3 +54,5 @@ def _check_fit(reader: Reader) -> None:
     labels = reader.label_scores(reading.fenceposts).shape[1] if reader.labels else 0
     if (reading.tag_scores.shape[1], labels) != (len(reader.tags), len(reader.labels)):
         raise ValueError("its tags or labels do not fit the weights")
+    if reading.boundaries.shape[1] != 2 * len(reader.heads):
+        raise ValueError("its heads do not fit the weights")

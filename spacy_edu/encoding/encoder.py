@@ -1,6 +1,7 @@
 """An encoder's files. Its network is built from them only on first use."""
 
 import hashlib
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -56,13 +57,15 @@ class Encoder:
         settings = stored.json(
             SETTINGS, base=dict | None, config=dict, tags=list, labels=list, learnt_documents=list
         )
-        with stored.reading(SETTINGS):
+        with stored.reading(SETTINGS) as data:
+            settings["heads"] = list(json.loads(data).get("heads", [""]))
             settings["config"] = fields_of(settings["config"], **ARCHITECTURE, **_FROM_THE_RECIPE)
             if settings["base"] is not None:
                 settings["base"] = fields_of(settings["base"], name=str, sha256=str)
-            names = (n for key in ("tags", "labels", "learnt_documents") for n in settings[key])
+            lists = "tags", "labels", "heads", "learnt_documents"
+            names = (name for key in lists for name in settings[key])
             if not all(isinstance(name, str) for name in names):
-                raise TypeError("its tags, labels and documents must be strings")
+                raise TypeError("its tags, labels, heads and documents must be strings")
         digest = sha256("".join(map(sha256, own.values())).encode())
         return cls(digest, ReadingRules.from_files(stored), replace(stored, files=own), settings)
 
@@ -73,6 +76,11 @@ class Encoder:
     def pretrained(self) -> dict[str, str] | None:
         """The name and hash of the hub's model, if this encoder is only an adapter on it."""
         return cast(dict[str, str] | None, self.settings["base"])
+
+    @property
+    def heads(self) -> list[str]:
+        """The guidelines that it has boundary heads for. An only one is called ""."""
+        return cast(list[str], self.settings["heads"])
 
     @property
     def has_chart(self) -> bool:

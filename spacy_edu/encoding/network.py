@@ -41,6 +41,7 @@ class WindowNetwork(ChartParser):
         tokenizer: PieceTokenizer,
         tags: Sequence[str],
         labels: Sequence[str],
+        heads: Sequence[str] = ("",),
     ) -> None:
         super().__init__(
             # benepar cannot be built without these two heads.
@@ -53,6 +54,7 @@ class WindowNetwork(ChartParser):
         self.tokenizer = tokenizer
         self.tags = list(tags)
         self.labels = list(labels)
+        self.heads = list(heads)
         config = AutoConfig.for_model(**encoder_config)
         self.pretrained_model = AutoModel.from_config(config, add_pooling_layer=False)
         self.project_pretrained = nn.Linear(config.hidden_size, WIDTH, bias=False)
@@ -60,7 +62,7 @@ class WindowNetwork(ChartParser):
             nn.Linear(2 * WIDTH, HEAD_WIDTH),
             nn.LayerNorm(HEAD_WIDTH),
             nn.ReLU(),
-            nn.Linear(HEAD_WIDTH, 2),
+            nn.Linear(HEAD_WIDTH, 2 * len(heads)),
         )
         if not labels:
             self.drop_syntax()
@@ -72,15 +74,18 @@ class WindowNetwork(ChartParser):
 
     def drop_syntax(self) -> None:
         """Keep only the boundary heads."""
-        del self.f_label, self.f_tag
+        for head in {"f_label", "f_tag"} & self._modules.keys():
+            delattr(self, head)
         self.tags, self.labels = [], []
 
     @classmethod
     def from_weights(cls, weights: EncoderWeights) -> "WindowNetwork":
         # Building the layers draws random numbers, which must not disturb the caller's.
         with torch.random.fork_rng(devices=[]):
-            network = cls(weights.config, weights.tokenizer, weights.tags, weights.labels)
-        network.load_state_dict({n: torch.tensor(weights.weight(n)) for n in network.state_dict()})
+            names = weights.tags, weights.labels, weights.heads
+            network = cls(weights.config, weights.tokenizer, *names)
+        for name in network.state_dict():  # one at a time, so that not all are held twice
+            network.load_state_dict({name: torch.as_tensor(weights.weight(name))}, strict=False)
         network.eval()
         return network
 
@@ -99,15 +104,17 @@ class WindowNetwork(ChartParser):
         }
 
     def word_vectors(self, windows: Sequence[Sequence[list[int]]]) -> torch.Tensor:
+        return self.project_pretrained(self.encoded(windows))
+
+    def encoded(self, windows: Sequence[Sequence[list[int]]]) -> torch.Tensor:
         """For each window, a vector for its start mark, each of its words and its stop mark."""
         batch = {name: part.to(self.device) for name, part in self.batch(windows).items()}
         pieces = self.pretrained_model(batch["input_ids"], attention_mask=batch["attention_mask"])
         rows = torch.arange(len(windows), device=self.device)[:, None]
-        words = pieces.last_hidden_state[rows, batch["words_from_tokens"].clamp(min=0)]
-        return self.project_pretrained(words)
+        return pieces.last_hidden_state[rows, batch["words_from_tokens"].clamp(min=0)]
 
     def boundary_scores(self, vectors: torch.Tensor) -> torch.Tensor:
-        """For each word, the log-odds that it opens an EDU and that it opens a sentence."""
+        """For each word and head, the log-odds that it opens an EDU, and a sentence."""
         return self.f_boundary(torch.cat([vectors[..., :-2, :], vectors[..., 1:-1, :]], -1))
 
     def fenceposts(self, vectors: torch.Tensor) -> torch.Tensor:

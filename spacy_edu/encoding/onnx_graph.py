@@ -12,6 +12,7 @@ from .weights import PRETRAINED, EncoderWeights, Floats, composed, quantised
 
 _MODEL_TYPES = ("bert", "roberta", "xlm-roberta")
 _HEAD_EPSILON = 1e-5
+_WINDOW_INPUTS = {"pieces": "float32", "words": "int64"}
 
 
 class Graph:
@@ -68,13 +69,24 @@ def covers(config: dict[str, Any]) -> bool:
     return config["model_type"] in _MODEL_TYPES and config["hidden_act"] == "gelu"
 
 
-def window_graph(graph: Graph) -> bytes:
-    """From the pieces' embeddings, and the piece that stands for each word, to a Reading."""
-    config, weight = graph.encoder.config, graph.encoder.weight
+def _word_vectors(graph: Graph) -> str:
+    """From the pieces' embeddings, and the piece that stands for each word."""
+    config = graph.encoder.config
     pieces = graph.norm("pieces", f"{PRETRAINED}embeddings.LayerNorm", config["layer_norm_eps"])
     for layer in range(config["num_hidden_layers"]):
         pieces = _layer(graph, pieces, f"{PRETRAINED}encoder.layer.{layer}")
-    words = graph.node("Gather", graph.node("Squeeze", pieces, np.array([0], np.int64)), "words")
+    return graph.node("Gather", graph.node("Squeeze", pieces, np.array([0], np.int64)), "words")
+
+
+def vector_graph(graph: Graph) -> bytes:
+    """To the words' vectors, with no head."""
+    output = graph.part(_word_vectors(graph), 0, 1, -1)
+    return onnx_file.model(graph.fields, _WINDOW_INPUTS, [output])
+
+
+def window_graph(graph: Graph) -> bytes:
+    """To a Reading."""
+    words, weight = _word_vectors(graph), graph.encoder.weight
     projection = weight("project_pretrained.weight")
     before, own = graph.part(words, 0, 0, -2), graph.part(words, 0, 1, -1)
 
@@ -92,7 +104,7 @@ def window_graph(graph: Graph) -> bytes:
             head("f_tag", own, composed(weight("f_tag.0.weight"), projection)),
             graph.product(sides, np.hstack(list(halves))),
         ]
-    return onnx_file.model(graph.fields, {"pieces": "float32", "words": "int64"}, outputs)
+    return onnx_file.model(graph.fields, _WINDOW_INPUTS, outputs)
 
 
 def span_graph(graph: Graph) -> bytes:

@@ -20,27 +20,39 @@ GRAPH_ERRORS = (_state.Fail, _state.InvalidArgument, _state.InvalidGraph, _state
 _SPANS_AT_ONCE = 1024
 
 
-class OnnxReader:
-    """A Reader that threads may share. It starts none of its own, so it also survives a fork."""
+class WindowSession:
+    """Runs a graph on a window. It starts no threads of its own, so it also survives a fork."""
 
-    def __init__(self, encoder: EncoderWeights, graph: type[Graph] = Graph) -> None:
-        self.tokenizer, self.tags, self.labels = encoder.tokenizer, encoder.tags, encoder.labels
-        self._window = session_for(window_graph(graph(encoder)))
-        if self.labels:
-            self._spans = session_for(span_graph(graph(encoder)))
-        self._embeddings, positions, kinds = (
+    def __init__(self, encoder: EncoderWeights, graph: bytes) -> None:
+        self._tokenizer, self._session = encoder.tokenizer, session_for(graph)
+        self._embeddings = encoder.rows_of(f"{PRETRAINED}embeddings.word_embeddings.weight")
+        positions, kinds = (
             encoder.weight(f"{PRETRAINED}embeddings.{table}_embeddings.weight")
-            for table in ("word", "position", "token_type")
+            for table in ("position", "token_type")
         )
         # RoBERTa counts positions from after its padding token.
         first = 0 if encoder.config["model_type"] == "bert" else encoder.config["pad_token_id"] + 1
         self._positions = positions[first:] + kinds[0]
 
-    def read(self, window: Sequence[list[int]]) -> Reading:
-        ids, words = self.tokenizer.marked(window)
-        pieces = self._embeddings[ids] + self._positions[: len(ids)]
+    def __call__(self, window: Sequence[list[int]]) -> list[Floats]:
+        ids, words = self._tokenizer.marked(window)
+        pieces = self._embeddings(ids) + self._positions[: len(ids)]
         inputs = {"pieces": pieces[None], "words": np.array(words, np.int64)}
-        return Reading(*self._window.run(None, inputs))
+        return list(self._session.run(None, inputs))
+
+
+class OnnxReader:
+    """A Reader that threads may share."""
+
+    def __init__(self, encoder: EncoderWeights, graph: type[Graph] = Graph) -> None:
+        self.tokenizer, self.tags, self.labels = encoder.tokenizer, encoder.tags, encoder.labels
+        self.heads = encoder.heads
+        self._window = WindowSession(encoder, window_graph(graph(encoder)))
+        if self.labels:
+            self._spans = session_for(span_graph(graph(encoder)))
+
+    def read(self, window: Sequence[list[int]]) -> Reading:
+        return Reading(*self._window(window))
 
     def label_scores(self, fenceposts: Floats) -> Floats:
         starts, ends = span_indices(len(fenceposts) - 1)

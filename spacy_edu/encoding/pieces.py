@@ -4,11 +4,24 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from tokenizers import Tokenizer
+from tokenizers import Regex, Tokenizer, pre_tokenizers
 
+from ..data.languages import UNSPACED
 from .rules import ReadingRules
 
 _WORDS_REMEMBERED = 20_000
+
+
+def spaced_as_given(definition: str) -> str:
+    """A SentencePiece tokenizer that puts no space of its own before a word.
+
+    Each ideograph is a piece, so Chinese reads the same however it was cut into words.
+    """
+    tokenizer = Tokenizer.from_str(definition)
+    ideographs = pre_tokenizers.Split(Regex(f"[{UNSPACED}]"), "isolated")
+    spaces = pre_tokenizers.Metaspace(prepend_scheme="never")
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence([spaces, ideographs])
+    return str(tokenizer.to_str())
 
 
 class PieceTokenizer:
@@ -29,7 +42,7 @@ class PieceTokenizer:
         self.unknown = self._first_id("[UNK]", "<unk>")
         self.mask = self._first_id("[MASK]", "<mask>")
         self.padding = self._first_id("[PAD]", "<pad>")
-        self.last_id = max(self.start, self.stop, *self._tokenizer.get_vocab().values())
+        self.last_id = max(self.start, self.stop, max(self._tokenizer.get_vocab().values()))
         self._cached_pieces = lru_cache(_WORDS_REMEMBERED)(self._pieces)
 
     def _first_id(self, *tokens: str) -> int:

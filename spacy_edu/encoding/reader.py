@@ -16,17 +16,22 @@ _NO_SYNTAX = np.zeros((0, 0), np.float32)
 class Reading(NamedTuple):
     """All that one pass over a window gives."""
 
-    boundaries: NDArray[np.float32]  # a word's log-odds of opening an EDU, and a sentence
+    # For each head in turn, a word's log-odds of opening an EDU, and a sentence.
+    boundaries: NDArray[np.float32]
     # These two are empty for an encoder with no chart.
     tag_scores: NDArray[np.float32] = _NO_SYNTAX
     # One before each word and one after the last, already through the span scorer's first layer.
     fenceposts: NDArray[np.float32] = _NO_SYNTAX
+
+    def of_head(self, head: int) -> NDArray[np.float32]:
+        return self.boundaries[:, 2 * head : 2 * head + 2]
 
 
 class Reader(Protocol):
     tokenizer: PieceTokenizer
     tags: list[str]
     labels: list[str]
+    heads: list[str]
 
     def read(self, window: Sequence[list[int]]) -> Reading:
         """Encode a window, which holds each word's pieces."""

@@ -4,11 +4,14 @@ import json
 import re
 from dataclasses import asdict, dataclass, field
 
+from ..data.languages import UNSPACED
 from ..data.spelling import Spelling
 from ..storage import format1
 from ..storage.model_files import ModelFiles, as_json, restored
 
 RULES = "reading.json"
+_CLITICS = r"n't|'(s|d|m|re|ve|ll)"
+ATTACHED_IN_ANY_LANGUAGE = rf"[.,;:!?%)\]}}،؛؟]+|{_CLITICS}|[{UNSPACED}].*"
 
 
 @dataclass(frozen=True)
@@ -17,7 +20,7 @@ class ReadingRules:
 
     spelling: Spelling = field(default_factory=Spelling)
     # Words with no space before them, so that tokenised text reads as running text does.
-    attached_words: str = r"[.,;:!?%)\]}]+|n't|'(s|d|m|re|ve|ll)"
+    attached_words: str = rf"[.,;:!?%)\]}}]+|{_CLITICS}"
     # Whether a block all in capitals is read in lower case.
     lowers_capitals: bool = True
     most_pieces_per_word: int = 12

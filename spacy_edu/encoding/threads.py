@@ -3,8 +3,8 @@
 import multiprocessing
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
@@ -29,6 +29,10 @@ def _cores() -> int:
     limit = os.environ.get("OMP_NUM_THREADS", "")
     if limit.isdecimal() and int(limit):
         return int(limit)
+    return _cores_here()
+
+
+def _cores_here() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -41,17 +45,32 @@ def limit_torch_in_a_worker() -> None:
 
 
 def in_threads(
-    function: Callable[[Item], Result], items: Sequence[Item], size_of: Callable[[Item], int]
-) -> list[Result]:
-    """Map a function, an item to a core: a window's matrices are too small to share."""
-    threads = min(thread_count(), len(items))
+    function: Callable[[Item], Result],
+    groups: Iterable[Sequence[Item]],
+    size_of: Callable[[Item], int],
+) -> Iterator[list[Result]]:
+    """Map over each group, an item to a core: a window's matrices are too small to share.
+
+    The threads work while the caller makes the later groups, and while it takes the first results.
+    """
+    threads = thread_count()
     if threads < 2:
-        return list(map(function, items))
-    # The largest go first, so that no core is left with one at the end.
-    order = sorted(range(len(items)), key=lambda i: -size_of(items[i]))
-    with ThreadPoolExecutor(threads) as pool:
-        results = dict(zip(order, pool.map(function, [items[i] for i in order]), strict=True))
-    return [results[i] for i in range(len(items))]
+        yield from (list(map(function, group)) for group in groups)
+        return
+    # A thread that leaves the encoder waits for the GIL, and a spare one keeps its core busy.
+    pool = ThreadPoolExecutor(threads + (threads >= _cores_here()))
+
+    def started(group: Sequence[Item]) -> list[Future[Result]]:
+        # The largest go first, so that no core is left with one at the end.
+        order = sorted(range(len(group)), key=lambda i: -size_of(group[i]))
+        futures = {i: pool.submit(function, group[i]) for i in order}
+        return [futures[i] for i in range(len(group))]
+
+    try:
+        for futures in list(map(started, groups)):
+            yield [future.result() for future in futures]
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 @contextmanager

@@ -25,7 +25,7 @@ class Stretch:
 
 
 def read_paragraph(
-    reader: Reader, block: Block, given_starts: Sequence[bool | None]
+    reader: Reader, block: Block, given_starts: Sequence[bool | None], head: int
 ) -> Iterator[Stretch]:
     """The words' stretches. Each window begins at the last sentence start found before it.
 
@@ -42,7 +42,7 @@ def read_paragraph(
         for size in rules.window_sizes:
             end = bisect_right(offsets, offsets[first] + size) - 1
             reading = reader.read(pieces[first:end])
-            scores = _moved(reading.boundaries.tolist(), block.moves, first)
+            scores = _moved(reading.of_head(head).tolist(), block.moves, first)
             settled = (
                 end if end == len(words) else end - min(rules.margin_words, (end - first) // 4)
             )

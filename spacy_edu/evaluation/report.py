@@ -8,6 +8,7 @@ from ..data.document import Document
 from ..data.originals import Originals
 from ..errors import EduError, raise_fault
 from .measures import Annotation, Confusion, Tally, visible_before, without_whitespace
+from .parseval import MEASURES, TreeTally
 
 CONTEXT_CHARACTERS = 70
 Difference = tuple[str, str, str]
@@ -23,6 +24,9 @@ class Report:
     by_document: list[tuple[str, Tally]] = field(default_factory=list)
     keeps_differences: bool = False
     differences: dict[str, list[Difference]] = field(default_factory=dict)
+    # Discourse trees, over the EDUs that each side has, and parsed from raw text.
+    trees: TreeTally = field(default_factory=TreeTally)
+    raw_trees: TreeTally = field(default_factory=TreeTally)
 
     @property
     def documents(self) -> int:
@@ -52,7 +56,31 @@ class Report:
             scores |= {n: None for n in scores if n.startswith("edu_") and "_all_" not in n}
         scores["edu_all_kappa"] = self.tally.all_boundaries.kappa()
         raw = self.raw_text.prf() if self.raw_text else (None, None, None)
-        return scores | dict(zip(("edu_raw_p", "edu_raw_r", "edu_raw_f"), raw, strict=True))
+        scores |= dict(zip(("edu_raw_p", "edu_raw_r", "edu_raw_f"), raw, strict=True))
+        return scores | self.tree_scores()
+
+    def tree_scores(self) -> dict[str, Any]:
+        """Empty unless trees were compared."""
+        if not self.trees.counts:
+            return {}
+        by_relation = {
+            name: dict(zip("prf", own.prf(), strict=True)) | {"gold": own.found + own.missed}
+            for name, own in sorted(self.trees.relations.items())
+        }
+        raw = self.raw_trees.f1() or None
+        return {"rst": self.trees.f1(), "rst_raw": raw, "rst_by_relation": by_relation}
+
+    def tree_tables(self) -> list[list[list[str]]]:
+        if not (scores := self.tree_scores()):
+            return []
+        levels = [["trees, Parseval F1", "span", "nucleus", "relation", "all three"]]
+        for prefix, by_level in (("", scores["rst"]), ("raw text: ", scores["rst_raw"] or {})):
+            for level, own in by_level.items():
+                levels.append([prefix + level, *(f"{100 * own[name]:.1f}" for name in MEASURES)])
+        relations = [["relation", "precision", "recall", "F1", "in gold"]]
+        for name, own in sorted(scores["rst_by_relation"].items(), key=lambda pair: -pair[1]["f"]):
+            relations.append([name, *(f"{100 * own[x]:.1f}" for x in "prf"), str(own["gold"])])
+        return [levels, relations]
 
     def table(self) -> list[list[str]]:
         scores = self.scores()
@@ -95,7 +123,7 @@ class Report:
         return rows
 
     def __str__(self) -> str:
-        return aligned(self.table())
+        return "\n\n".join(map(aligned, [self.table(), *self.tree_tables()[:1]]))
 
 
 def aligned(table: list[list[str]]) -> str:
@@ -111,8 +139,12 @@ def evaluate_model(
     *,
     raw_text: bool,
     on_fault: Callable[[EduError], None] = raise_fault,
+    parse: Callable[[Document], Document] | None = None,
 ) -> Report:
-    """Segment each document with its given words and sentences, and again as raw text."""
+    """Segment each document with its given words and sentences, and again as raw text.
+
+    One that has a tree is parsed too: over its own EDUs, and over those from raw text.
+    """
     for document in gold:
         try:
             document.require_edus()
@@ -121,11 +153,15 @@ def evaluate_model(
             on_fault(error)
             continue
         report.add(document, predicted)
+        if parse and document.rst_tree:
+            report.trees.add(document, parse(document))
         if not raw_text:
             continue
         if document.tokens is not None or document.sentence_starts is not None:
             predicted = segment(Document(document.name, document.text))
         report.add_raw_text(document, predicted)
+        if parse and document.rst_tree:
+            report.raw_trees.add(document, parse(predicted))
     return report
 
 

@@ -37,29 +37,37 @@ class Format:
     one_document: bool = False
     # Whether several documents can be written to one file at all.
     joins_documents: bool = True
+    holds_trees: bool = False
+
+
+def _tree_format(
+    read: Callable[[Source], Iterator[Document]], write: Callable[[Iterable[Document], Sink], None]
+) -> Format:
+    return Format(read, write, one_document=True, joins_documents=False, holds_trees=True)
 
 
 # Where a folder holds one document in several formats, the earliest here is read.
 FORMATS = {
     "conllu": Format(conllu_reader.read, conllu_writer.write, ("conll",)),
     "tok": Format(conllu_reader.read_tok, conllu_writer.write_tok),
-    "spacy": Format(docbin.read, docbin.write),
-    "dis": Format(dis.read, None),
+    "spacy": Format(docbin.read, docbin.write, holds_trees=True),
+    "dis": _tree_format(dis.read, dis.write),
     "rs4": Format(rs3.read, None),
-    "rs3": Format(rs3.read, rs3.write, one_document=True, joins_documents=False),
-    "rsd": Format(rsd.read, None),
+    "rs3": _tree_format(rs3.read, rs3.write),
+    "rsd": _tree_format(rsd.read, rsd.write),
     "dep": Format(dep.read, None),
-    "jsonl": Format(jsonl.read, jsonl.write, ("ndjson", "json")),
+    "jsonl": Format(jsonl.read, jsonl.write, ("ndjson", "json"), holds_trees=True),
     "edus": Format(edus.read, edus.write, one_document=True),
     "csv": Format(table.read, table.write_csv),
     "tsv": Format(table.read, table.write_tsv),
     "txt": Format(text.read, None, ("text", "md", "markdown", "mdx", "rst", "out")),
     "ptb": Format(ptb.read, None, ("mrg",)),
     "merge": Format(None, merge.write, one_document=True, joins_documents=False),
-    "html": Format(None, page.write, ("htm",)),
+    "html": Format(None, page.write, ("htm",), holds_trees=True),
 }
 READABLE = [name for name, format_ in FORMATS.items() if format_.read]
 WRITABLE = [name for name, format_ in FORMATS.items() if format_.write]
+TREE_FORMATS = [name for name, format_ in FORMATS.items() if format_.holds_trees]
 _EXTENSIONS = {e: name for name, f in FORMATS.items() for e in (name, *f.other_extensions)}
 _SIGNATURES = {
     "rs3": r"(?:<[?!][^>]*>\s*)*<rst[\s>]",

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from ..data.document import Document
+from ..data.originals import Originals
 from ..data.spelling import without_lone_surrogates
 from ..errors import EduError
 from .source import Source
@@ -33,4 +34,7 @@ def read(source: Source) -> Iterator[Document]:
             )
         texts[int(number[1])] = without_lone_surrogates(own["text"])
     # Unit 0 only stands for the root.
-    yield document_from_units(source.name, (texts[n] for n in sorted(texts) if n))
+    document = document_from_units(source.name, (texts[n] for n in sorted(texts) if n))
+    if any("relation" in unit for unit in units):
+        document.originals = Originals(unread=["relations"])
+    yield document

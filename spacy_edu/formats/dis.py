@@ -1,11 +1,15 @@
-"""RST-DT's bracketed discourse trees. Only the leaves are read."""
+"""RST-DT's bracketed discourse trees. A forest is one tree after another."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 
+from ..data.discourse import Node, checked_tree
 from ..data.document import Document
 from ..errors import EduError
+from .sink import Sink
 from .source import Source
+from .trees import forest_of, one_word, with_tree
 from .units import PARAGRAPH_END, document_from_units, without_entities
 
 # Brackets in the text and marks such as //TT_ERR unbalance these files, so they are not counted.
@@ -13,6 +17,12 @@ _ROOT = re.compile(r"\(\s*Root\s*\(\s*(?:span\s+\d{1,9}|leaf)\s+(\d{1,9})\s*\)")
 _LEAF = re.compile(r"\(\s*leaf\s+(\d{1,9})\s*\)")
 _TEXT_START = re.compile(r"\(\s*text\s+_!")
 _TEXT_END = re.compile(r"_!\s*\)")
+_NODE = re.compile(
+    r"\(\s*(Root|Nucleus|Satellite)\s*\(\s*(?:span|leaf)\s+(\d{1,9})(?:\s+(\d{1,9}))?\s*\)"
+    r"(?:\s*\(\s*rel2par\s+([^\s)]+))?"
+)
+_MISREAD = re.compile(r"&(?=#?\w+;)|(?<=_)!|\((?=\s*leaf)")
+_DEEPEST_INDENT = 40
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -22,10 +32,9 @@ def read(source: Source) -> Iterator[Document]:
         line = len(re.findall(r"\r\n?|\n", content[:offset])) + 1
         return source.fault(line, f"{cause}. Mend the file, or export it again.")
 
-    root = _ROOT.search(content)
-    if root is None:
+    if _ROOT.search(content) is None:
         raise fault(0, "a .dis file starts with ( Root (span 1 N), and this one does not")
-    units = []
+    units, outside_text = [], []
     count = position = 0
     while leaf := _LEAF.search(content, position):
         count += 1
@@ -38,7 +47,40 @@ def read(source: Source) -> Iterator[Document]:
         text = content[start.end() : end.start()].rstrip()
         ending = PARAGRAPH_END if text.endswith(PARAGRAPH_END) else ""
         units.append(f"{without_entities(text.replace(PARAGRAPH_END, ' '))} {ending}")
+        outside_text.append(content[position : start.start()])
         position = end.end()
-    if count != int(root[1]):
-        raise fault(position, f"the file ends after {count} of its {root[1]} leaves")
-    yield document_from_units(source.name, units)
+    structure = " ".join([*outside_text, content[position:]])
+    if count != (last := int(_ROOT.findall(structure)[-1])):
+        raise fault(position, f"the file ends after {count} of its {last} leaves")
+    build = partial(checked_tree, [_node(*found) for found in _NODE.findall(structure)], count)
+    yield with_tree(document_from_units(source.name, units), source.place, count, build)
+
+
+def _node(role: str, first: str, last: str, relation: str) -> Node:
+    extent = int(first) - 1, int(last or first)
+    return Node(*extent) if role == "Root" else Node(*extent, role.lower(), relation)
+
+
+def write(documents: Iterable[Document], sink: Sink) -> None:
+    for document in documents:
+        tree, edus = forest_of(document), document.require_edus()
+        paragraphs = set(document.paragraph_starts())
+        open_ends: list[int] = []
+        for start, end, nuclearity, relation in tree.nodes:
+            role = f"{_indent(open_ends)}( {(nuclearity or 'root').title()}"
+            link = f" (rel2par {one_word(relation)})" if nuclearity else ""
+            if end - start > 1:
+                sink.line(f"{role} (span {start + 1} {end}){link}")
+                open_ends.append(end)
+                continue
+            text = _MISREAD.sub(lambda mark: f"&#{ord(mark[0])};", document.one_line(edus[start]))
+            text += PARAGRAPH_END * (end < len(edus) and edus[end].start in paragraphs)
+            sink.line(f"{role} (leaf {end}){link} (text _!{text}_!) )")
+            while open_ends and open_ends[-1] == end:
+                open_ends.pop()
+                sink.line(f"{_indent(open_ends)})")
+
+
+def _indent(open_ends: list[int]) -> str:
+    """It stops growing, or a deep tree's file would be mostly spaces."""
+    return "  " * min(len(open_ends), _DEEPEST_INDENT)

@@ -3,12 +3,14 @@
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 
 import spacy
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
 from ..data.document import Document
+from ..data.languages import ENGLISH
 from ..data.originals import Originals
 from ..errors import EduError
 from ..spacy_doc.conversion import (
@@ -38,11 +40,13 @@ def read(source: Source) -> Iterator[Document]:
 
 def write(documents: Iterable[Document], sink: Sink) -> None:
     """Build the DocBin in memory, as it is one compressed block."""
-    nlp = spacy.blank("en")
+    blank = cache(spacy.blank)
     docs = DocBin(store_user_data=True)
     for document in documents:
         doc = original_with_edus(document)
         if doc is None:
+            is_tokenised = document.tokens is not None
+            nlp = blank(ENGLISH if is_tokenised else document.language or ENGLISH)
             tokens = (
                 token_offsets(nlp, document.text) if document.tokens is None else document.tokens
             )

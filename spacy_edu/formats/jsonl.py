@@ -4,17 +4,21 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
+from functools import partial
 from itertools import islice
 from typing import Any
 
+from ..data.discourse import DiscourseTree
 from ..data.document import Document, edus_from_starts
 from ..data.fields import name_in, strict_json, without_clashes
 from ..data.spelling import without_lone_surrogates
 from ..errors import EduError
 from .sink import Sink
 from .source import Source
+from .trees import with_tree
 from .units import with_edu_breaks
 
+TREE = "rst_tree"
 _OPENS_JSON = re.compile(r"\s*(?:\[\s*\{|[\[{]$)")
 _WHOLE_NUMBER = re.compile(r"[0-9]{1,12}(\.0+)?")
 
@@ -52,6 +56,9 @@ def _document(source: Source, number: int, row: int, record: Any) -> Document:
     )
     if edus is not None:
         _add_edus(document, edus, source, number)
+        if isinstance(stored := record.get(TREE), dict) and "nodes" in stored:
+            build = partial(DiscourseTree.from_json, record.pop(TREE), len(edus))
+            document = with_tree(document, document.place, len(edus), build)
     return with_edu_breaks(document)
 
 
@@ -124,8 +131,10 @@ def write(documents: Iterable[Document], sink: Sink) -> None:
     for document in documents:
         is_record = document.row is not None
         record: dict[str, Any] = {} if is_record or not document.name else {"id": document.name}
-        record |= without_clashes(document.fields, ("text", "edus"))
-        record |= {"text": document.text, "edus": document.edu_records()}
+        ours: dict[str, Any] = {"text": document.text, "edus": document.edu_records()}
+        if tree := document.checked_rst_tree():
+            ours[TREE] = tree.to_json()
+        record |= without_clashes(document.fields, ours) | ours
         sink.line(_line(record))
 
 

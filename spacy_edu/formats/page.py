@@ -2,28 +2,32 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape
-from itertools import groupby
+from itertools import chain, groupby, islice
 
 from ..data.blank_lines import LINE_BREAK
 from ..data.document import Document
 from ..data.kinds import CODE, FRONT_MATTER, TABLE
+from ..data.languages import ANY_LANGUAGE, ENGLISH
+from ..storage.model_files import sha256
+from . import arcs
 from .sink import Sink
 
 DOUBTFUL_BELOW = 0.8
+_RIGHT_TO_LEFT = ("ar", "fa", "he", "ur")  # of spaCy's languages
 _FIXED_WIDTH = (CODE, TABLE, FRONT_MATTER)
 # Every rule is scoped, as a notebook puts this style on its own page.
-_STYLE = """<style>
+_STYLE = """
 .spacy-edu{font:17px/2 system-ui,sans-serif;max-width:48em;margin:auto;padding:.5em 1.2em;
 color:#1c2430;background:#fff;overflow-wrap:anywhere}
 .spacy-edu h2{font-size:1.05em;margin:1.2em 0 0}
 .spacy-edu .text{white-space:pre-wrap}
-.spacy-edu pre{font:14px/1.9 ui-monospace,monospace;white-space:pre;overflow-x:auto}
+.spacy-edu pre{font:14px/1.9 ui-monospace,monospace;white-space:pre;overflow-x:auto;direction:ltr}
 .spacy-edu .key{font-size:.8em;color:#505a68}
-.spacy-edu .edu{padding:.2em .3em;background:#e2edfb;border-left:3px solid #35679f}
+.spacy-edu .edu{padding:.2em .3em;background:#e2edfb;border-inline-start:3px solid #35679f}
 .spacy-edu .edu:nth-of-type(even){background:#eef1f4}
 .spacy-edu .edu[data-n]::before{content:attr(data-n);font-size:.65em;color:#505a68;
-vertical-align:.5em;margin-right:.3em}
-.spacy-edu .edu.doubtful{background:#fdeecb;border-left:3px dotted #a85d00}
+vertical-align:.5em;margin-inline-end:.3em}
+.spacy-edu .edu.doubtful{background:#fdeecb;border-inline-start:3px dotted #a85d00}
 .spacy-edu .missed,.spacy-edu .spurious{font-size:.7em;padding:.15em .45em;border-radius:.3em;
 color:#fff;background:#b3261e;white-space:nowrap}
 .spacy-edu .spurious{background:#5b3fa8}
@@ -31,15 +35,11 @@ color:#fff;background:#b3261e;white-space:nowrap}
 .spacy-edu td,.spacy-edu th{padding:0 1.2em 0 0;text-align:right;line-height:1.6}
 .spacy-edu th:first-child{text-align:left}
 .spacy-edu li{line-height:1.6;margin:.4em 0}
-</style>"""
-_OPENING = (
-    '<!DOCTYPE html>\n<html><head><meta charset="utf-8">'
-    '<meta name="viewport" content="width=device-width,initial-scale=1">'
-    f'<title>Discourse units</title>{_STYLE}</head><body><div class="spacy-edu">'
-)
+.spacy-edu:has(.tree){max-width:66em}"""
 _CLOSING = "</div></body></html>"
 _KEY = (
-    '<p class="key"><span class="edu">discourse unit</span> <span class="edu doubtful">'
+    '<p class="key" lang="en" dir="ltr"><span class="edu">discourse unit</span> '
+    '<span class="edu doubtful">'
     f"doubtful boundary</span> (probability below {DOUBTFUL_BELOW}; point at a unit to see it)</p>"
 )
 
@@ -57,17 +57,47 @@ def write(documents: Iterable[Document], sink: Sink) -> None:
 
 
 def page_parts(documents: Iterable[Document]) -> Iterator[str]:
-    yield _OPENING + _KEY
-    for document in documents:
+    remaining = iter(documents)
+    first = list(islice(remaining, 1))
+    yield opening(first[0] if first else None) + (arcs.KEY if first and first[0].rst_tree else _KEY)
+    for number, document in enumerate(chain(first, remaining), start=1):
         if document.name:
-            yield f"<h2>{escape(document.name)}</h2>"
-        yield from _paragraphs(document)
+            yield f'<h2 dir="auto">{escape(document.name)}</h2>'
+        if tree := document.checked_rst_tree():
+            texts = [document.one_line(edu) for edu in document.require_edus()]
+            anchor = f"edu-{sha256(document.text.encode(errors='replace'))[:6]}-{number}-"
+            yield from arcs.tree_parts(tree, texts, anchor, _text_attributes(document))
+        else:
+            yield from _paragraphs(document)
     yield _CLOSING
+
+
+def opening(document: Document | None = None) -> str:
+    return (
+        f'<!DOCTYPE html>\n<html{_language_attributes(document)}><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width,initial-scale=1">'
+        f"<title>Discourse units</title><style>{_STYLE}{arcs.STYLE}</style></head>"
+        '<body><div class="spacy-edu">'
+    )
+
+
+def _language_attributes(document: Document | None) -> str:
+    if document is None or document.language in (None, ANY_LANGUAGE):
+        return ""
+    direction = "rtl" if document.language in _RIGHT_TO_LEFT else "ltr"
+    return f' lang="{escape(str(document.language))}" dir="{direction}"'
+
+
+def _text_attributes(document: Document) -> str:
+    """A text is taken for English when no language is named, so then the browser knows better."""
+    own = "" if document.language == ENGLISH else _language_attributes(document)
+    return own or ' dir="auto"'
 
 
 def _paragraphs(document: Document) -> Iterator[str]:
     """The whitespace stays as it was, but for blank lines, which part the paragraphs."""
     text, position = document.text, 0
+    attributes = _text_attributes(document)
     numbered = enumerate(document.edu_records(), start=1)
     for (_, is_fixed), units in groupby(
         numbered, key=lambda unit: (unit[1]["paragraph"], unit[1]["block"] in _FIXED_WIDTH)
@@ -79,7 +109,10 @@ def _paragraphs(document: Document) -> Iterator[str]:
             parts.append(_unit(number, edu["text"], edu["score"]))
             position = edu["end_char"]
         content = LINE_BREAK.sub("\n", "".join(parts))
-        yield f"<pre>{content}</pre>" if is_fixed else f'<p class="text" dir="auto">{content}</p>'
+        if is_fixed:
+            yield f"<pre>{content}</pre>"
+        else:
+            yield f'<p class="text"{attributes}>{content}</p>'
 
 
 def _unit(number: int, text: str, score: float | None) -> str:
@@ -94,7 +127,7 @@ def differences_page(
     sides: tuple[str, str],
 ) -> str:
     """`differences` has, by document, each one's kind and the text before and after it."""
-    parts = [_OPENING]
+    parts = [opening()]
     for table in tables:
         parts.append("<table>")
         for label, *cells in table:
@@ -109,7 +142,8 @@ def differences_page(
     for name, found in differences.items():
         parts.append(f"<h2>{escape(name)}</h2><ul>")
         parts += [
-            f'<li>{escape(before)} <span class="{kind}">{kind}</span> {escape(after)}</li>'
+            f'<li dir="auto">{escape(before)} <span class="{kind}">{kind}</span> '
+            f"{escape(after)}</li>"
             for kind, before, after in found
         ]
         parts.append("</ul>")

@@ -1,16 +1,21 @@
-"""rs3 and rs4, the XML of rstWeb and RSTTool. Only the segments are read."""
+"""rs3 and rs4, the XML of rstWeb and RSTTool."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from xml.parsers import expat
 from xml.sax.saxutils import escape, quoteattr
 
 from ..data.document import Document
+from ..data.originals import Originals
+from ..data.relations import GUM_RELATIONS
+from .rs3_tree import MULTINUC, SEGMENT, Element, elements_of, relations_of, tree_from_elements
 from .sink import Sink
 from .source import Source
 from .spacing import spacing_note, with_spacing
+from .trees import forest_of, with_tree
 from .units import document_from_units
 
 # Mann & Thompson (1988).
@@ -24,8 +29,10 @@ CLASSIC_RELATIONS = [
     ),
     *((name, "multinuc") for name in ("contrast", "joint", "sequence")),
 ]
+_INVENTORIES = GUM_RELATIONS, CLASSIC_RELATIONS
 # Opens the comment after the root element, which other tools pass over.
 _SPACING = "spacy-edu spacing"
+_UNREAD = {"signal": "signals", "secedge": "secondary edges"}
 _DECLARATION = re.compile(r"^(\s*)<\?xml[^>]*\?>")
 # RSTTool writes an ampersand as it is.
 _CDATA_OR_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)", re.DOTALL)
@@ -35,7 +42,8 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 @dataclass
 class _Content:
     segments: list[tuple[str, list[str]]] = field(default_factory=list)  # id and text
-    parents: dict[str, str] = field(default_factory=dict)
+    elements: list[Element] = field(default_factory=list)
+    unread: dict[str, None] = field(default_factory=dict)
     relations: list[tuple[str, str]] = field(default_factory=list)
     spacing: str = ""
 
@@ -43,13 +51,18 @@ class _Content:
 def read(source: Source) -> Iterator[Document]:
     content = _parse(source)
     segments = content.segments
+    parents = {element.id: element.parent for element in content.elements if element.parent}
     # The order in the file is the order of the text: RSTTool gives a later split a higher id.
     # Ids decide only where the tree shows that the lines were shuffled.
     if all(id_.isdecimal() and len(id_) < 10 for id_, _ in segments):
         by_id = sorted(segments, key=lambda segment: int(segment[0]))
-        if by_id != segments and _gaps(by_id, content.parents) < _gaps(segments, content.parents):
+        if by_id != segments and _gaps(by_id, parents) < _gaps(segments, parents):
             segments = by_id
     document = document_from_units(source.name, ("".join(text) for _, text in segments))
+    document.originals = Originals(relations=content.relations, unread=list(content.unread))
+    edus = [id_ for id_, text in segments if "".join(text).strip()]
+    build = partial(tree_from_elements, content.elements, edus, set(content.relations))
+    document = with_tree(document, source.place, len(edus), build)
     yield with_spacing(document, content.spacing) if content.spacing else document
 
 
@@ -83,8 +96,14 @@ def _parse(source: Source) -> _Content:
         open_tags.append(tag)
         if tag == "segment":
             content.segments.append((attributes.get("id", ""), []))
-        if tag in ("segment", "group") and {"id", "parent"} <= attributes.keys():
-            content.parents[attributes["id"]] = attributes["parent"]
+        if tag in (SEGMENT, "group"):
+            get = attributes.get
+            kind = SEGMENT if tag == SEGMENT else get("type", "")
+            content.elements.append(
+                Element(get("id", ""), kind, get("parent") or None, get("relname"))
+            )
+        if tag in _UNREAD:
+            content.unread[_UNREAD[tag]] = None
         if tag == "rel" and {"name", "type"} <= attributes.keys():
             content.relations.append((attributes["name"], attributes["type"]))
 
@@ -136,15 +155,37 @@ def read_relations(source: Source) -> list[tuple[str, str]]:
 def write(documents: Iterable[Document], sink: Sink) -> None:
     for document in documents:
         sink.line('<?xml version="1.0" encoding="UTF-8"?>\n<rst>\n\t<header>\n\t\t<relations>')
-        for name, kind in sink.relations or CLASSIC_RELATIONS:
+        tree = forest_of(document)
+        relations = _inventory(document, relations_of(tree), sink)
+        for name, kind in relations:
             sink.line(f"\t\t\t<rel name={quoteattr(_legal(name))} type={quoteattr(kind)}/>")
         sink.line("\t\t</relations>\n\t</header>\n\t<body>")
         units = [_legal(document.one_line(edu)) for edu in document.require_edus()]
-        for number, unit in enumerate(units, start=1):
-            sink.line(f'\t\t<segment id="{number}">{escape(unit)}</segment>')
+        multinuclear = {name for name, kind in relations if kind == MULTINUC}
+        for element in elements_of(tree, multinuclear) if units else ():
+            sink.line(f"\t\t{_element(element, units)}")
         sink.line("\t</body>\n</rst>")
         if note := spacing_note(document, document_from_units("", units)):
             sink.line(f"<!-- {_SPACING} {note} -->")
+
+
+def _inventory(
+    document: Document, used: Sequence[tuple[str, str]], sink: Sink
+) -> list[tuple[str, str]]:
+    """The one that was asked for or read, or else one that fits. It gets all that are in use."""
+    own = document.originals.relations
+    if used and not set(used) <= set(own):
+        own = next((known for known in _INVENTORIES if set(used) <= set(known)), own)
+    return list(dict.fromkeys([*(sink.relations or own or used or CLASSIC_RELATIONS), *used]))
+
+
+def _element(element: Element, units: Sequence[str]) -> str:
+    link = ""
+    if element.parent:
+        link = f' parent="{element.parent}" relname={quoteattr(_legal(str(element.relation)))}'
+    if element.kind == SEGMENT:
+        return f'<segment id="{element.id}"{link}>{escape(units[int(element.id) - 1])}</segment>'
+    return f'<group id="{element.id}" type="{element.kind}"{link}/>'
 
 
 def _legal(text: str) -> str:

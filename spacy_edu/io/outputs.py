@@ -20,6 +20,7 @@ from .decoding import text_source
 from .finding import InputFile, Inputs, expanded
 from .guard import Guard, Refusal
 from .ledger import located
+from .losses import warning_of_losses
 from .streams import STANDARD_INPUT, standard_output
 
 _UNFIT_FOR_A_FILENAME = re.compile(r'[\x00-\x1f<>:"/\\|?*\ud800-\udfff]|^\.')
@@ -114,6 +115,7 @@ class Output:
 
     def write(self, documents: Iterable[tuple[InputFile | None, Document]]) -> None:
         """In a folder, each input gets a file, or each document where a file holds only one."""
+        documents = warning_of_losses(documents, self.format)
         if self.path is not None and self.is_folder:
             self._write_folder(self.path, documents)
         else:

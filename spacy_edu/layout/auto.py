@@ -7,6 +7,7 @@ from itertools import pairwise
 from markdown_it import MarkdownIt
 
 from ..data.kinds import CODE, HEADING, ITEM, MARKUP, PARAGRAPH, TABLE
+from ..data.languages import UNSPACED
 from .breaks import Breaks, PlainLine
 from .lines import typed_region
 from .lookalikes import ADORNMENT, disguise, lenient_parser
@@ -23,7 +24,9 @@ _TALK = re.compile(
     r"^(?:And|But|So|If|Well|Yeah|Yes|No|Oh|Okay|OK|Hi|Hello|Hey|Dear|Thanks|Cheers|Best,)(?!\w)"
     r"|\b(?:uh|um|the|a|of|and|but|to|that|is|was|regards|wishes)$|\b(?:uh|um)\b|'(?:ve|m|re|ll)\b"
 )
-_SENTENCE_END = re.compile(r"""[.!?:]["'”’)\]]*$""")
+_SENTENCE_END = re.compile(r"""[.!?:。！？：؟]["'”’“»«)\]」）]*$""")
+# Where no spaces are written, a word has about two ideographs.
+_WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^ {UNSPACED}]+")
 _ADMONITION = re.compile(
     r"\.\. (?:note|warning|tip|hint|important|caution|attention|danger|error|seealso|todo"
     r"|admonition|deprecated|version\w+)::"
@@ -143,14 +146,13 @@ class _AutoReader(MarkdownReader):
         if region.end - region.start > 80 or "\n" in self.outline.text[region.start : region.end]:
             return
         title = _TITLE.fullmatch(self.outline.shown(region.start, region.end))
-        if title is None or title[0][0].islower() or title[0].count(" ") >= _MOST_WORDS_IN_A_TITLE:
+        if title is None or title[0][0].islower() or _TALK.search(title[0]):
             return
-        if _TALK.search(title[0]):
+        if len(_WORD.findall(title[0])) > _MOST_WORDS_IN_A_TITLE:
             return
         under = self.outline.shown(following.start, following.end)
-        is_prose = under.count(" ") + 1 >= _FEWEST_UNDER_A_TITLE and _SENTENCE_END.search(
-            under[-8:]
-        )
+        is_long = len(_WORD.findall(under[:400])) >= _FEWEST_UNDER_A_TITLE
+        is_prose = is_long and _SENTENCE_END.search(under[-8:])
         if is_prose or following.kind in (ITEM, TABLE):
             region.kind = HEADING
             region.level = _PLAIN_LEVEL + (title[1] or "").strip(". ").count(".")

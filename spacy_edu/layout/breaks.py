@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from ..data.languages import UNSPACED
 from .lines import BARE_TIME, BULLET, GLYPHS, TIME_STAMP
 from .notes import ends_in_abbreviation
 
@@ -16,7 +17,7 @@ RAGGED = 0.8
 _LABEL = re.compile(
     r"<[\w@+|-]{1,30}>\s|[^\W\d_][\w.'’()/#&-]{0,30}(?: [\w.'’()/#&-]{1,20}){0,3} ?:\s"
 )
-_STOP = re.compile(r"""[.!?…:。！？][\s"'”’)\]]*[^\w,;]{0,8}$""")
+_STOP = re.compile(r"""[.!?…:。！？：؟][\s"'”’)\]]*[^\w,;，、،]{0,8}$""")
 _FULL_STOP = re.compile(r"""[.:。]["'”’)\]]*$""")
 _STOP_WITHIN = re.compile(r"[^\W\d_]{2}[.!?] [A-Z]")
 _DANGLING = re.compile(
@@ -28,6 +29,8 @@ _LEADS_ON = re.compile(
 )
 _LETTER = re.compile(r"[^\W_]")
 _WORDS_IN_A_GREETING = 4
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_NARROWEST_IN_IDEOGRAPHS = 20
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,11 @@ class PlainLine:
     def has_stop(self) -> bool:
         return bool(_STOP.search(self.text[-16:])) and not ends_in_abbreviation(self.text[-16:])
 
+    @property
+    def is_capitalised(self) -> bool:
+        """A script with no capitals shows nothing by its first letter."""
+        return self.initial.isupper() or not self.initial.isalpha()
+
     def ends_with(self, pattern: re.Pattern[str]) -> bool:
         return bool(pattern.search(self.text, max(0, len(self.text) - 16)))
 
@@ -58,6 +66,7 @@ class Breaks:
         self._lines = lines
         # An address cannot be broken, and so may stick out.
         self._margin = max((own.width for own in lines if " " in own.text), default=0)
+        self._widest = max(own.width for own in lines)
         self._needed = [
             0,
             *(a.width + 1 + b.first_word for a, b in pairwise(lines)),
@@ -65,7 +74,7 @@ class Breaks:
         self._labels = sum(bool(_LABEL.match(line.text)) for line in lines)
         self._bullets = sum(bool(BULLET.match(line.text)) for line in lines)
         self._times = sum(bool(BARE_TIME.match(line.text)) for line in lines)
-        self._capitals = sum(not line.initial.islower() for line in lines) / len(lines)
+        self._capitals = sum(line.is_capitalised for line in lines) / len(lines)
         self._is_exact = all(needed > self._margin for needed in self._needed[1:])
 
     def is_meant(self, index: int, *, in_item: bool, is_indented: bool) -> bool:
@@ -114,6 +123,10 @@ class Breaks:
         return False
 
     def _is_wrap(self, index: int) -> bool:
+        before = self._lines[index - 1]
+        if len(_UNSPACED.findall(before.text)) >= _NARROWEST_IN_IDEOGRAPHS:
+            # Such a script is wrapped anywhere, so a line that stops with its sentence was ended.
+            return not before.has_stop and before.width >= RAGGED * self._widest
         if not self._is_wrapped:
             return False
         return self._is_exact or self._needed[index] > max(RAGGED * self._margin, NARROWEST)

@@ -8,8 +8,10 @@ from itertools import groupby
 from ..data.block import Block
 from .notes import EMOJI, EMOTICON
 
-_CLOSER = re.compile(rf"[.,;:!?)\]}}%…。，、；：！？）」』{EMOJI}\ufe0f\u200b-\u200d]|{EMOTICON}")
-_OPENER = re.compile(r"[(\[{¿¡$£€（「『]")
+_CLOSER = re.compile(
+    rf"[.,;:!?)\]}}%…。，、；：！？）」』》】،؛؟{EMOJI}\ufe0f\u200b-\u200d]|{EMOTICON}"
+)
+_OPENER = re.compile(r"[(\[{¿¡$£€（「『《【„]|#+")
 _DASH = re.compile(r"[—–―]+|--+")
 _MOST_RIVALS = 4
 
@@ -53,21 +55,28 @@ def _allowed(block: Block, run: range, is_spaced: Sequence[bool]) -> list[int]:
         position
         for position in run
         if position not in block.edu_starts
-        and not _OPENER.fullmatch(words[position - 1])
-        and (
-            position == run[-1] or not _closes(words[position], is_spaced[position : position + 2])
-        )
+        and not _opens(words[position - 1], is_spaced[position - 1])
+        and (position == run[-1] or not _closes(words, position, is_spaced, run))
     ]
     if spaced := [position for position in free if is_spaced[position]]:
         free = spaced
-    elif len(run) > 2 or not _DASH.fullmatch(words[run[0]]):
-        # With no space to go by, only a bracket or a lone dash may open a unit.
-        free = [position for position in free if _OPENER.fullmatch(words[position])][:1] or free[
-            -1:
-        ]
+    elif _DASH.fullmatch("".join(words[run[0] : run[-1]])):
+        free = [position for position in free if position in (run[0], run[-1])]
+    else:
+        # With no space to go by, only a bracket or an opening quotation mark may open a unit.
+        openers = [own for own in free if _OPENER.fullmatch(words[own]) or words[own] in "“‘"]
+        free = openers[:1] or free[-1:]
     return free if len(free) <= _MOST_RIVALS else free[:2] + free[-2:]
 
 
-def _closes(mark: str, spaces: Sequence[bool]) -> bool:
+def _opens(mark: str, is_set_off: bool) -> bool:
+    """French sets « off on both sides, and German closes with it."""
+    return bool(_OPENER.fullmatch(mark)) or (mark == "«" and is_set_off)
+
+
+def _closes(words: Sequence[str], position: int, is_spaced: Sequence[bool], run: range) -> bool:
     """A mark that is set off before and joined on after, as in `...and`, opens instead."""
-    return bool(_CLOSER.match(mark)) and (list(spaces) != [True, False] or mark[0] in ",;!?)]")
+    mark, leads = words[position], list(is_spaced[position : position + 2]) == [True, False]
+    if mark == "»":
+        return not (leads and position + 1 == run[-1])
+    return bool(_CLOSER.match(mark)) and (not leads or mark[0] in ",;!?)]")

@@ -1,47 +1,74 @@
 """Finding a model or an encoder by its name or its folder."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ..data.languages import ANY_LANGUAGE, ENGLISH
 from ..encoding.encoder import ENCODER_FILES, Encoder
 from ..errors import EduError
 from ..storage.folders import read_folder
 from ..storage.model_files import MANIFEST, ModelFiles
+from .family import Family
 from .model import MODEL_SETTINGS, Model, read_method, read_settings
 
 SHIPPED = Path(__file__).parent
-# Each shipped model, and the encoder that it shares with others.
+# Each shipped English model, and the encoder that it shares with others.
 SHIPPED_ENCODERS = {"default": "compact", "paper": "compact", "accurate": "base", "fast": "shallow"}
+MULTILINGUAL = "multilingual"
 
 
-def load_model(name: str, encoder: Encoder | None = None) -> Model:
-    """A shipped model, or the one in a folder. Given an encoder, its own may be gone."""
-    others = encoder.to_files().files if encoder else {}
-    stored = read_folder(*_locate(name), wanted=lambda own: own not in others)
-    return Model.from_files(replace(stored, files={**stored.files, **others}))
+@dataclass(frozen=True)
+class Choice:
+    """What names a model. The language and the guidelines choose among a family's members."""
+
+    name: str
+    language: str = ANY_LANGUAGE
+    guidelines: str | None = None
+
+    def load(self, encoder: Encoder | None = None) -> Model:
+        """Given an encoder, the model's own may be gone."""
+        others = encoder.to_files().files if encoder else {}
+        stored, language = self._files(lambda own: own not in others)
+        model = Model.from_files(replace(stored, files={**stored.files, **others}))
+        return replace(model, language=language or model.language)
+
+    def tokenisation(self) -> tuple[str, bool]:
+        """The model's language, and whether it wants glued words split. The rest is not loaded."""
+        stored, language = self._files(lambda own: own == MODEL_SETTINGS)
+        splits = read_method(stored, has_evidence=True).splits_glued_words
+        return language or read_settings(stored)["language"], splits
+
+    def _files(self, wanted: Callable[[str], bool]) -> tuple[ModelFiles, str | None]:
+        """For a family's member, also the language that it is to have."""
+        is_foreign = self.name == "default" and self.language not in (ENGLISH, ANY_LANGUAGE)
+        folder, shared = _locate(MULTILINGUAL if is_foreign else self.name)
+        if family := Family.at(folder):
+            member, language = family.choose(self.language, self.guidelines)
+            return read_folder(folder / member, folder, wanted=wanted), language
+        stored = read_folder(folder, shared, wanted=wanted)
+        if self.guidelines not in (None, read_method(stored, has_evidence=True).guidelines):
+            raise EduError(
+                f"The model {self.name!r} has no guidelines {self.guidelines!r} to choose. Leave "
+                f'that setting out, or use the model "{MULTILINGUAL}".'
+            )
+        return stored, None
 
 
-def model_language(name: str) -> str:
-    """A model's language, without loading the rest."""
-    return str(read_settings(_settings_file(name))["language"])
-
-
-def splits_glued_words(name: str) -> bool:
-    """Whether a model wants them split, without loading the rest."""
-    return read_method(_settings_file(name), has_evidence=True).splits_glued_words
-
-
-def _settings_file(name: str) -> ModelFiles:
-    return read_folder(*_locate(name), wanted=lambda own: own == MODEL_SETTINGS)
+def load_model(name: str) -> Model:
+    """A shipped model, or the one in a folder."""
+    return Choice(name).load()
 
 
 def _locate(name: str) -> tuple[Path, Path | None]:
     """A model's folder, and the one whose files it shares."""
     if name in SHIPPED_ENCODERS:
         return SHIPPED / name, SHIPPED / "encoders" / SHIPPED_ENCODERS[name]
+    if name == MULTILINGUAL:
+        return SHIPPED / name, None
     folder = Path(name).expanduser()
     if not name or not folder.is_dir():
-        choices = ", ".join(f'"{shipped}"' for shipped in SHIPPED_ENCODERS)
+        choices = ", ".join(f'"{shipped}"' for shipped in (*SHIPPED_ENCODERS, MULTILINGUAL))
         raise EduError(f"model must be {choices} or a model folder, got {name!r}.")
     # What `spacy train` writes is a whole pipeline, with the model one level down.
     inner = list(folder.glob(f"*/{MANIFEST}")) if (folder / "config.cfg").is_file() else []

@@ -30,6 +30,8 @@ class Method:
     splits_glued_words: bool = False
     backend: str = ONNX
     syntax: str = WINDOWS
+    # Which of the encoder's heads is read. An encoder with only one calls it "".
+    guidelines: str = ""
 
     def __post_init__(self) -> None:
         choices = {"layout": LAYOUTS, "backend": BACKENDS, "syntax": SYNTAX_SOURCES}
@@ -53,6 +55,11 @@ class Model:
         """A pickle holds the versioned files, and so names none of our internals."""
         return unpickled_model, (packed(self.to_files()),)
 
+    @property
+    def parser_language(self) -> str:
+        """Whose spacing an outside parser's words get. Format 1 knows only that of English."""
+        return self.language if self.version > 1 else "en"
+
     def to_files(self) -> ModelFiles:
         settings: dict[str, Any] = {
             "language": self.language,
@@ -70,15 +77,14 @@ class Model:
     @classmethod
     def from_files(cls, stored: ModelFiles) -> "Model":
         settings, segmenter = read_settings(stored), _read_segmenter(stored)
-        return cls(
-            settings["language"],
-            segmenter,
-            Encoder.from_files(stored) if settings["has_encoder"] else None,
-            settings["parser"],
-            ReadingRules.from_files(stored),
-            read_method(stored, has_evidence=segmenter.featuriser.needs_evidence),
-            stored.version,
-        )
+        encoder = Encoder.from_files(stored) if settings["has_encoder"] else None
+        method = read_method(stored, has_evidence=segmenter.featuriser.needs_evidence)
+        with stored.reading(MODEL_SETTINGS):
+            if encoder and method.guidelines not in encoder.heads:
+                raise ValueError(f"its encoder has no head for {method.guidelines!r}")
+        language, parser = settings["language"], settings["parser"]
+        rules = ReadingRules.from_files(stored)
+        return cls(language, segmenter, encoder, parser, rules, method, stored.version)
 
 
 def unpickled_model(data: bytes) -> Model:

@@ -39,6 +39,7 @@ def load_analyser(
     hardware: Hardware,
     *,
     gives_evidence: bool,
+    parser_language: str,
 ) -> Analyser:
     """An outside parser takes the place of the model's own syntax."""
     reader, on_torch = None, outside_parser is not None
@@ -49,7 +50,7 @@ def load_analyser(
 
     syntax: SyntaxSource
     if outside_parser:
-        syntax = outside_parser.load(rules, hardware.device)
+        syntax = outside_parser.load(rules, parser_language, hardware.device)
     elif method.syntax == NO_SYNTAX:
         syntax = no_syntax
     elif encoder is None or reader is None:
@@ -67,7 +68,8 @@ def load_analyser(
 
         syntax, on_torch = FromWords(partial(parse_with_network, network)), True
     always_reads = gives_evidence or isinstance(syntax, FromWindows)
-    return Analyser(reader, syntax, rules, always_reads, on_torch)
+    head = encoder.heads.index(method.guidelines) if encoder else 0
+    return Analyser(reader, syntax, rules, always_reads, on_torch, head)
 
 
 def _missing_parser(words: Sequence[str], stretches: Sequence[Stretch]) -> Tree:

@@ -8,19 +8,22 @@ from ..data.document import Document
 from ..data.fields import name_in, without_clashes
 from ..errors import EduError, warn
 from ..scale.stream import Reply, shards_of
+from .documents import TreeWatch
 from .worker import Request, answered, request_for
 
 
 @dataclass(frozen=True)
 class PartitionSegmenter:
     answer: Callable[[Sequence[Request]], list[Reply]]
+    watch: Callable[[str], None]
 
     def __call__(self, partition: Iterable[Any]) -> list[Document]:
         documents = (_document(item, number) for number, item in enumerate(partition, start=1))
-        results = []
+        results, watch_trees = [], TreeWatch()
         for shard in shards_of(documents, lambda pair: len(pair[0].text)):
             replies = self.answer([request_for(document) for document, _ in shard])
             for (document, fault), reply in zip(shard, replies, strict=True):
+                self.watch(watch_trees(document).text)
                 results.append(_result(document, fault or reply))
         return results
 
@@ -43,4 +46,4 @@ def _result(document: Document, reply: Reply) -> Document:
     except EduError as error:
         warn(str(error))
         fields = without_clashes(document.fields, ["error"]) | {"error": str(error)}
-        return replace(document, edus=None, fields=fields)
+        return replace(document, edus=None, rst_tree=None, fields=fields)

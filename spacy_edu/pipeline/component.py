@@ -1,6 +1,7 @@
 """The `edu_segmenter` component."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import tee
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.util import load_config
 
-from ..data.batching import batches
+from ..data.batching import lazy_batches
 from ..engine import Analysis
 from ..errors import EduError, result_of, some_of, warn
 from ..evaluation.explanation import explain_sentence
@@ -19,6 +20,7 @@ from ..models.model import Model
 from ..segmenter.settings import EXTENDED, FeatureRules, FeatureSettings, FitSettings
 from ..spacy_doc.conversion import set_edus
 from ..spacy_doc.details import block_details
+from ..spacy_doc.stored_tree import TREE_ATTR
 from ..spacy_doc.words import Words
 from ..storage.folders import packed, read_folder, unpacked, write_folder
 from .nbest import Candidate, sentence_nbest
@@ -33,15 +35,17 @@ class EduSegmenter(Pipe):
 
     Add one with `nlp.add_pipe("edu_segmenter", config={...})`. The settings are:
 
-    model: "default", "accurate", "fast", "paper", or the folder of a trained model.
+    model: "default", "accurate", "fast", "paper", "multilingual", or a trained model's folder.
+        In a language other than English, "default" means "multilingual".
     parser: where trees come from. "builtin" is the model's own parser; "doc" is the parse on the
         Doc; "auto" takes benepar's from the Doc if it is there; any other names a benepar model.
     sentences: "auto" keeps the Doc's sentence starts and fills in the rest; "model" ignores them.
     spans_key: the key in `doc.spans` to write to.
     threshold: cut where a boundary's probability is at least this. None takes the best sequence.
     keep_together: keys of `doc.spans`, or "ents", whose spans are not to be cut.
-    encoder_path: for "accurate", a folder with the pretrained encoder, in place of the hub.
+    encoder_path: a folder with the model's pretrained encoder, in place of the hub.
     layout: "auto", "markdown", "lines" or "prose": how blocks are found. None is the model's own.
+    guidelines: for "multilingual", the corpus whose way to follow. None goes by the language.
     scorer: the function that `nlp.evaluate` scores with.
     """
 
@@ -69,17 +73,23 @@ class EduSegmenter(Pipe):
         The error handler gets just the Doc that fails, and the others keep their results.
         """
         checked = map(_require_doc, stream)
-        for docs in batches(checked, len, full_size=_WORDS_IN_A_BATCH, most_items=batch_size):
-            for doc, found in zip(docs, self._runtime.analyse(docs), strict=True):
-                if isinstance(found, Exception):
-                    self.get_error_handler()(self.name, self, [doc], found)
-                else:
-                    self.set_annotations([doc], [found])
+        for batch in lazy_batches(checked, len, full_size=_WORDS_IN_A_BATCH, most_items=batch_size):
+            for doc, fault in list(self._annotated(batch)):  # no thread runs while the caller does
+                if fault is None:
                     yield doc
+                else:
+                    self.get_error_handler()(self.name, self, [doc], fault)
+
+    def _annotated(self, batch: Iterable[Doc]) -> Iterator[tuple[Doc, Exception | None]]:
+        docs, again = tee(batch)
+        for found, doc in zip(self._runtime.analyse(docs), again, strict=True):
+            if not isinstance(found, Exception):
+                self.set_annotations([doc], [found])
+            yield doc, found if isinstance(found, Exception) else None
 
     def predict(self, docs: Iterable[Doc]) -> list[Analysis]:
         """Segment the Docs without changing them. `set_annotations` takes the result."""
-        return [result_of(found) for found in self._runtime.analyse(map(_require_doc, docs))]
+        return list(map(result_of, list(self._runtime.analyse(map(_require_doc, docs)))))
 
     def set_annotations(self, docs: Iterable[Doc], predictions: Sequence[Analysis]) -> None:
         """Write the `predictions` that `predict` gave for these Docs onto them."""
@@ -87,6 +97,8 @@ class EduSegmenter(Pipe):
             words, scores = Words(doc), prediction.edu_starts
             self._warn_of_split_spans(words, scores)
             edus = words.spans([*scores, len(words)])
+            if TREE_ATTR in getattr(doc.spans.get(self._settings.spans_key), "attrs", ()):
+                warn("The Doc's discourse tree is dropped, as it is segmented anew.")
             details = block_details(prediction.openings, prediction.blocks)
             set_edus(doc, self._settings.spans_key, edus, scores=list(scores.values()), **details)
             if self._settings.sentences == "auto":
@@ -139,6 +151,7 @@ class EduSegmenter(Pipe):
         backend: str | None = None,
         syntax: str | None = None,
         value_beside_evidence: float = FeatureRules.value_beside_evidence,
+        tune_encoder: bool = True,
     ) -> None:
         """Fit the CRFs, which `update` does not train. Without examples, the model stays as it is.
 
@@ -156,6 +169,7 @@ class EduSegmenter(Pipe):
         backend: "onnx" or "torch". None keeps that of the component's model.
         syntax: "windows", "sentences" or "none". None keeps that of the component's model.
         value_beside_evidence: what the other features count for where there is evidence.
+        tune_encoder: when adapting a multilingual model, first train its encoder further.
         """
         # Given no examples, `nlp.initialize` passes a function of its own that makes one up.
         if getattr(get_examples, "__module__", None) == Language.__module__:
@@ -169,6 +183,7 @@ class EduSegmenter(Pipe):
             load_encoder(encoder) if encoder else None,
             {name: choice for name, choice in method.items() if choice is not None},
             FeatureRules(value_beside_evidence=float(value_beside_evidence)),
+            tune_encoder,
         )
         self._runtime.use(train_model(docs, plan, self._runtime))
 

@@ -7,6 +7,9 @@ from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from ..data.kinds import HEADING
 from ..spacy_doc.details import BLOCKS, detail, edu_group, headings_at
+from ..spacy_doc.keys import DEFAULT_KEY
+from ..spacy_doc.stored_tree import leaves_in, tree_in
+from .rst_nodes import RstNode
 
 
 def _last_from(edus: SpanGroup, token: int) -> int:
@@ -49,12 +52,21 @@ def headings_above(span: Span) -> list[str]:
     return headings_at(edus, index)
 
 
+def rst_tree_of(doc: Doc) -> RstNode | None:
+    """The root of the tree over the EDUs under the default key, or else under any other."""
+    for key in sorted(doc.spans, key=lambda own: own != DEFAULT_KEY):
+        if tree := tree_in(doc.spans[key]):
+            return RstNode(tree, leaves_in(doc.spans[key]), 0 if len(tree.roots) == 1 else None)
+    return None
+
+
 def set_extensions(*, force: bool) -> None:
     """Only the two that a segmenter has always had may replace a user's own of that name."""
     extensions: list[tuple[Any, str, dict[str, Any]]] = [
         (Token, "edu", {"getter": edu_of}),
         (Token, "is_edu_start", {"default": None}),
         (Doc, "edus", {"getter": edus_in}),
+        (Doc, "rst_tree", {"getter": rst_tree_of}),
         (Span, "edu_score", {"getter": score_of}),
         (Span, "headings", {"getter": headings_above}),
     ]

@@ -8,7 +8,7 @@ import spacy
 from spacy.language import Language
 
 from ..errors import EduError
-from ..models.catalogue import splits_glued_words
+from ..models.catalogue import Choice
 
 
 def tokenizer_config(splits: bool) -> dict[str, Any]:
@@ -23,7 +23,8 @@ def blank_pipeline(language: str, splits: bool) -> Language:
 
 
 def ready_pipeline(model: str | Path, language: str, settings: dict[str, Any]) -> Language:
-    nlp = blank_pipeline(language, splits_glued_words(str(model)))
+    _, splits = Choice(str(model), language, settings.get("guidelines")).tokenisation()
+    nlp = blank_pipeline(language, splits)
     known = list(nlp.get_factory_meta("edu_segmenter").default_config or ())
     for name in settings.keys() - known:
         hint = "".join(f" Did you mean {own}?" for own in get_close_matches(name, known, n=1))

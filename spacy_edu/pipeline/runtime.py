@@ -1,7 +1,7 @@
 """A component's model and, from its first use on, the engine that runs it."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,21 +10,20 @@ from spacy.tokens import Doc
 from thinc.api import get_torch_default_device
 from thinc.compat import has_torch
 
+from ..data.languages import ANY_LANGUAGE
 from ..data.passage import Passage
 from ..encoding.backends import CPU
 from ..engine import Analysis, Engine
 from ..errors import EduError, outcome
 from ..layout.choice import LAYOUTS
-from ..models.catalogue import load_model
 from ..models.model import Model
 from ..models.networks import Hardware, load_analyser
 from ..spacy_doc.keys import TREES_KEY
 from ..spacy_doc.words import Words
 from ..syntax.sources import OutsideParser, no_syntax
 from .extensions import set_extensions
+from .foreign import LanguageWatch
 from .settings import Settings
-
-ANY_LANGUAGE = "xx"
 
 
 class Runtime:
@@ -36,6 +35,7 @@ class Runtime:
         self.language = language
         self._model = model
         self._engine: Engine | None = None
+        self._watch: LanguageWatch | None = None
         self._lock = threading.RLock()
         # `spacy.require_gpu()` holds for the thread that calls it, and first use may be in another.
         device = str(get_torch_default_device()) if has_torch else CPU
@@ -50,18 +50,17 @@ class Runtime:
             return self._model or self.load()
 
     def load(self) -> Model:
-        return self.use(load_model(self.settings.model))
+        return self.use(self.settings.choice(self.language).load())
 
     def use(self, model: Model) -> Model:
-        if self.language not in (model.language, ANY_LANGUAGE):
+        if self.language != model.language and ANY_LANGUAGE not in (self.language, model.language):
             raise EduError(
                 f"The model {self.settings.model!r} is for the language {model.language!r}, and "
-                f'this pipeline is for {self.language!r}. Use spacy.blank("{model.language}"), '
-                f"or train a model: spacy-edu train CORPUS --output DIR --base paper "
-                f"--lang {self.language} --parser BENEPAR_MODEL"
+                f'this pipeline is for {self.language!r}. Use spacy.blank("{model.language}") or '
+                f'lang="{model.language}", or else the model "multilingual".'
             )
         with self._lock:
-            self._model, self._engine = model, None
+            self._model, self._engine, self._watch = model, None, None
         return model
 
     def model_to_save(self) -> Model:
@@ -89,6 +88,7 @@ class Runtime:
                     model.method,
                     self.hardware,
                     gives_evidence=model.segmenter.featuriser.needs_evidence,
+                    parser_language=model.parser_language,
                 )
                 layout = LAYOUTS[self.settings.layout or model.method.layout]
                 self._engine = Engine(layout, analyser, model.segmenter, self.settings.threshold)
@@ -106,10 +106,15 @@ class Runtime:
             return passage.with_trees(words.doc.user_data.get(TREES_KEY))
         return passage
 
-    def analyse(self, docs: Iterable[Doc]) -> list[Analysis | Exception]:
+    def analyse(self, docs: Iterable[Doc]) -> Iterator[Analysis | Exception]:
         """Each Doc's analysis, or its error. A fault of the model is raised."""
-        passages = [outcome(self.passage, Words(doc)) for doc in docs]
-        return self.engine()(passages)
+        return self.engine()(self._watched(outcome(self.passage, Words(doc))) for doc in docs)
+
+    def _watched(self, passage: Passage | Exception) -> Passage | Exception:
+        self._watch = self._watch or LanguageWatch(self.model)
+        if isinstance(passage, Passage):
+            self._watch(passage.text)
+        return passage
 
     def require_syntax(self, purpose: str) -> None:
         """Refuse what shows trees, if the model makes none."""

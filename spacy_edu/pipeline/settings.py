@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..errors import EduError, require_choice
 from ..layout.choice import LAYOUTS
+from ..models.catalogue import Choice
 from ..spacy_doc.keys import DEFAULT_KEY
 
 
@@ -18,6 +19,7 @@ class Settings:
     keep_together: Sequence[str] = ()
     encoder_path: str | None = None
     layout: str | None = None
+    guidelines: str | None = None
 
     def __post_init__(self) -> None:
         _check_threshold(self.threshold)
@@ -30,6 +32,9 @@ class Settings:
                 f"keep_together holds {self.spans_key!r}, the key that this component writes to. "
                 "Remove it there, or choose another spans_key."
             )
+
+    def choice(self, language: str) -> Choice:
+        return Choice(self.model, language, self.guidelines)
 
     @property
     def outside_parser(self) -> str | None:

@@ -6,11 +6,12 @@ from itertools import chain
 import spacy
 
 from ..data.document import Document
+from ..data.languages import ANY_LANGUAGE
 from ..data.sentence import LabelledSentence
 from ..spacy_doc.conversion import annotated_doc
 from ..spacy_doc.tokenising import with_tokens
 from ..training.crfs import corpus_lemmas, labelled_sentences
-from .runtime import ANY_LANGUAGE, Runtime
+from .runtime import Runtime
 from .settings import Settings
 from .training import gold_passages
 

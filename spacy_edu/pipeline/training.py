@@ -6,18 +6,23 @@ from typing import Any, cast
 
 from spacy.tokens import Doc
 
+from ..data.languages import ANY_LANGUAGE
 from ..encoding.encoder import Encoder
 from ..encoding.rules import ReadingRules
 from ..errors import EduError
-from ..models.catalogue import load_model
+from ..models.catalogue import Choice
 from ..models.model import Model
 from ..models.networks import load_analyser
 from ..segmenter.passes import Featuriser
 from ..segmenter.settings import FeatureRules, FeatureSettings, FitSettings
+from ..spacy_doc.tokenising import word_splitter
 from ..spacy_doc.words import Words
 from ..syntax.sources import NO_SYNTAX
 from ..training.crfs import GoldPassage, fit_crfs
+from ..training.tuning import tuned_encoder
+from .loading import blank_pipeline
 from .runtime import Runtime
+from .settings import Settings
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,7 @@ class TrainingPlan:
     # Choices that differ from those of the component's model.
     method: Mapping[str, str]
     rules: FeatureRules
+    tunes_encoder: bool
 
 
 def train_model(docs: Sequence[Doc], plan: TrainingPlan, runtime: Runtime) -> Model:
@@ -39,9 +45,15 @@ def train_model(docs: Sequence[Doc], plan: TrainingPlan, runtime: Runtime) -> Mo
     start = runtime.model if plan.adapt else _starting_point(plan, runtime)
     encoder, parser = start.encoder, runtime.outside_parser(start.outside_parser)
     method = replace(start.method, **cast(Any, plan.method))
+    adapted, rules = start.segmenter if plan.adapt else None, plan.rules
+    if adapted and encoder and method.guidelines and plan.tunes_encoder:
+        tokenise = word_splitter(blank_pipeline(start.language, method.splits_glued_words))
+        path = runtime.hardware.encoder_path
+        if tuned := tuned_encoder(encoder, method.guidelines, corpus, tokenise, path):
+            # The model's CRFs were fitted to the old encoder's evidence.
+            encoder, adapted, rules = tuned, None, start.segmenter.featuriser.rules
     features = replace(plan.features, evidence=plan.features.evidence and encoder is not None)
-    rules = replace(plan.rules, spelling=start.rules.spelling)
-    featuriser = Featuriser(features, {}, start.segmenter if plan.adapt else None, rules)
+    featuriser = Featuriser(features, {}, adapted, replace(rules, spelling=start.rules.spelling))
     analyser = load_analyser(
         encoder,
         parser,
@@ -49,6 +61,7 @@ def train_model(docs: Sequence[Doc], plan: TrainingPlan, runtime: Runtime) -> Mo
         method,
         runtime.hardware,
         gives_evidence=featuriser.needs_evidence,
+        parser_language=start.language,
     )
     fitted = fit_crfs(corpus, featuriser, plan.fit, analyser, encoder)
     segmenter = replace(fitted, scoring=start.segmenter.scoring)
@@ -80,16 +93,25 @@ def _require_edus(corpus: Sequence[Words], key: str) -> None:
         )
 
 
+def base_choice(settings: Settings, language: str) -> Choice:
+    """With a parser for the language, "default" lends its design and needs no encoder."""
+    lends_design = settings.model == "default" and settings.parser not in ("auto", "builtin")
+    return settings.choice(ANY_LANGUAGE if lends_design else language)
+
+
 def _starting_point(plan: TrainingPlan, runtime: Runtime) -> Model:
     """The model that the settings name, with the encoder and language of the one to be trained."""
-    named, encoder = load_model(runtime.settings.model, plan.encoder), plan.encoder
+    settings, encoder = runtime.settings, plan.encoder
+    has_parser = settings.parser not in ("auto", "builtin")
+    named = base_choice(settings, runtime.language).load(encoder)
     if encoder is None and named.language == runtime.language:
         encoder = named.encoder
     needs_parser = plan.method.get("syntax") != NO_SYNTAX
-    if encoder is None and needs_parser and runtime.settings.parser in ("auto", "builtin"):
+    if encoder is None and needs_parser and not has_parser:
         raise EduError(
             f"The built-in parser is for {named.language!r} only. To train for "
-            f"{runtime.language!r}, set parser (--parser) to a benepar model for that language."
+            f"{runtime.language!r}, set parser (--parser) to a benepar model for that language, "
+            'or start from the model "multilingual".'
         )
     rules = encoder.rules if encoder else ReadingRules()
     return replace(

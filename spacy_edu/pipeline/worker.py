@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from importlib.metadata import version
 from itertools import pairwise, starmap
@@ -10,9 +10,11 @@ from typing import Any, NamedTuple
 
 from spacy.language import Language
 
+from ..data.discourse import DiscourseTree, Node
 from ..data.document import Document, Edu, trimmed
 from ..data.fields import without_clashes
 from ..data.kinds import BlockStart
+from ..data.languages import ANY_LANGUAGE
 from ..data.passage import Passage
 from ..engine import Analysis
 from ..errors import EduError, outcome, result_of
@@ -22,8 +24,10 @@ from ..spacy_doc.tokenising import with_tokens
 from ..spacy_doc.words import Words
 from ..storage.model_files import sha256
 from .documents import with_segmentation
+from .foreign import LanguageWatch
 from .loading import blank_pipeline
-from .runtime import ANY_LANGUAGE, Runtime
+from .rst_runtime import RstRuntime, RstSettings
+from .runtime import Runtime
 from .settings import Settings
 
 _LOADING = threading.Lock()
@@ -34,6 +38,8 @@ class Job:
     settings: Settings
     nbest: int | None = None
     with_trees: bool = False
+    language: str = ANY_LANGUAGE
+    rst: RstSettings | None = None
 
 
 class Request(NamedTuple):
@@ -45,9 +51,14 @@ class Request(NamedTuple):
     trees: list[str] | None
     # What a stored Doc knows: forced boundaries, and sentence starts that are only partly given.
     passage: Passage | None
+    # To be parsed as they are, with no segmenting.
+    edus: list[Edu] | None = None
 
 
-def request_for(document: Document) -> Request:
+def request_for(document: Document, *, keeps_edus: bool = False) -> Request:
+    if keeps_edus and document.edus is not None:
+        given = document.text, document.tokens, document.sentence_starts
+        return Request(*given, None, None, document.edus)
     doc = original_doc(document)
     passage = None if doc is None else Words(doc).passage()
     return Request(
@@ -59,19 +70,27 @@ def answered(document: Document, reply: Reply) -> Document:
     """The document with the reply's EDUs. A reply that is an error is raised."""
     if "error" in reply:
         raise EduError(f"{document.place or document.name or 'A document'}: {reply['error']}")
-    result = Document(
-        document.name,
-        document.text,
+    if "edus" in reply:
+        document = with_segmentation(document, _segmentation(document.text, reply))
+    if "rst_tree" in reply:
+        nodes = tuple(Node(*node) for node in reply["rst_tree"])
+        document = replace(document, rst_tree=DiscourseTree(nodes) if nodes else None)
+    if reply.get("nbest") is not None:
+        document.fields = without_clashes(document.fields, ["nbest"]) | {"nbest": reply["nbest"]}
+    return document
+
+
+def _segmentation(text: str, reply: Reply) -> Document:
+    return Document(
+        "",
+        text,
         [Edu(*edu) for edu in reply["edus"]],
         [(start, end) for start, end in reply["tokens"]],
         reply["sentence_starts"],
         trees=reply["trees"],
         blocks=[BlockStart(start, kind, tuple(own)) for start, kind, own in reply["blocks"]],
+        language=reply["language"],
     )
-    document = with_segmentation(document, result)
-    if reply["nbest"] is not None:
-        document.fields = without_clashes(document.fields, ["nbest"]) | {"nbest": reply["nbest"]}
-    return document
 
 
 class Worker:
@@ -79,22 +98,48 @@ class Worker:
 
     def __init__(self, job: Job) -> None:
         self.job = job
-        self._runtime = Runtime(job.settings, ANY_LANGUAGE)
-        self._runtime.load()
+        self._runtime = Runtime(job.settings, job.language)
+        self._rst = job.rst and RstRuntime(job.rst, self._language)
+        self._rst_hash = self._rst and self._rst.model.sha256
+        self.watch = LanguageWatch(self._runtime.model)
         self._of_thread = threading.local()
+        if job.language != ANY_LANGUAGE:
+            self._nlp()  # a language that spaCy lacks is no fault of a record
 
     @cached_property
     def identity(self) -> str:
         """A hash of the model's content, the job's settings and the package's version."""
         files = self._runtime.model_to_save().to_files().files
         hashes = {name: sha256(content) for name, content in files.items()}
-        return sha256(ascii([self.job, hashes, version("spacy-edu")]).encode())
+        return sha256(ascii([self.job, hashes, self._rst_hash, version("spacy-edu")]).encode())
 
     def portable(self) -> Callable[[Sequence[Request]], list[Reply]]:
         """The same function for another process, which loads the model on its first call."""
         return partial(_answer_elsewhere, self.job, self.identity)
 
     def __call__(self, requests: Sequence[Request]) -> list[Reply]:
+        segmented = iter(self._segmented([own for own in requests if own.edus is None]))
+        replies = [next(segmented) if own.edus is None else {} for own in requests]
+        if not self._rst:
+            return replies
+        self._rst.load()
+        parsed = map(partial(outcome, self._parsed), zip(requests, replies, strict=True))
+        with self._nlp().memory_zone():
+            return [_fault(own) if isinstance(own, Exception) else own for own in parsed]
+
+    def _parsed(self, pair: tuple[Request, Reply]) -> Reply:
+        (text, tokens, sentence_starts, *_, edus), reply = pair
+        if "error" in reply or not self._rst:
+            return reply
+        given = Document("", text, edus, tokens, sentence_starts)
+        tree = self._rst.parsed(
+            self._nlp(), _segmentation(text, reply) if reply else given
+        ).rst_tree
+        return {**reply, "rst_tree": [tuple(node) for node in tree.nodes] if tree else []}
+
+    def _segmented(self, requests: Sequence[Request]) -> list[Reply]:
+        if not requests:
+            return []
         engine = self._runtime.engine()  # a fault in the model is no fault of a record
         # Otherwise the vocabulary grows with the corpus. No error may pass through the zone,
         # which that leaves broken in spaCy 3.8.2.
@@ -105,11 +150,16 @@ class Worker:
             for own, found in zip(passages, engine(passages), strict=True)
         ]
 
+    @property
+    def _language(self) -> str:
+        asked = self.job.language
+        return self._runtime.model.language if asked == ANY_LANGUAGE else asked
+
     def _nlp(self) -> Language:
         """A tokenizer for each thread, as a memory zone frees the words of all its users."""
         if not hasattr(self._of_thread, "nlp"):
             model = self._runtime.model
-            self._of_thread.nlp = blank_pipeline(model.language, model.method.splits_glued_words)
+            self._of_thread.nlp = blank_pipeline(self._language, model.method.splits_glued_words)
         return self._of_thread.nlp
 
     def _passage(self, request: Request) -> Passage:
@@ -143,6 +193,7 @@ class Worker:
             "trees": analysis.trees() if job.with_trees else None,
             "blocks": [(tokens[word][0], *rest) for word, *rest in analysis.blocks],
             "nbest": nbest,
+            "language": self._language,
         }
 
 

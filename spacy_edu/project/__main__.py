@@ -1,63 +1,59 @@
 import argparse
 import sys
+from importlib import import_module
 from pathlib import Path
 
 from ..cli.main import run_reporting_errors
 from ..errors import require_torch
 
+# Each step's function and arguments. One in capitals is passed as a string, and the rest as paths.
+STEPS = {
+    "fetch": ("gum.fetch", "SOURCE TAG output"),
+    "convert": ("gum.convert", "gum output"),
+    "teach": ("teach.teach", "TEACHER TEXT output"),
+    "train-encoder": ("encoder.train", "config train dev output"),
+    "score-encoder": ("encoder.score", "ENCODER corpus"),
+    "export-parser": ("encoder.export", "ENCODER output"),
+    "convert-languages": ("disrpt.convert", "config DISRPT RRT gum output"),
+    "train-multilingual": ("multilingual.train_encoder", "config corpora output"),
+    "fit-multilingual": ("multilingual.fit_family", "config corpora encoder output"),
+    "convert-trees": ("trees.convert_gum", "gum corpus output"),
+    "convert-rst-dt-trees": ("trees.convert_rst_dt", "rst_dt output"),
+    "train-rst-parser": ("trees.train", "config train dev output"),
+    "ship": ("ship.ship", "TRAINED NAME"),
+    "ship-rst-parser": ("ship.ship_parser", "TRAINED NAME"),
+}
 
-def run_step() -> None:
+
+def command_line() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m spacy_edu.project")
     steps = parser.add_subparsers(dest="step", required=True)
-    for step, names in {
-        "fetch": ["source", "tag", "output"],
-        "convert": ["gum", "output"],
-        "teach": ["teacher", "text", "output"],
-        "train-encoder": ["config", "train", "dev", "output"],
-        "score-encoder": ["encoder", "corpus"],
-        "export-parser": ["encoder", "output"],
-        "ship": ["trained", "name"],
-    }.items():
+    for step, (_, names) in STEPS.items():
         command = steps.add_parser(step)
-        for name in names:
-            command.add_argument(name)
+        for name in names.split():
+            command.add_argument(name.lower(), type=str if name.isupper() else Path)
     for step in ("convert", "train-encoder"):
         steps.choices[step].add_argument("--licences", choices=["all", "commercial"])
     add = steps.choices["train-encoder"].add_argument
     add("--lessons", type=Path, help="the folder that teach wrote")
     add("--start", help="a trained encoder, whose weights to start from")
     add("--control", action="store_true", help="as many steps as with the lessons, but on gold")
-    args = parser.parse_args()
+    return parser
 
-    if args.step == "fetch":
-        from .gum import fetch
 
-        fetch(args.source, args.tag, Path(args.output))
-    elif args.step == "convert":
-        from .gum import convert
-
-        convert(Path(args.gum), Path(args.output), is_commercial=args.licences == "commercial")
-    elif args.step == "teach":
-        from .teach import teach
-
-        teach(args.teacher, args.text, Path(args.output))
-    elif args.step == "ship":
-        from .ship import ship
-
-        ship(args.trained, args.name)
-    else:
+def run_step() -> None:
+    args = command_line().parse_args()
+    path, names = STEPS[args.step]
+    name, function = path.split(".")
+    if name in ("encoder", "multilingual"):
         require_torch(args.step)
-        from . import encoder
-
-        if args.step == "train-encoder":
-            config, train, dev, output = map(Path, (args.config, args.train, args.dev, args.output))
-            is_confined = args.licences == "commercial"
-            schooling = encoder.Schooling(args.lessons, args.start, args.control, is_confined)
-            encoder.train(config, train, dev, output, schooling)
-        elif args.step == "score-encoder":
-            encoder.score(args.encoder, Path(args.corpus))
-        else:
-            encoder.export(args.encoder, Path(args.output))
+    module, options = import_module(f".{name}", __package__), {}
+    if args.step == "convert":
+        options["is_commercial"] = args.licences == "commercial"
+    elif args.step == "train-encoder":
+        is_confined = args.licences == "commercial"
+        options["schooling"] = module.Schooling(args.lessons, args.start, args.control, is_confined)
+    getattr(module, function)(*(getattr(args, own) for own in names.lower().split()), **options)
 
 
 sys.exit(run_reporting_errors(run_step))

@@ -16,6 +16,7 @@ from ..errors import EduError
 from ..io.finding import find_files
 from ..io.inputs import ReadOptions, read_files
 from ..models.catalogue import load_encoder
+from ..spacy_doc.tokenising import word_splitter
 from ..storage.folders import write_folder
 from ..storage.model_files import sha256
 from ..training.curriculum import Curriculum, Documents
@@ -54,10 +55,7 @@ def train(
     config: Path, train_path: Path, dev_path: Path, output: Path, schooling: Schooling | None = None
 ) -> None:
     schooling = schooling or Schooling()
-    try:
-        recipe = Recipe(**Config().from_disk(config)["encoder"])
-    except (KeyError, TypeError) as error:
-        raise EduError(f"{config}: {error}. See configs/encoder_compact.cfg.") from error
+    recipe = read_recipe(config)
     documents, reserved = _split(train_path)
     held_out = list(gold_documents(dev_path).values())
     dev = [sentence for document in held_out for sentence in document]
@@ -72,10 +70,7 @@ def train(
         raise EduError(f'{schooling.start} has no chart to start from. Use "compact", say.')
 
     network = new_network(recipe, [own for document in documents for own in document], start)
-    tokenizer = spacy.blank("en").tokenizer
-    curriculum = Curriculum(
-        recipe, network.tokenizer, lambda text: [t.text for t in tokenizer(text) if not t.is_space]
-    )
+    curriculum = Curriculum(recipe, network.tokenizer, word_splitter(spacy.blank("en")))
     taught = list(lessons.documents()) if lessons else []
     # A checkpoint resumes only the run that wrote it.
     sources = sorted(learnt), start and start.sha256, lessons and lessons.shards
@@ -95,6 +90,13 @@ def train(
     write_folder(output, network_to_files(network, recipe.adapted_encoder(), learnt))
     checkpoint.unlink(missing_ok=True)
     score(str(output), dev_path)
+
+
+def read_recipe(config: Path) -> Recipe:
+    try:
+        return Recipe(**Config().from_disk(config)["encoder"])
+    except (KeyError, TypeError) as error:
+        raise EduError(f"{config}: {error}. See configs/encoder_compact.cfg.") from error
 
 
 def _fingerprints(documents: Documents) -> set[str]:

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 
@@ -12,9 +11,10 @@ from ..io.finding import InputFile
 from ..io.inputs import ReadOptions, read_files
 from ..io.outputs import Output
 from ..training.reserve import genre
+from .cloning import clone
 
 SPLITS = ("train", "dev", "test")
-_RST = "rst/lisp_nary"
+RST = "rst/lisp_nary"
 # The reddit texts are masked by underscores, and GENTLE is a test set of its own.
 _LEFT_OUT = re.compile("GUM_reddit_|GENTLE_")
 # Their texts are CC BY-NC-SA, by GUM's LICENSE.txt.
@@ -22,22 +22,20 @@ NON_COMMERCIAL_GENRES = ("essay", "fiction", "letter", "podcast", "whow")
 
 
 def fetch(source: str, tag: str, output: Path) -> None:
-    """Copy from a local folder, or else clone a tag.
-
-    Weasel's own git assets rewrite https to SSH for a sparse checkout, and hide failures.
-    """
+    """Copy from a local folder, or else clone a tag."""
     output.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=output.parent, prefix=".fetch-") as name:
         scratch, copy = Path(name), Path(source).expanduser()
         if not (copy / "splits.md").is_file():
-            copy = scratch / "clone"
-            sparse = ("--depth=1", "--filter=blob:none", "--sparse")
-            _git(source, "clone", "--progress", *sparse, f"--branch={tag}", "--", source, str(copy))
-            _git(source, "-C", str(copy), "sparse-checkout", "set", "dep", "const", _RST)
+            fault = (
+                f"{source} is no folder with a splits.md, and git could not clone it. To use a "
+                "local copy of GUM, run: spacy project run train . --vars.gum PATH"
+            )
+            copy = clone(source, scratch / "clone", ("dep", "const", RST), tag, fault)
         names = [name for split in _splits(copy).values() for name in split]
         files = [f for name in names for f in (f"dep/{name}.conllu", f"const/{name}.ptb")]
         # Only the experiments need the discourse trees.
-        files += [file for name in names if (copy / (file := f"{_RST}/{name}.dis")).is_file()]
+        files += [file for name in names if (copy / (file := f"{RST}/{name}.dis")).is_file()]
         for file in ("splits.md", *files):
             (scratch / "gum" / file).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(copy / file, scratch / "gum" / file)
@@ -45,15 +43,6 @@ def fetch(source: str, tag: str, output: Path) -> None:
             output.rename(scratch / "previous")
         (scratch / "gum").rename(output)
     print(f"Fetched {len(names)} documents into {output}")
-
-
-def _git(source: str, *arguments: str) -> None:
-    command = ["git", "-c", "advice.detachedHead=false", *arguments]
-    if not shutil.which("git") or subprocess.run(command, check=False).returncode:
-        raise EduError(
-            f"{source} is no folder with a splits.md, and git could not clone it. To use a local "
-            "copy of GUM, run: spacy project run train . --vars.gum PATH"
-        )
 
 
 def _splits(gum: Path) -> dict[str, list[str]]:

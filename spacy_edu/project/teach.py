@@ -4,13 +4,14 @@ from pathlib import Path
 
 from ..data.batching import batches
 from ..data.document import Document
+from ..data.languages import ANY_LANGUAGE
 from ..data.passage import Passage
 from ..data.progress import progress
 from ..errors import EduError
 from ..io.finding import find_files
 from ..io.inputs import ReadOptions, read_files
 from ..pipeline.loading import blank_pipeline
-from ..pipeline.runtime import ANY_LANGUAGE, Runtime
+from ..pipeline.runtime import Runtime
 from ..pipeline.settings import Settings
 from ..spacy_doc.tokenising import with_tokens
 from ..storage.folders import packed

@@ -69,7 +69,7 @@ class WeightTables:
         by_token = self._of_tokens.sums(vectors.by_token())
         by_pair = by_token[:-1, _SIDES["left"]] + by_token[1:, _SIDES["right"]]
         scores = _in_context(by_pair + self._of_positions.sums(vectors.conjunctions()))
-        evidence = [vectors.weighed_evidence(weights) for weights in self._weights]
+        evidence = vectors.weighed_evidence(self._weights)
         return vectors.value * scores.T[: len(evidence)] + evidence
 
     def global_scores(self, vectors: SentenceVectors, initial: Sequence[bool]) -> Scores:

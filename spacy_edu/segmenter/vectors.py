@@ -3,10 +3,13 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..data.sentence import ParsedSentence
 from .conjunctions import conjunctions
 from .constituents import Constituents
-from .crf import Vector
+from .crf import Vector, probability
 from .features import Tokens, basic_features_of, global_features, paired, with_contextual_features
 from .lemmas import lemma_of
 from .settings import TABLE_1, WORDS, FeatureRules, FeatureSettings
@@ -72,25 +75,31 @@ class SentenceVectors:
             return word_pairs(self._lemmas)
         return conjunctions(self.tokens)
 
-    def evidence(self) -> list[Vector]:
-        vectors: list[Vector] = [{} for _ in range(len(self))]
+    @cached_property
+    def _evidence_columns(self) -> dict[str, list[float]]:
+        """Each feature's value at each position."""
+        columns, last = dict[str, list[float]](), len(self) - 1
         for source, scores in self._evidence.items():
-            for vector, score in zip(vectors, scores, strict=True):
+            odds = list(map(probability, scores))
+            columns |= {
                 # CRFsuite drops an attribute whose values sum below zero, so each sign has its own.
-                direction = "for" if score > 0 else "against"
-                vector[f"{source}.{direction}"] = min(abs(score), self._surest)
-                vector[f"{source}.offset"] = 1.0
-        return vectors
+                f"{source}.for": [min(s, self._surest) if s > 0 else 0.0 for s in scores],
+                f"{source}.against": [min(-s, self._surest) if s < 0 else 0.0 for s in scores],
+                f"{source}.offset": [1.0] * len(scores),
+                # The source knows its neighbours already, so these let the transitions be undone.
+                f"{source}.previous": [0.0, *odds][:-1],
+                f"{source}.next": [*odds, 0.0][1:],
+                f"{source}.edge": [float(i in (0, last)) for i in range(len(scores))],
+            }
+        return columns
 
-    def weighed_evidence(self, weights: Mapping[str, float]) -> list[float]:
-        """What `evidence` adds to each position's log-odds under these weights."""
-        totals, surest = [0.0] * len(self), self._surest
-        for source, scores in self._evidence.items():
-            pro, con, offset = (
-                weights.get(f"{source}.{n}", 0) for n in ("for", "against", "offset")
-            )
-            totals = [
-                total + min(abs(score), surest) * (pro if score > 0 else con) + offset
-                for total, score in zip(totals, scores, strict=True)
-            ]
-        return totals
+    def evidence(self) -> list[Vector]:
+        columns = self._evidence_columns.items()
+        return [{name: own[i] for name, own in columns if own[i]} for i in range(len(self))]
+
+    def weighed_evidence(self, passes: Sequence[Mapping[str, float]]) -> NDArray[np.float64]:
+        """What `evidence` adds to each position's log-odds, under each of these weights."""
+        columns = self._evidence_columns
+        weights = np.array([[own.get(name, 0.0) for name in columns] for own in passes])
+        values = np.array(list(columns.values())).reshape(len(columns), len(self))
+        return (weights[:, :, None] * values).sum(1)

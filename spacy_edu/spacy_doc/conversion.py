@@ -13,6 +13,7 @@ from ..data.fields import strict_json
 from ..data.spelling import without_lone_surrogates
 from .details import block_details, blocks_in, detail
 from .keys import DEFAULT_KEY, FIELDS_KEY, LABEL, NAME_KEY, TREES_KEY, VERSION, VERSION_ATTR
+from .stored_tree import set_tree, tree_in
 from .words import Words
 
 _DEEPEST_FIELD = 100
@@ -37,7 +38,10 @@ def annotated_doc(vocab: Vocab, document: Document) -> Doc:
 def original_with_edus(document: Document) -> Doc | None:
     """The Doc that the document came from, with its EDUs of now, unless they cut a token."""
     original, edus = original_doc(document), document.require_edus()
-    if original is None or (DEFAULT_KEY in original.spans and edus_of(original) == edus):
+    if original is None:
+        return None
+    group = original.spans.get(DEFAULT_KEY)
+    if group is not None and (edus_of(original), tree_in(group)) == (edus, document.rst_tree):
         return original
     starts, ends = _token_edges(original)
     if not all(edu.start in starts and edu.end in ends for edu in edus):
@@ -66,6 +70,7 @@ def _copy_edus(document: Document, doc: Doc) -> None:
         opens |= {start: own for start, own in firsts.items() if start in opens}
         details |= block_details(opens, document.blocks)
     set_edus(doc, DEFAULT_KEY, spans, **details)
+    set_tree(doc.spans[DEFAULT_KEY], document.checked_rst_tree())
 
 
 def _token_edges(doc: Doc) -> tuple[dict[int, int], dict[int, int]]:
@@ -98,7 +103,9 @@ def document_of(doc: Doc, key: str = DEFAULT_KEY) -> Document:
         sentence_starts=sentence_starts_of(doc) if has_sentences else None,
         lemmas=[word.lemma_ for word in words] if doc.has_annotation("LEMMA") else None,
         trees=list(doc.user_data[TREES_KEY]) if TREES_KEY in doc.user_data else None,
+        rst_tree=tree_in(doc.spans[key]) if key in doc.spans else None,
         blocks=blocks_in(doc.spans[key]) if key in doc.spans else None,
+        language=doc.lang_ or None,
         fields=dict(doc.user_data.get(FIELDS_KEY, {})),
     )
 

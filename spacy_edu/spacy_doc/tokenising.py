@@ -1,7 +1,7 @@
 """A language's own tokenizer, with guards for texts that nobody has looked at."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -85,6 +85,10 @@ def token_offsets(nlp: Language, text: str) -> list[tuple[int, int]]:
         for token in part
         if not token.text.isspace()
     ]
+
+
+def word_splitter(nlp: Language) -> Callable[[str], list[str]]:
+    return lambda text: [token.text for token in nlp.tokenizer(text) if not token.is_space]
 
 
 def with_tokens(nlp: Language, document: Document) -> Document:

@@ -30,7 +30,8 @@ FEATURE_RULES = {"spelling": _SPELLING, "value_beside_evidence": 0.4, "surest_lo
 def method(has_evidence: bool) -> dict[str, Any]:
     """How a model runs. In format 1, that follows from whether its CRFs weigh evidence."""
     backend, syntax = ("onnx", "windows") if has_evidence else ("torch", "sentences")
-    return {"layout": "prose", "splits_glued_words": False, "backend": backend, "syntax": syntax}
+    text = {"layout": "prose", "splits_glued_words": False}
+    return {**text, "backend": backend, "syntax": syntax, "guidelines": ""}
 
 
 def crf_scoring(has_evidence: bool) -> str:

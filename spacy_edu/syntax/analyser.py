@@ -22,6 +22,7 @@ class Analyser:
     always_reads: bool
     # torch spreads each product over the cores itself, so it takes one block at a time.
     runs_on_torch: bool
+    head: int
 
     def __call__(self, block: Block, tree: Tree | None) -> Iterator[tuple[int, ParsedSentence]]:
         """Each sentence, and its first word. `tree` is the caller's, over the whole passage."""
@@ -61,7 +62,7 @@ class Analyser:
             return
         start = stop = 0
         parts: list[Stretch] = []
-        for stretch in read_paragraph(self.reader, block, given):
+        for stretch in read_paragraph(self.reader, block, given, self.head):
             if stretch.starts_sentence and parts:
                 yield start, stop, parts
                 start, parts = stop, []

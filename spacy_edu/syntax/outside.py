@@ -68,12 +68,12 @@ class ExportedParser(ChartParser):
             width = hparams.d_model // 2 if hparams.use_encoder else hparams.d_model
             self.project_pretrained = torch.nn.Linear(config.hidden_size, width, bias=False)
 
-    def tree(self, rules: ReadingRules, words: Sequence[str]) -> Tree:
+    def tree(self, rules: ReadingRules, words: Sequence[str], language: str = "en") -> Tree:
         spellings, sizes = zip(*(self._readable(word, rules) for word in words), strict=True)
         trees = []
         for part in short_parts(words, sizes, rules):
             own = list(spellings[part])
-            spaces = [*guess_space_after(own)[:-1], False]
+            spaces = [*spaces_after(own, language)[:-1], False]
             encoded = self.encode(SimpleNamespace(words=own, space_after=spaces, tree=None))
             trees.append(forward_tree(self, self.pad_encoded([encoded])))
         return Tree.joined(trees)
@@ -87,6 +87,13 @@ class ExportedParser(ChartParser):
         if size > most and len(spelling) > most:
             return self._readable(spelling[:most], rules)
         return (spelling, size) if size else ("?", 1)
+
+
+def spaces_after(words: list[str], language: str) -> list[bool]:
+    """As benepar's models were trained: Chinese has no spaces, Arabic and Hebrew all of them."""
+    if language in ("zh", "ar", "he"):
+        return [language != "zh"] * len(words)
+    return list(guess_space_after(words))
 
 
 def load_benepar(name: str) -> ExportedParser:

@@ -58,7 +58,7 @@ class OutsideParser:
 
         return cls(name, benepar_hash(name))
 
-    def load(self, rules: ReadingRules, device: str) -> FromWords:
+    def load(self, rules: ReadingRules, language: str, device: str) -> FromWords:
         if OutsideParser.named(self.name) != self:
             raise EduError(
                 f"The parser {self.name} is not the one that this model was saved with (SHA-256 "
@@ -67,4 +67,4 @@ class OutsideParser:
         from .outside import load_benepar
 
         limit_torch_in_a_worker()
-        return FromWords(partial(load_benepar(self.name).to(device).tree, rules))
+        return FromWords(partial(load_benepar(self.name).to(device).tree, rules, language=language))

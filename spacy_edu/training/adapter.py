@@ -9,7 +9,7 @@ from torch import nn
 class AdaptedLinear(nn.Module):
     """A frozen linear layer plus the product of two thin trained matrices, if it has a rank."""
 
-    def __init__(self, frozen: nn.Linear, rank: int, *, is_int8: bool) -> None:
+    def __init__(self, frozen: nn.Linear, rank: int, *, is_int8: bool = False) -> None:
         super().__init__()
         self.weight, self.bias, self.rank = frozen.weight, frozen.bias, rank
         self.int8 = _int8_rows(frozen.weight.detach()) if is_int8 else None

@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 from ..data.block import Block
 from ..data.passage import Passage
@@ -18,7 +18,7 @@ from ..layout.prose import prose_blocks
 from ..segmenter.fitting import fit_segmenter
 from ..segmenter.lemmas import learn_lemmas
 from ..segmenter.passes import Featuriser, Segmenter
-from ..segmenter.settings import FitSettings
+from ..segmenter.settings import WORDS, FitSettings
 from ..syntax.analyser import Analyser
 
 
@@ -29,6 +29,10 @@ class GoldPassage:
     edu_starts: set[int]
     lemmas: Sequence[str]
 
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.passage.spellings())
+
 
 def fit_crfs(
     corpus: Sequence[GoldPassage],
@@ -38,6 +42,10 @@ def fit_crfs(
     encoder: Encoder | None,
 ) -> Segmenter:
     """Parse the corpus and fit both passes. A model that adapts none learns its lemmas too."""
+    if encoder and featuriser.settings.evidence and featuriser.settings.feature_set == WORDS:
+        # Words alone add little to the evidence, and chains without it would skew the transitions.
+        unseen = [gold for gold in corpus if gold.fingerprint not in encoder.learnt_documents]
+        corpus = unseen or corpus
     examples = [
         own for document in labelled_sentences(corpus, analyser, encoder) for own in document
     ]
@@ -86,7 +94,7 @@ def _labelled(
     analyser: Analyser, learnt: Collection[str], gold: GoldPassage, blocks: Sequence[Block]
 ) -> list[LabelledSentence]:
     # An encoder is nearly perfect on what it has learnt, and a CRF would merely copy it.
-    is_learnt = fingerprint(gold.passage.spellings()) in learnt
+    is_learnt = gold.fingerprint in learnt
     examples = []
     for block in blocks:
         for first, sentence in analyser(block, gold.passage.tree):

@@ -21,19 +21,20 @@ class Curriculum:
     recipe: Recipe
     tokenizer: PieceTokenizer
     tokenise: Tokenise
+    head: int = 0
 
     def batches(self, gold: Documents, taught: Documents, *, is_control: bool) -> list[Batch]:
         """A teacher's labels mixed with gold, then gold alone. A control has gold for both."""
         recipe, rng = self.recipe, random.Random(self.recipe.seed)
-        batches = list(self._epochs(gold, recipe.epochs, rng))
+        batches = list(self.epochs(gold, recipe.epochs, rng))
         if taught:
-            lessons = list(self._epochs(taught, recipe.taught_epochs, rng))
+            lessons = list(self.epochs(taught, recipe.taught_epochs, rng))
             if is_control:
-                lessons = list(islice(self._epochs(gold, len(lessons), rng), len(lessons)))
-            batches = _interleaved(batches, lessons)
-        return [*batches, *self._epochs(gold, recipe.last_gold_epochs, rng)]
+                lessons = list(islice(self.epochs(gold, len(lessons), rng), len(lessons)))
+            batches = interleaved(batches, lessons)
+        return [*batches, *self.epochs(gold, recipe.last_gold_epochs, rng)]
 
-    def _epochs(self, documents: Documents, epochs: float, rng: random.Random) -> Iterator[Batch]:
+    def epochs(self, documents: Documents, epochs: float, rng: random.Random) -> Iterator[Batch]:
         while epochs > 0:
             windows = [
                 self._masked(sentences, rng)
@@ -57,10 +58,11 @@ class Curriculum:
         """Hiding a few words makes the encoder read structure rather than recall sentences."""
         pieces = self.tokenizer([word for sentence in sentences for word in sentence.words])
         mask, share = [self.tokenizer.mask], self.recipe.masked_share
-        return EncodedWindow(sentences, [mask if rng.random() < share else word for word in pieces])
+        masked = [mask if rng.random() < share else word for word in pieces]
+        return EncodedWindow(sentences, masked, self.head)
 
 
-def _interleaved(*lists: Sequence[Batch]) -> list[Batch]:
+def interleaved(*lists: Sequence[Batch]) -> list[Batch]:
     """Each list in its own order, spread evenly over the whole."""
     placed = [(i / len(own), batch) for own in lists for i, batch in enumerate(own)]
     return [batch for _, batch in sorted(placed, key=lambda pair: pair[0])]

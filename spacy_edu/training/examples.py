@@ -5,12 +5,15 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ..data.languages import UNSPACED
 from .damage import DAMAGES, as_tokenised, with_glued_marks
 from .sentences import Tokenise, TrainingSentence
 
 WINDOW_WORDS = 110
 # The share of windows that get each kind of damage.
 DAMAGED_SHARE = 0.05
+_LETTERS = rf"[^\W{UNSPACED}]+"
+_COMPOUND = re.compile(rf"{_LETTERS}(?:[-'’./]{_LETTERS})*|\.+|-+|\S")
 
 
 def training_windows(
@@ -59,4 +62,4 @@ def _disguised(
 
 def _split_keeping_compounds(text: str) -> list[str]:
     """Leave hyphenated words and contractions whole, as many corpora and tokenizers do."""
-    return re.findall(r"\w+(?:[-'’./]\w+)*|\.+|-+|\S", text)
+    return _COMPOUND.findall(text)

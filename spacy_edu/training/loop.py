@@ -3,16 +3,21 @@
 import os
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any, TypeVar, cast
 
 import torch
 
 from ..data.progress import progress
-from ..encoding.network import WindowNetwork
-from .curriculum import Batch
-from .loss import set_gradients
+from ..encoding.threads import sharing_torch_threads
+from ..encoding.weights import PRETRAINED
+from .loss import window_loss
 from .recipe import Recipe
 
+Item = TypeVar("Item")
+# From a part of a batch, and the batch, to that part's share of its loss.
+Loss = Callable[[Sequence[Item], Sequence[Item]], torch.Tensor]
 SECONDS_BETWEEN_CHECKPOINTS = 120
 WARM_UP_SHARE = 0.05
 AVERAGED_SHARE = 0.25
@@ -21,13 +26,15 @@ REPORTS = 10
 
 
 def train_network(
-    network: WindowNetwork,
-    batches: Sequence[Batch],
+    network: torch.nn.Module,
+    batches: Sequence[Sequence[Item]],
     recipe: Recipe,
-    checkpoint: Path,
+    checkpoint: Path | None,
     report: Callable[[str], None],
+    loss: Loss[Item] | None = None,
 ) -> None:
-    """Train in place, ending on the average of the last checkpoints."""
+    """Train in place, to the average of the last checkpoints. The usual loss is of windows."""
+    loss = loss or cast(Any, partial(window_loss, cast(Any, network), recipe))
     trained = {name: p for name, p in network.named_parameters() if p.requires_grad}
     optimizer = _optimizer(trained, recipe)
     peak_rates = [group["lr"] for group in optimizer.param_groups]
@@ -35,7 +42,7 @@ def train_network(
     averaged_steps = range(len(batches), int(len(batches) * (1 - AVERAGED_SHARE)), -stride)
     average = {name: torch.zeros_like(parameter) for name, parameter in trained.items()}
     done = 0
-    if checkpoint.exists():
+    if checkpoint and checkpoint.exists():
         state = torch.load(checkpoint, weights_only=True)
         network.load_state_dict(state["weights"], strict=False)
         optimizer.load_state_dict(state["optimizer"])
@@ -49,7 +56,7 @@ def train_network(
         for group, peak in zip(optimizer.param_groups, peak_rates, strict=True):
             group["lr"] = peak * _rate_share(step / len(batches))
         network.train()
-        set_gradients(network, batches[step - 1], recipe)
+        _set_gradients(list(trained.values()), batches[step - 1], loss)
         torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
@@ -59,14 +66,28 @@ def train_network(
                 average[name] += parameter.detach() / len(averaged_steps)
         if step % report_steps == 0 and len(batches) - step > report_steps / 2:
             report(f"step {step} of {len(batches)}")
-        if time.monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS:
+        if checkpoint and time.monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS:
             state = {"weights": trained, "optimizer": optimizer.state_dict(), "average": average}
-            partial = checkpoint.with_suffix(".partial")
-            torch.save(state | {"done": step}, partial)
-            os.replace(partial, checkpoint)
+            unfinished = checkpoint.with_suffix(".partial")
+            torch.save(state | {"done": step}, unfinished)
+            os.replace(unfinished, checkpoint)
             saved_at = time.monotonic()
     network.load_state_dict(average, strict=False)
     network.eval()
+
+
+def _set_gradients(
+    parameters: Sequence[torch.nn.Parameter], batch: Sequence[Item], loss: Loss[Item]
+) -> None:
+    """The matrices are small, and two cores get through halves faster than through each product."""
+    halves = [half for half in (batch[::2], batch[1::2]) if half]
+
+    def gradients(half: Sequence[Item]) -> tuple[torch.Tensor, ...]:
+        return torch.autograd.grad(loss(half, batch), parameters, materialize_grads=True)
+
+    with sharing_torch_threads(len(halves)) as pool:
+        for parameter, first, *others in zip(parameters, *pool.map(gradients, halves), strict=True):
+            parameter.grad = first.add_(others[0]) if others else first
 
 
 def _rate_share(share_done: float) -> float:
@@ -77,8 +98,8 @@ def _rate_share(share_done: float) -> float:
 
 
 def _optimizer(trained: dict[str, torch.nn.Parameter], recipe: Recipe) -> torch.optim.Optimizer:
-    encoder = [p for name, p in trained.items() if name.startswith("pretrained_model.")]
-    heads = [p for name, p in trained.items() if not name.startswith("pretrained_model.")]
+    encoder = [p for name, p in trained.items() if PRETRAINED in name]
+    heads = [p for name, p in trained.items() if PRETRAINED not in name]
     groups = [
         {"params": encoder, "lr": recipe.learning_rate},
         {"params": heads, "lr": recipe.head_learning_rate},

@@ -9,7 +9,6 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from ..encoding.network import WindowNetwork
 from ..encoding.reader import span_indices
-from ..encoding.threads import sharing_torch_threads
 from ..syntax.chart import chart_labels
 from .recipe import Recipe
 from .sentences import TrainingSentence
@@ -21,27 +20,21 @@ IGNORED = -100
 class EncodedWindow:
     sentences: Sequence[TrainingSentence]
     pieces: list[list[int]]
+    head: int = 0
 
     @property
     def size(self) -> int:
         return sum(map(len, self.pieces)) + 2
 
 
-def set_gradients(network: WindowNetwork, windows: Sequence[EncodedWindow], recipe: Recipe) -> None:
-    """The gradients of the loss a word, with the batch shared between two threads.
-
-    These matrices are small, and two cores get through halves faster than through each product.
-    """
-    parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
-    words = sum(len(window.pieces) for window in windows)
-    halves = [half for half in (windows[::2], windows[1::2]) if half]
-
-    def gradients(half: Sequence[EncodedWindow]) -> tuple[torch.Tensor, ...]:
-        return torch.autograd.grad(_summed_loss(network, half, recipe) / words, parameters)
-
-    with sharing_torch_threads(len(halves)) as pool:
-        for parameter, first, *others in zip(parameters, *pool.map(gradients, halves), strict=True):
-            parameter.grad = first.add_(others[0]) if others else first
+def window_loss(
+    network: WindowNetwork,
+    recipe: Recipe,
+    windows: Sequence[EncodedWindow],
+    batch: Sequence[EncodedWindow],
+) -> torch.Tensor:
+    """These windows' share of the batch's loss a word."""
+    return _summed_loss(network, windows, recipe) / sum(len(window.pieces) for window in batch)
 
 
 def _summed_loss(
@@ -54,18 +47,19 @@ def _summed_loss(
     places = torch.arange(vectors.shape[1] - 2)
     is_word = places < counts[:, None]
 
-    tags = [network.tag_vocab.get(tag, IGNORED) for own in sentences for tag in own.tree.tags]
-    tag_scores = network.f_tag(vectors[:, 1:-1][is_word])
-    loss = cross_entropy(tag_scores, torch.tensor(tags), reduction="sum")
-
     starts = [pair for s in sentences for pair in zip(s.edu_starts, s.sentence_starts, strict=True)]
     has_word_before = (places > 0).expand_as(is_word)[is_word]
-    loss += binary_cross_entropy_with_logits(
-        network.boundary_scores(vectors)[is_word],
+    by_head = network.boundary_scores(vectors).unflatten(-1, (-1, 2))
+    loss = binary_cross_entropy_with_logits(
+        by_head[torch.arange(len(windows)), :, [window.head for window in windows]][is_word],
         torch.tensor(starts, dtype=torch.float),
         weight=has_word_before[:, None] * torch.tensor([recipe.edu_weight, recipe.sentence_weight]),
         reduction="sum",
     )
+    if network.tags:
+        tags = [network.tag_vocab.get(tag, IGNORED) for own in sentences for tag in own.tree.tags]
+        tag_scores = network.f_tag(vectors[:, 1:-1][is_word])
+        loss += cross_entropy(tag_scores, torch.tensor(tags), reduction="sum")
     if not recipe.has_chart:
         return loss
 

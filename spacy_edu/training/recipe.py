@@ -1,20 +1,21 @@
 """The settings of an encoder's training, and the untrained network that they describe."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
+import safetensors.numpy
 import srsly
 import torch
-from safetensors.torch import load_file
 
-from ..encoding.encoder import ARCHITECTURE, Encoder
+from ..encoding.encoder import ARCHITECTURE, TOKENIZER, WEIGHTS, Encoder
 from ..encoding.hub import WEIGHTS_FILE, pretrained_file
 from ..encoding.network import WindowNetwork
-from ..encoding.pieces import PieceTokenizer
-from ..encoding.rules import ReadingRules
-from ..encoding.weights import PRETRAINED, EncoderWeights
+from ..encoding.pieces import PieceTokenizer, spaced_as_given
+from ..encoding.rules import ATTACHED_IN_ANY_LANGUAGE, ReadingRules
+from ..encoding.weights import PRETRAINED, EncoderWeights, Floats, prefix_of
 from ..errors import EduError
 from ..storage.model_files import file_hash
 from ..syntax.chart import chart_labels
@@ -50,14 +51,35 @@ class Recipe:
     has_chart: bool = True
     # Where a sentence starts at run time. A student is less overconfident, and needs less.
     sentence_log_odds: float = ReadingRules.sentence_log_odds
+    # Whether words are spaced as in any script, for a SentencePiece tokenizer.
+    is_multilingual: bool = False
+    encoder_path: str | None = None  # a copy of `pretrained`, in place of the hub
 
     def __post_init__(self) -> None:
         if self.feed_forward_size and (self.adapter_rank or self.frozen_layers):
             raise TypeError("feed_forward_size needs layers with no adapters, and none frozen")
 
+    @classmethod
+    def continuing(cls, encoder: Encoder, **settings: Any) -> "Recipe":
+        """For more training of the weights that an encoder holds."""
+        own = safetensors.numpy.load(encoder.stored.files[WEIGHTS])
+        ranks = [len(weight) for name, weight in own.items() if name.endswith("query.down")]
+        layers = encoder.settings["config"]["num_hidden_layers"]
+        return cls(
+            encoder.pretrained["name"] if encoder.pretrained else "",
+            layers,
+            adapter_rank=ranks[0] if ranks else 0,
+            frozen_layers=layers - len(ranks) if ranks else 0,
+            int8_products=True,
+            has_chart=False,
+            sentence_log_odds=encoder.rules.sentence_log_odds,
+            **settings,
+        )
+
     @property
     def folder(self) -> str | None:
-        return self.pretrained if Path(self.pretrained).is_dir() else None
+        is_folder = self.pretrained and Path(self.pretrained).is_dir()
+        return self.pretrained if is_folder else self.encoder_path
 
     def file(self, filename: str) -> Path:
         return pretrained_file(self.pretrained, filename, self.folder)
@@ -70,38 +92,34 @@ class Recipe:
 
 
 def new_network(
-    recipe: Recipe, sentences: Sequence[TrainingSentence], start: Encoder | None = None
+    recipe: Recipe,
+    sentences: Sequence[TrainingSentence],
+    start: Encoder | None = None,
+    heads: Sequence[str] = ("",),
 ) -> WindowNetwork:
     """The pretrained encoder under new heads, or under those of a trained one to start from.
 
-    Only what the recipe trains is left unfrozen.
+    Only what the recipe trains is left unfrozen. With no sentences, it has no tagger or chart.
     """
     torch.manual_seed(recipe.seed)
-    published = srsly.read_json(recipe.file("config.json"))
+    published = start.settings["config"] if start else srsly.read_json(recipe.file("config.json"))
     config = {key: published[key] for key in ARCHITECTURE} | {
         "num_hidden_layers": recipe.layers,
         "hidden_dropout_prob": recipe.dropout,
         "attention_probs_dropout_prob": 0.0,  # it would rule out the fast attention kernel
     }
-    rules = ReadingRules(sentence_log_odds=float(recipe.sentence_log_odds))
-    tokenizer = PieceTokenizer(recipe.file("tokenizer.json").read_text(encoding="utf-8"), rules)
     if start:
-        tags, labels = start.settings["tags"], start.settings["labels"]
+        tags, labels, heads = start.settings["tags"], start.settings["labels"], start.heads
     else:
         tags = sorted({tag for sentence in sentences for tag in sentence.tree.tags})
         counts = Counter(label for s in sentences for label in chart_labels(s.tree).values())
-        labels = ["", *sorted(label for label, count in counts.items() if count > 1)]
-    network = WindowNetwork(config, tokenizer, tags, labels)
-    fresh = network.state_dict()
-    pretrained = {
-        PRETRAINED + name.removeprefix(f"{published['model_type']}."): weight
-        for name, weight in load_file(recipe.file(WEIGHTS_FILE)).items()
-    }
-    network.load_state_dict(
-        {n: pretrained[n] if n.startswith(PRETRAINED) else fresh[n] for n in fresh}
-    )
-    # Most spans are no phrase, and starting from that saves many steps.
-    torch.nn.init.constant_(network.f_label[-1].bias, -6.0)
+        labels = ["", *sorted(own for own, count in counts.items() if count > 1)] if tags else []
+    network = WindowNetwork(config, _tokenizer(recipe, start), tags, labels, heads)
+    own = EncoderWeights(start, recipe.folder).trained_weights() if start else {}
+    _load_pretrained(network, recipe, own)
+    if labels:
+        # Most spans are no phrase, and starting from that saves many steps.
+        torch.nn.init.constant_(network.f_label[-1].bias, -6.0)
 
     encoder = network.pretrained_model
     trained_layers = encoder.encoder.layer[recipe.frozen_layers :]
@@ -113,16 +131,39 @@ def new_network(
     else:
         trained_layers.requires_grad_(True)
     if start:
-        _take_weights(network, start, recipe)
-    network.f_label.requires_grad_(recipe.has_chart)
+        _take_weights(network, own, recipe)
+    if labels:
+        network.f_label.requires_grad_(recipe.has_chart)
     if recipe.feed_forward_size:
         narrow(network, recipe.feed_forward_size, sentences)
     return network
 
 
-def _take_weights(network: WindowNetwork, start: Encoder, recipe: Recipe) -> None:
+def _tokenizer(recipe: Recipe, start: Encoder | None) -> PieceTokenizer:
+    if start:
+        definition, rules = start.stored.files[TOKENIZER].decode(), start.rules
+    else:
+        definition, rules = recipe.file("tokenizer.json").read_text("utf-8"), ReadingRules()
+    if recipe.is_multilingual:
+        definition = spaced_as_given(definition)
+        rules = replace(rules, attached_words=ATTACHED_IN_ANY_LANGUAGE)
+    threshold = float(recipe.sentence_log_odds)
+    return PieceTokenizer(definition, replace(rules, sentence_log_odds=threshold))
+
+
+def _load_pretrained(network: WindowNetwork, recipe: Recipe, own: Mapping[str, Floats]) -> None:
+    """The hub is needed only for what the encoder to start from does not hold."""
+    prefix = f"{prefix_of(network.encoder_config)}."
+    for name, weight in network.pretrained_model.state_dict().items():
+        if PRETRAINED + name in own:
+            weight.copy_(torch.from_numpy(own[PRETRAINED + name]))
+            continue
+        with safetensors.safe_open(recipe.file(WEIGHTS_FILE), "pt") as file:
+            weight.copy_(file.get_tensor(name if name in set(file.keys()) else prefix + name))
+
+
+def _take_weights(network: WindowNetwork, trained: Mapping[str, Floats], recipe: Recipe) -> None:
     """A shallower network takes the lowest layers."""
-    trained = EncoderWeights(start, recipe.folder).trained_weights()
     for name, parameter in network.named_parameters():
         if parameter.requires_grad:
             if name not in trained or trained[name].shape != parameter.shape:

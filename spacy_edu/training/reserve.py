@@ -13,13 +13,13 @@ def genre(name: str) -> str:
     return parts[1] if len(parts) > 2 else "all"
 
 
-def reserved_names(names: Iterable[str]) -> set[str]:
-    """About 15% of each genre's documents, chosen by their names alone."""
+def reserved_names(names: Iterable[str], share: float = RESERVED_SHARE) -> set[str]:
+    """About this share of each genre's documents, chosen by their names alone."""
     by_genre = defaultdict(list)
     for name in sorted(names, key=lambda name: hashlib.sha256(name.encode()).digest()):
         by_genre[genre(name)].append(name)
     return {
         name
         for members in by_genre.values()
-        for name in members[: max(1, round(len(members) * RESERVED_SHARE))]
+        for name in members[: max(1, round(len(members) * share))]
     }

@@ -1,10 +1,11 @@
 """A trained network as an encoder's files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import safetensors.numpy
 import srsly
+import torch
 
 from ..encoding.encoder import SETTINGS, TOKENIZER, WEIGHTS
 from ..encoding.network import WindowNetwork
@@ -14,26 +15,32 @@ from ..storage.model_files import ModelFiles
 _SMALLEST_QUANTISED = 10_000
 
 
+def weights_file(parameters: Mapping[str, torch.Tensor]) -> bytes:
+    stored: dict[str, np.ndarray] = {}
+    for name, parameter in parameters.items():
+        stored[name] = parameter.detach().numpy()
+        if parameter.numel() >= _SMALLEST_QUANTISED:
+            stored[name], stored[name + SCALES] = quantised(stored[name], stored[name])
+    return safetensors.numpy.save(stored)
+
+
 def network_to_files(
     network: WindowNetwork, pretrained: dict[str, str] | None, learnt_documents: Iterable[str]
 ) -> ModelFiles:
     """The files. With `pretrained`, a hub model's name and hash, only trained weights go in."""
-    stored: dict[str, np.ndarray] = {}
-    for name, parameter in network.named_parameters():
-        if pretrained is None or parameter.requires_grad:
-            stored[name] = parameter.detach().numpy()
-            if parameter.numel() >= _SMALLEST_QUANTISED:
-                stored[name], stored[name + SCALES] = quantised(stored[name], stored[name])
+    parameters = network.named_parameters()
+    own = {name: p for name, p in parameters if pretrained is None or p.requires_grad}
     settings = {
         "base": pretrained,
         "config": network.encoder_config,
         "tags": network.tags,
         "labels": network.labels,
+        "heads": network.heads,
         "learnt_documents": sorted(learnt_documents),
     }
     files = {
         SETTINGS: srsly.json_dumps(settings, indent=2).encode(),
-        WEIGHTS: safetensors.numpy.save(stored),
+        WEIGHTS: weights_file(own),
         TOKENIZER: network.tokenizer.definition.encode(),
     }
 

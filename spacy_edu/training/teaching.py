@@ -23,21 +23,17 @@ INDEX, VERSION = "index.json", 1
 
 def taught_documents(teacher: Engine, passages: Sequence[Passage]) -> list[Sentences]:
     """The words that the layout reads, with the teacher's sentences, trees and probabilities."""
-    blocks = [
-        (number, block)
-        for number, passage in enumerate(passages)
-        for block in blocks_of(passage, teacher.layout(passage.text))
-        if block.is_read
-    ]
+
+    def read_blocks(passage: Passage) -> list[tuple[Passage, Block]]:
+        blocks = blocks_of(passage, teacher.layout(passage.text))
+        return [(passage, block) for block in blocks if block.is_read]
+
     taught = in_threads(
-        lambda own: list(_taught(teacher, passages[own[0]], own[1])),
-        blocks,
+        lambda own: list(_taught(teacher, *own)),
+        map(read_blocks, passages),
         lambda own: len(own[1].words),
     )
-    documents: list[Sentences] = [[] for _ in passages]
-    for (number, _), sentences in zip(blocks, taught, strict=True):
-        documents[number] += sentences
-    return documents
+    return [[sentence for block in blocks for sentence in block] for blocks in taught]
 
 
 def _taught(teacher: Engine, passage: Passage, block: Block) -> Iterator[TrainingSentence]:

@@ -1,0 +1,59 @@
+"""Checks that GUM's trees survive every format, and that our dependencies are rst2dep's.
+
+python -m benchmarks.tree_agreement GUM/rst
+"""
+
+import sys
+import tempfile
+import warnings
+from collections import Counter
+from pathlib import Path
+
+from rst2dep import make_rsd
+
+from spacy_edu import Document, EduWarning, read, write
+from spacy_edu.discourse.dependencies import links_of
+
+
+def through(document: Document, path: Path) -> Document:
+    write(document, path)
+    return next(read(path))
+
+
+def checks(path: Path, scratch: Path) -> dict[str, bool]:
+    (document,) = read(path)
+    tree = document.rst_tree
+    results = {"is one tree": tree is not None and len(tree.roots) == 1}
+    for name in ("rs3", "dis", "rsd", "jsonl"):
+        copy = through(through(document, scratch / f"a.{name}"), scratch / "b.rs3")
+        results[f"through {name}"] = (copy.rst_tree, copy.text) == (tree, document.text)
+    for folder, name in (("lisp_nary", "dis"), ("dependencies", "rsd")):
+        if (theirs := path.parent.parent / folder / f"{path.stem}.{name}").is_file():
+            results[f"is GUM's {name}"] = next(read(theirs)).rst_tree == tree
+    ours = [(own.head, own.relation) for own in links_of(tree)]
+    for name, file in (("rs4", path), ("our rs3", scratch / "b.rs3")):
+        rows = [line.split("\t") for line in make_rsd(str(file)).splitlines() if line]
+        found = [(int(r[6]) - 1, r[7][:-2]) if r[6] != "0" else (None, None) for r in rows]
+        results[f"has rst2dep's dependencies of {name}"] = found == ours
+    return results
+
+
+def main(folder: str) -> int:
+    warnings.filterwarnings("ignore", ".*not carried over", EduWarning)
+    passed, tried = Counter(), Counter()
+    with tempfile.TemporaryDirectory() as scratch:
+        for path in sorted(Path(folder).glob("rstweb/GUM_*.rs4")):
+            for name, holds in (
+                {} if "reddit" in path.name else checks(path, Path(scratch))
+            ).items():
+                tried[name] += 1
+                passed[name] += holds
+                if not holds:
+                    print(f"{path.stem} fails: {name}")
+    for name, count in tried.items():
+        print(f"{passed[name]} of {count}: {name}")
+    return int(not tried or passed != tried)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1]))

@@ -1,0 +1,58 @@
+"""The corpus and the output folder of a training command."""
+
+import random
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ..data.document import Document
+from ..errors import EduError
+from ..storage.folders import require_model_folder
+from . import options
+from .rst_dt import part_of
+
+HELD_OUT_SHARE = 0.2
+
+
+class TrainingCorpus(NamedTuple):
+    training: list[Document]
+    held_out: list[Document]
+    # What the saved model trains on: more than `training`, unless --dev gave the held-out ones.
+    everything: list[Document]
+
+
+def add_corpus_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("corpus", nargs="+", metavar="CORPUS", help="annotated files or folders")
+    add("--output", "-o", required=True, metavar="DIR", help="the new model's folder")
+    add("--base", default="default", metavar="M", help="the model to adapt (default)")
+    add("--dev", metavar="PATH", help="held-out documents (a fifth of CORPUS)")
+
+
+def training_corpus(
+    args: Namespace, usable: Callable[[list[Document]], list[Document]] = list
+) -> TrainingCorpus:
+    """It also makes the output folder, so that a fault there shows before the training."""
+    if Path(args.output).is_file():
+        raise EduError(f"{args.output} is a file. Name a folder for the model with --output.")
+    require_model_folder(Path(args.output))
+    paths = [part_of(path, "TRAINING") or path for path in args.corpus]
+    documents = usable(list(options.annotated_documents(paths, args)))
+    if dev_path := args.dev or part_of(args.corpus[0], "TEST"):
+        training, held_out = documents, usable(list(options.annotated_documents([dev_path], args)))
+    else:
+        training, held_out = _split(documents)
+    for document in (*documents, *held_out):
+        document.require_edus()
+    Path(args.output).mkdir(parents=True, exist_ok=True)
+    if not held_out:
+        print("One document is too few to hold any out. For scores, pass --dev.", file=sys.stderr)
+    return TrainingCorpus(training, held_out, documents)
+
+
+def _split(documents: Sequence[Document]) -> tuple[list[Document], list[Document]]:
+    count = max(1, round(len(documents) * HELD_OUT_SHARE)) if len(documents) > 1 else 0
+    shuffled = random.Random(0).sample(documents, len(documents))
+    return shuffled[count:], shuffled[:count]

@@ -1,0 +1,88 @@
+"""Fit the discourse parser to your own trees, with their own relations."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..data.document import Document
+from ..data.languages import ENGLISH
+from ..discourse.units import units_of
+from ..errors import EduError, require_torch, some_of, warn
+from ..evaluation.report import Report, aligned
+from ..layout.choice import LAYOUTS
+from ..pipeline.loading import blank_pipeline
+from ..pipeline.rst_runtime import RstRuntime, RstSettings
+from ..spacy_doc.tokenising import with_tokens
+from ..storage.folders import write_folder
+from ..training.tree_examples import TreeExample, tree_example
+from . import options
+from .corpora import add_corpus_arguments, training_corpus
+
+EXAMPLES = """
+  spacy-edu train-parser corrected/ --output my_parser
+  spacy-edu train-parser train/ --dev dev/ --epochs 12 --output my_parser
+"""
+# An adapter's rate is higher than that of whole layers.
+_RATES = {True: 0.0004, False: 0.0001}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_corpus_arguments(parser)
+    add = parser.add_argument
+    add("--epochs", type=float, default=8, metavar="N", help="passes over the corpus (8)")
+    add("--encoder-path", metavar="DIR", help="a folder with the pretrained encoder (the hub)")
+    options.add_input_options(parser)
+
+
+def run(args: Namespace) -> None:
+    if not 0 < args.epochs <= 1000:
+        raise EduError(f"--epochs must lie above 0 and be at most 1000, got {args.epochs:g}.")
+    require_torch("train-parser")
+    from ..training.tree_fitting import TreeRecipe, fit_tree_parser
+
+    base = RstRuntime(RstSettings(args.base, args.encoder_path), ENGLISH)
+    rate, output = _RATES[bool(base.model.encoder.pretrained)], Path(args.output)
+    recipe = TreeRecipe(args.epochs, rate, encoder_path=args.encoder_path)
+    training, held_out, everything = training_corpus(args, _with_trees)
+
+    def fitted(documents: Sequence[Document]) -> RstRuntime:
+        model = fit_tree_parser(examples_of(documents), base.model, recipe, output, lambda _: None)
+        write_folder(output, model.stored)
+        return RstRuntime(base.settings, ENGLISH, model)
+
+    print_scores("Held-out scores before training", base, held_out)
+    print_scores("Held-out scores after training", fitted(training), held_out)
+    if len(training) < len(everything):
+        print("Training again, now with the held-out documents too.", file=sys.stderr)
+        fitted(everything)
+    print(f"Saved. Use it with --rst-model {output}, or as the rst_parser's model setting.")
+
+
+def _with_trees(documents: Sequence[Document]) -> list[Document]:
+    bare = [document.place for document in documents if not document.rst_tree]
+    if len(bare) == len(documents):
+        raise EduError(
+            f"{some_of(bare) or 'The corpus'}: no discourse tree was found. Use rs3, rs4, dis or "
+            "rsd files in which units are linked."
+        )
+    if bare:
+        warn(f"Left out, as they have no tree: {some_of(bare)}.")
+    return [document for document in documents if document.rst_tree]
+
+
+def examples_of(documents: Sequence[Document]) -> list[TreeExample]:
+    nlp = blank_pipeline(ENGLISH, splits=True)
+    return [
+        tree_example(units_of(with_tokens(nlp, document), LAYOUTS["auto"]), tree)
+        for document in documents
+        if (tree := document.checked_rst_tree())
+    ]
+
+
+def print_scores(title: str, runtime: RstRuntime, documents: Sequence[Document]) -> None:
+    report, nlp = Report(), blank_pipeline(ENGLISH, splits=True)
+    for document in options.with_progress(documents, "Evaluating"):
+        report.trees.add(document, runtime.parsed(nlp, document))
+    for table in report.tree_tables()[:1]:
+        print(f"{title}, over gold EDUs\n{aligned(table)}\n", flush=True)

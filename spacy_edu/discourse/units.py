@@ -1,0 +1,89 @@
+"""A document's EDUs as the tree parser reads them: their words, and what the layout knows."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ..data.block import OPENS_BLOCK
+from ..data.document import Document, indices_from
+from ..data.kinds import HEADING, ITEM, PARAGRAPH
+from ..data.passage import Passage
+from ..encoding.pieces import PieceTokenizer
+from ..layout.choice import Layout, blocks_of
+
+# What lies between two EDUs, weakest first. Stored parsers know these by number.
+GAPS = IN_SENTENCE, SENTENCE, BLOCK, AFTER_HEADING, BEFORE_HEADING, EDGE = range(6)
+KINDS = PARAGRAPH, HEADING, ITEM, "other"
+_WINDOW_PIECES, _MOST_IN_AN_EDU = 160, 80
+_FULL_STOP = re.compile(r"""[.!?…][\s"'”’)\]]*$""")
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    words: Sequence[str]
+    gap: int  # before it
+    kind: int
+
+
+def units_of(document: Document, layout: Layout) -> list[Unit]:
+    """The document needs tokens. Without sentences, one ends at each full stop."""
+    edus = document.require_edus()
+    passage = Passage.of(
+        replace(document, tokens=[*(document.tokens or ()), *(e[:2] for e in edus)])
+    )
+    starts = [edu.start for edu in edus]
+    words: list[list[str]] = [[] for _ in edus]
+    gaps, kinds = [IN_SENTENCE] * len(edus), [KINDS.index("other")] * len(edus)
+    if document.sentence_starts is None:
+        ends = (document.text[max(edu.start, edu.end - 8) : edu.end] for edu in edus[:-1])
+        gaps[1:] = (SENTENCE if _FULL_STOP.search(end) else IN_SENTENCE for end in ends)
+    for edu in indices_from(starts, document.sentence_starts or ()):
+        gaps[edu] = SENTENCE
+    follows_heading = False
+    unmarked = replace(passage, sentence_starts=[None] * len(passage.words))
+    for block in blocks_of(unmarked, layout(passage.text)):
+        is_heading = block.kind == HEADING
+        gap = BEFORE_HEADING if is_heading else AFTER_HEADING if follows_heading else BLOCK
+        opening, follows_heading = passage.words[block.extent.start][0], is_heading
+        edu = bisect_right(starts, opening) - 1
+        if block.opens == OPENS_BLOCK and edu >= 0 and starts[edu] == opening:
+            gaps[edu] = gap
+        for word, source in zip(block.words, block.sources, strict=True):
+            offset = passage.words[source][0]
+            if (edu := bisect_right(starts, offset) - 1) >= 0 and offset < edus[edu].end:
+                words[edu].append(word)
+                kinds[edu] = KINDS.index(block.kind if block.kind in KINDS else "other")
+    return [Unit(own or [""], *rest) for own, *rest in zip(words, gaps, kinds, strict=True)]
+
+
+@dataclass(frozen=True)
+class Window:
+    """Each word's pieces, and how many words each EDU has."""
+
+    pieces: list[list[int]]
+    counts: list[int]
+
+
+def windows_of(units: Sequence[Unit], tokenizer: PieceTokenizer) -> list[Window]:
+    """Whole EDUs, and where they fit, whole sentences."""
+    pieces = [_shortened(tokenizer([*unit.words[:200][:-1], unit.words[-1]])) for unit in units]
+    sizes, windows, first = [sum(map(len, own)) for own in pieces], [], 0
+    while first < len(units):
+        end, room = first + 1, _WINDOW_PIECES - sizes[first]
+        while end < len(units) and sizes[end] <= room:
+            end, room = end + 1, room - sizes[end]
+        if end < len(units):
+            end = next((i for i in range(end, first, -1) if units[i].gap), end)
+        own = pieces[first:end]
+        windows.append(Window([word for edu in own for word in edu], list(map(len, own))))
+        first = end
+    return windows
+
+
+def _shortened(words: list[list[int]]) -> list[list[int]]:
+    """A very long EDU is read by its start and its last word."""
+    room, kept = _MOST_IN_AN_EDU - len(words[-1]), 0
+    while kept < len(words) - 1 and (room := room - len(words[kept])) >= 0:
+        kept += 1
+    return [*words[:kept], words[-1]]

@@ -1,0 +1,97 @@
+"""The corpora of the multilingual model, as a folder for each with train.spacy and dev.spacy."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from thinc.api import Config
+
+from ..data.document import Document
+from ..errors import EduError
+from ..evaluation.measures import without_whitespace
+from ..formats.units import PARAGRAPH_END, document_from_units
+from ..io.finding import InputFile
+from ..io.inputs import ReadOptions, read_files
+from ..io.outputs import Output
+from ..pipeline.loading import blank_pipeline
+from ..spacy_doc.tokenising import with_tokens
+from .cloning import clone
+
+# DISRPT's own training files are not used for these two.
+GUM, RRT = "eng.erst.gum", "rus.rst.rrt"
+_TELLING_CHARACTERS = 40
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """An entry of the [corpora] section. With no epochs it only helps to choose the fallback."""
+
+    name: str
+    language: str
+    epochs: float
+
+
+def corpora_in(config: Path) -> list[Corpus]:
+    try:
+        section = Config().from_disk(config)["corpora"]
+        return [Corpus(name, *entry) for name, entry in section.items()]
+    except (KeyError, TypeError) as error:
+        raise EduError(f"{config}: {error}. See configs/multilingual.cfg.") from error
+
+
+def read_documents(*paths: Path) -> list[Document]:
+    for path in paths:
+        if not path.is_file():
+            raise EduError(
+                f"{path} is missing. Check --vars.disrpt, and convert the corpora again."
+            )
+    return [own for _, own in read_files(map(InputFile, paths), ReadOptions())]
+
+
+def convert(config: Path, disrpt: str, rrt: str, gum: Path, output: Path) -> None:
+    """`disrpt` and `rrt` are each a local folder or a git URL. `gum` holds GUM's DocBins."""
+    corpora = corpora_in(config)
+    with tempfile.TemporaryDirectory() as scratch:
+        folders = [f"data/{corpus.name}" for corpus in corpora if corpus.name != GUM]
+        data = _local(disrpt, "disrpt", Path(scratch), folders) / "data"
+        for corpus in corpora:
+            name = corpus.name
+            for split in ("train", "dev") if corpus.epochs else ("dev",):
+                if name == GUM:
+                    documents = read_documents(gum / f"{split}.spacy")
+                elif (name, split) == (RRT, "train"):
+                    held_out = read_documents(*sorted((data / name).glob("*_[dt]e*.conllu")))
+                    documents = list(_russian(_local(rrt, "rrt", Path(scratch), []), held_out))
+                else:
+                    documents = read_documents(data / name / f"{name}_{split}.conllu")
+                target = output / name / f"{split}.spacy"
+                Output.at(target, "spacy").write((None, document) for document in documents)
+                print(f"Converted {len(documents)} documents into {target}")
+
+
+def _local(source: str, variable: str, scratch: Path, folders: Sequence[str]) -> Path:
+    if (folder := Path(source).expanduser()).is_dir():
+        return folder
+    fault = f"{source} is no folder, and git could not clone it. Pass --vars.{variable} PATH"
+    return clone(source, scratch / variable, folders, None, fault)
+
+
+def _russian(folder: Path, held_out: Sequence[Document]) -> Iterator[Document]:
+    """A file holds one tree of a document. Its split is not DISRPT's, so the texts are compared."""
+    files = sorted(folder.rglob("train.*_part_*.rs3"))
+    if not files or not held_out:
+        raise EduError(f"{folder} has no train.*.rs3, or DISRPT has no dev file of {RRT}. Add it.")
+    tested, nlp = _windows(held_out), blank_pipeline("ru", splits=True)
+    for name, parts in groupby(files, key=lambda file: file.name.partition("_part_")[0]):
+        units = [own.one_line(edu) for own in read_documents(*parts) for edu in own.require_edus()]
+        shared = {without_whitespace(unit)[:_TELLING_CHARACTERS] for unit in units} & tested
+        if len(shared) < 3:  # a stock phrase or two is no copy
+            spaced = (unit.replace(PARAGRAPH_END, f" {PARAGRAPH_END} ") for unit in units)
+            yield with_tokens(nlp, document_from_units(name, spaced))
+
+
+def _windows(documents: Sequence[Document]) -> set[str]:
+    text = "".join(without_whitespace(document.text) for document in documents)
+    return {text[i : i + _TELLING_CHARACTERS] for i in range(len(text) - _TELLING_CHARACTERS)}

@@ -1,0 +1,111 @@
+"""Training the multilingual family: one encoder, a CRF for each head, and the fallback."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+from ..data.document import Document, indices_from
+from ..data.passage import Passage
+from ..encoding.encoder import Encoder
+from ..engine import Engine
+from ..errors import result_of
+from ..evaluation.measures import Confusion
+from ..layout.choice import LAYOUTS
+from ..models.family import Family
+from ..models.model import Method, Model
+from ..models.networks import Hardware, load_analyser
+from ..pipeline.loading import blank_pipeline
+from ..segmenter.passes import Featuriser
+from ..segmenter.settings import WORDS, FeatureRules, FeatureSettings, FitSettings
+from ..spacy_doc.tokenising import word_splitter
+from ..storage.folders import read_folder, write_folder
+from ..storage.model_files import sha256
+from ..syntax.analyser import Analyser
+from ..syntax.sources import NO_SYNTAX
+from ..training.crfs import GoldPassage, fit_crfs
+from ..training.curriculum import Curriculum, interleaved
+from ..training.loop import train_network
+from ..training.recipe import new_network
+from ..training.reserve import reserved_names
+from ..training.saving import network_to_files
+from ..training.untagged import sentence_starts, untagged_sentences
+from .disrpt import Corpus, corpora_in, read_documents
+from .encoder import read_recipe
+
+_RESERVED_SHARE = 0.1
+_FEATURISER = Featuriser(
+    FeatureSettings(WORDS, global_features=False), {}, None, FeatureRules(value_beside_evidence=0.1)
+)
+
+
+def train_encoder(config: Path, folder: Path, output: Path) -> None:
+    recipe, corpora = read_recipe(config), [own for own in corpora_in(config) if own.epochs]
+    network = new_network(recipe, [], heads=[corpus.name for corpus in corpora])
+    by_corpus, learnt = [], set[str]()
+    for head, corpus in enumerate(corpora):
+        golds = _golds(folder, corpus, "train")
+        reserved = reserved_names({gold.fingerprint for gold in golds}, _RESERVED_SHARE)
+        golds = [gold for gold in golds if gold.fingerprint not in reserved]
+        learnt.update(gold.fingerprint for gold in golds)
+        tokenise = word_splitter(blank_pipeline(corpus.language, splits=True))
+        curriculum = Curriculum(recipe, network.tokenizer, tokenise, head)
+        documents, epochs = list(map(untagged_sentences, golds)), recipe.epochs * corpus.epochs
+        by_corpus.append(list(curriculum.epochs(documents, epochs, Random(recipe.seed))))
+        print(f"{corpus.name}: {len(by_corpus[-1])} batches, from {len(golds)} documents")
+    run = sha256(f"{recipe} {corpora} {sorted(learnt)}".encode())[:8]
+    checkpoint = output.with_name(f"{output.name}-{run}.checkpoint")
+    checkpoint.parent.mkdir(parents=True, exist_ok=True)
+    train_network(network, interleaved(*by_corpus), recipe, checkpoint, print)
+    write_folder(output, network_to_files(network, recipe.adapted_encoder(), learnt))
+    checkpoint.unlink(missing_ok=True)
+
+
+def fit_family(config: Path, folder: Path, encoder_folder: Path, output: Path) -> None:
+    encoder, corpora = Encoder.from_files(read_folder(encoder_folder)), corpora_in(config)
+    others = [_golds(folder, corpus, "dev") for corpus in corpora if not corpus.epochs]
+    models, transfer = {}, {}
+    for corpus in (own for own in corpora if own.epochs):
+        method = Method("auto", True, syntax=NO_SYNTAX, guidelines=corpus.name)
+        analyser = _analyser(encoder, method)
+        golds = list(map(_with_sentences, _golds(folder, corpus, "train")))
+        segmenter = fit_crfs(golds, _FEATURISER, FitSettings(), analyser, encoder)
+        models[corpus.name] = Model(
+            corpus.language, segmenter, encoder, None, encoder.rules, method
+        )
+        engine = Engine(LAYOUTS[method.layout], analyser, segmenter, None)
+        own, *figures = (_f1(engine, dev) for dev in (_golds(folder, corpus, "dev"), *others))
+        transfer[corpus.name] = sum(figures)
+        print(f"{corpus.name}: dev F1 {own:.1f}; untrained", *(f"{f:.1f}" for f in figures))
+    languages = {name: model.language for name, model in models.items()}
+    Family(languages, max(transfer, key=transfer.__getitem__)).write(output, encoder, models)
+
+
+def _analyser(encoder: Encoder, method: Method) -> Analyser:
+    return load_analyser(
+        encoder, None, encoder.rules, method, Hardware(), gives_evidence=True, parser_language=""
+    )
+
+
+def _golds(folder: Path, corpus: Corpus, split: str) -> list[GoldPassage]:
+    return list(map(_gold, read_documents(folder / corpus.name / f"{split}.spacy")))
+
+
+def _gold(document: Document) -> GoldPassage:
+    passage = Passage.of(document)
+    starts = [start for start, _ in passage.words]
+    edu_starts = indices_from(starts, (edu.start for edu in document.require_edus()))
+    return GoldPassage(passage, edu_starts, [""] * len(starts))
+
+
+def _with_sentences(gold: GoldPassage) -> GoldPassage:
+    starts = set(sentence_starts(gold))
+    marks = [word in starts for word in range(len(gold.passage.words))]
+    return replace(gold, passage=replace(gold.passage, sentence_starts=marks))
+
+
+def _f1(engine: Engine, golds: Sequence[GoldPassage]) -> float:
+    """Of all boundaries, with the corpus's sentences."""
+    pairs = zip(golds, map(result_of, engine(gold.passage for gold in golds)), strict=True)
+    counts = (Confusion.of(gold.edu_starts, found.edu_starts) for gold, found in pairs)
+    return 100 * sum(counts, Confusion()).prf()[2]

@@ -1,0 +1,100 @@
+"""Corpora with discourse trees, and training the shipped parsers on them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from thinc.api import Config
+
+from ..cli.train_parser import examples_of, print_scores
+from ..data.discourse import DiscourseTree
+from ..data.document import Document
+from ..errors import EduError, require_torch
+from ..io.finding import InputFile, find_files
+from ..io.inputs import ReadOptions, read_files
+from ..io.outputs import Output
+from ..models.catalogue import load_encoder
+from ..pipeline.rst_runtime import RstRuntime, RstSettings
+from ..storage.folders import write_folder
+from .gum import RST, SPLITS
+
+# The 18 classes of Carlson & Marcu (2001), by how RST-DT's names begin.
+_RST_DT_CLASSES = {
+    "attribution": "attribution",
+    "background": "background circumstance",
+    "cause": "cause result consequence",
+    "comparison": "comparison preference analogy proportion",
+    "condition": "condition hypothetical contingency otherwise",
+    "contrast": "contrast concession antithesis",
+    "elaboration": "elaboration example definition",
+    "enablement": "purpose enablement",
+    "topic-comment": "problem question statement topic-comment comment-topic rhetorical",
+    "evaluation": "evaluation interpretation conclusion comment",
+    "explanation": "evidence explanation reason",
+    "joint": "list disjunction",
+    "manner-means": "manner means",
+    "summary": "summary restatement",
+    "temporal": "temporal sequence inverted",
+    "topic-change": "topic-shift topic-drift",
+    "textual-organization": "textualorganization",
+    "same-unit": "same-unit",
+}
+
+
+def rst_dt_class(relation: str) -> str:
+    name, classes = relation.lower(), _RST_DT_CLASSES.items()
+    return next((own for own, starts in classes if name.startswith(tuple(starts.split()))), name)
+
+
+def convert_gum(gum: Path, corpus: Path, output: Path) -> None:
+    """The segmenter's DocBins, which have sentences and paragraphs, with their trees added."""
+    for split in SPLITS:
+        documents = [_with_gum_tree(gum, own) for own in _read(corpus / f"{split}.spacy")]
+        _write(documents, output / f"{split}.spacy")
+
+
+def _with_gum_tree(gum: Path, document: Document) -> Document:
+    path = gum / RST / f"{document.name}.dis"
+    if not path.is_file():
+        raise EduError(f"{path} is missing. Run: spacy project run fetch --force")
+    ((_, own),) = read_files([InputFile(path)], ReadOptions())
+    return replace(document, rst_tree=own.rst_tree)
+
+
+def convert_rst_dt(folder: Path, output: Path) -> None:
+    """With its relations in the usual 18 classes."""
+    for part, split in (("TRAINING", "train"), ("TEST", "test")):
+        documents = [_renamed(own, rst_dt_class) for own in _read(folder / part)]
+        _write(documents, output / f"{split}.spacy")
+
+
+def _renamed(document: Document, rename: Callable[[str], str]) -> Document:
+    if document.rst_tree is None:
+        return document
+    nodes = (
+        n._replace(relation=n.relation and rename(n.relation)) for n in document.rst_tree.nodes
+    )
+    return replace(document, rst_tree=DiscourseTree(tuple(nodes)))
+
+
+def _read(path: Path) -> list[Document]:
+    return [own for _, own in read_files(find_files([path], annotated=True), ReadOptions())]
+
+
+def _write(documents: Sequence[Document], path: Path) -> None:
+    Output.at(path, "spacy").write((None, document) for document in documents)
+    print(f"Converted {len(documents)} documents into {path}")
+
+
+def train(config: Path, train_path: Path, dev_path: Path, output: Path) -> None:
+    require_torch("Training a parser")
+    from ..training.tree_fitting import TreeRecipe, fit_tree_parser
+
+    try:
+        settings = dict(Config().from_disk(config)["parser"])
+        encoder, recipe = load_encoder(settings.pop("encoder")), TreeRecipe(**settings)
+    except (KeyError, TypeError) as error:
+        raise EduError(f"{config}: {error}. See configs/parser_default.cfg.") from error
+    model = fit_tree_parser(examples_of(_read(train_path)), encoder, recipe, output, print)
+    write_folder(output, model.stored)
+    print_scores("Dev scores", RstRuntime(RstSettings(), "en", model), _read(dev_path))

@@ -1,0 +1,71 @@
+"""What a tree parser trains on: whole trees, and stretches cut out of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from random import Random
+
+from ..data.discourse import DiscourseTree
+from ..discourse.binary import Split, splits_of
+from ..discourse.parser import MOST_EDUS_AT_ONCE
+from ..discourse.units import SENTENCE, Unit
+
+_WHOLE_SHARE, _WITHOUT_LAYOUT_SHARE = 0.35, 0.1
+_FEWEST_EDUS, _MOST_EDUS = 20, 70
+
+
+@dataclass(frozen=True)
+class TreeExample:
+    units: Sequence[Unit]
+    splits: Sequence[Split]
+
+    @property
+    def size(self) -> int:
+        return sum(len(unit.words) for unit in self.units)
+
+    def stretch(self, start: int, end: int) -> "TreeExample":
+        """The splits that fall inside these EDUs, with what lies outside cut off."""
+        splits = [
+            Split(max(a, start) - start, middle - start, min(b, end) - start, *label)
+            for a, middle, b, *label in self.splits
+            if start < middle < end
+        ]
+        return TreeExample(self.units[start:end], splits)
+
+
+def tree_example(units: Sequence[Unit], tree: DiscourseTree) -> TreeExample:
+    return TreeExample(units, splits_of(tree))
+
+
+def tree_batches(
+    examples: Sequence[TreeExample], epochs: float, rng: Random
+) -> Iterator[list[TreeExample]]:
+    """Two examples of a size, one for each thread."""
+    while epochs > 0:
+        parts = [_disguised(own, rng) for whole in examples for own in _parts(whole, rng)]
+        parts = sorted((own for own in parts if own.splits), key=lambda own: own.size)
+        batches = [parts[i : i + 2] for i in range(0, len(parts), 2)]
+        rng.shuffle(batches)
+        yield from batches[: max(1, round(len(batches) * epochs))]
+        epochs -= 1
+
+
+def _parts(example: TreeExample, rng: Random) -> Iterator[TreeExample]:
+    """A document alone would give few steps. The cuts fall where the tree's largest nodes part."""
+    count = len(example.units)
+    if count <= MOST_EDUS_AT_ONCE and rng.random() < _WHOLE_SHARE:
+        yield example
+        return
+    widths, edges = {split.middle: split.end - split.start for split in example.splits}, [0]
+    while count - edges[-1] > _MOST_EDUS:
+        reach = range(edges[-1] + _FEWEST_EDUS, edges[-1] + _MOST_EDUS)
+        edges.append(max(reach, key=lambda edu: widths.get(edu, count) * rng.random()))
+    yield from (example.stretch(start, end) for start, end in pairwise([*edges, count]))
+
+
+def _disguised(example: TreeExample, rng: Random) -> TreeExample:
+    """Many files have no paragraphs or headings."""
+    if rng.random() >= _WITHOUT_LAYOUT_SHARE:
+        return example
+    units = [Unit(unit.words, min(unit.gap, SENTENCE), 0) for unit in example.units]
+    return replace(example, units=units)

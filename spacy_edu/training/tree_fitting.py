@@ -1,0 +1,58 @@
+"""Training a tree parser: from a segmenter's encoder, or on from another parser."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from ..encoding.encoder import Encoder
+from ..errors import EduError
+from ..models.rst_model import RstModel, parser_files
+from ..storage.model_files import sha256
+from .loop import train_network
+from .recipe import Recipe, new_network
+from .saving import network_to_files, weights_file
+from .tree_examples import TreeExample, tree_batches
+from .tree_network import TreeNetwork
+
+
+@dataclass(frozen=True)
+class TreeRecipe:
+    """The [parser] section of a file in configs/, less its encoder."""
+
+    epochs: float
+    learning_rate: float
+    head_learning_rate: float = 0.001
+    dropout: float = 0.1
+    masked_share: float = 0.05
+    encoder_path: str | None = None
+
+
+def fit_tree_parser(
+    examples: Sequence[TreeExample],
+    start: Encoder | RstModel,
+    settings: TreeRecipe,
+    output: Path,
+    report: Callable[[str], None],
+) -> RstModel:
+    """A checkpoint lies beside `output` meanwhile, and resumes only the run that wrote it."""
+    labels = sorted({split[3:] for example in examples for split in example.splits})
+    if not labels:
+        raise EduError(
+            "The corpus has no discourse trees. Use rs3, rs4, dis or rsd files with some."
+        )
+    encoder = start.encoder if isinstance(start, RstModel) else start
+    recipe = Recipe.continuing(encoder, **vars(settings))
+    words = new_network(recipe, [], encoder)
+    words.drop_syntax()
+    network = TreeNetwork(words, labels, recipe.masked_share)
+    if isinstance(start, RstModel):
+        network.take_weights(start.weights(), start.labels)
+    batches = list(tree_batches(examples, recipe.epochs, Random(recipe.seed)))
+    run = sha256(ascii([recipe, start.sha256, examples]).encode())[:8]
+    checkpoint = output.absolute().with_name(f"{output.absolute().name}-{run}.checkpoint")
+    checkpoint.parent.mkdir(parents=True, exist_ok=True)
+    train_network(network, batches, recipe, checkpoint, report, network.loss)
+    checkpoint.unlink(missing_ok=True)
+    files = network_to_files(words, encoder.pretrained, ())
+    return RstModel.from_files(parser_files(files, labels, weights_file(network.own_weights())))

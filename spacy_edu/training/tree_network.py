@@ -1,0 +1,108 @@
+"""The tree parser in torch, and its loss."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn.functional import cross_entropy, dropout
+
+from ..discourse.binary import RIGHT, Split
+from ..discourse.decoding import Label
+from ..discourse.network import WIDTH, Network, Scorer, weight_shapes
+from ..discourse.units import windows_of
+from ..encoding.network import WindowNetwork
+from ..encoding.weights import Floats
+from .tree_examples import TreeExample
+
+_DROPOUT, _LABEL_SMOOTHING = 0.25, 0.05
+_SPLITS_IN_A_BATCH = 100
+
+
+class TreeNetwork(nn.Module):
+    def __init__(
+        self, encoder: WindowNetwork, labels: Sequence[Label], masked_share: float
+    ) -> None:
+        super().__init__()
+        self.encoder, self.labels, self._masked_share = encoder, list(labels), masked_share
+        self.gru = nn.GRU(WIDTH, WIDTH // 2, bidirectional=True)
+        shapes = weight_shapes(encoder.encoder_config["hidden_size"], len(labels))
+        self._names = list(shapes)
+        self.matrices = nn.ParameterList(_initial(*entry) for entry in shapes.items())
+
+    def own_weights(self) -> dict[str, torch.Tensor]:
+        """All but the encoder's, by their stored names."""
+        own = dict(zip(self._names, self.matrices, strict=True))
+        return own | dict(self.gru.named_parameters("gru"))
+
+    def take_weights(self, weights: Mapping[str, Floats], labels: Sequence[Label]) -> None:
+        """A trained parser's. Labels that it lacks start afresh."""
+        shared = [(i, labels.index(own)) for i, own in enumerate(self.labels) if own in labels]
+        ours, theirs = ([pair[side] for pair in shared] for side in (0, 1))
+        for name, parameter in self.own_weights().items():
+            given = torch.from_numpy(weights[name])
+            if name in ("label.out", "label.offset"):
+                parameter.data[..., ours] = given[..., theirs]
+            else:
+                parameter.data.copy_(given)
+
+    def scorer(self, example: TreeExample) -> Scorer:
+        windows = windows_of(example.units, self.encoder.tokenizer)
+        encoded = self.encoder.encoded([self._masked(own.pieces) for own in windows])[:, 1:]
+        edus = [
+            torch.cat([words[0], words[-1], words.mean(0)])
+            for window, own in zip(windows, encoded, strict=True)
+            for words in own[: len(window.pieces)].split(window.counts)
+        ]
+        network = Network(
+            self.own_weights(),
+            torch,
+            lambda rows: self.gru(rows)[0],
+            lambda rows: dropout(rows, _DROPOUT, self.training),
+        )
+        return Scorer(network, torch.stack(edus), example.units)
+
+    def _masked(self, words: Sequence[list[int]]) -> list[list[int]]:
+        are_hidden = (torch.rand(len(words)) < self._masked_share * self.training).tolist()
+        mask = [self.encoder.tokenizer.mask]
+        return [mask if hides else own for own, hides in zip(words, are_hidden, strict=True)]
+
+    def loss(self, examples: Sequence[TreeExample], batch: Sequence[TreeExample]) -> torch.Tensor:
+        """Every split counts the same, whatever the size of its batch."""
+        return torch.stack(list(map(self._summed_loss, examples))).sum() / _SPLITS_IN_A_BATCH
+
+    def _summed_loss(self, example: TreeExample) -> torch.Tensor:
+        scorer, splits = self.scorer(example), example.splits
+        starts, middles, ends = np.array([split[:3] for split in splits]).T
+        counts = ends - starts - 1
+        candidates = np.concatenate([np.arange(own.start + 1, own.end) for own in splits])
+        scores = scorer.split_scores(starts.repeat(counts), candidates, ends.repeat(counts))
+        rows = torch.full((len(splits), int(counts.max())), -torch.inf)
+        rows = rows.masked_scatter(
+            torch.from_numpy(np.arange(counts.max()) < counts[:, None]), scores
+        )
+        loss = cross_entropy(rows, torch.from_numpy(middles - starts - 1), reduction="sum")
+
+        hidden = scorer.hidden("label", starts, middles, ends)
+        labels = torch.tensor([self.labels.index(split[3:]) for split in splits])
+        scores = scorer.label_scores(hidden, *np.array(_heads(splits)).T)
+        return loss + cross_entropy(
+            scores, labels, reduction="sum", label_smoothing=_LABEL_SMOOTHING
+        )
+
+
+def _heads(splits: Sequence[Split]) -> list[tuple[int, int]]:
+    """For each split, the most nuclear EDU of either side."""
+    heads: dict[tuple[int, int], int] = {}
+    sides = {}
+    for split in sorted(splits, key=lambda split: split.end - split.start):
+        start, middle, end, nuclearity, _ = split
+        sides[split] = heads.get((start, middle), start), heads.get((middle, end), middle)
+        heads[start, end] = sides[split][nuclearity == RIGHT]
+    return [sides[split] for split in splits]
+
+
+def _initial(name: str, shape: tuple[int, ...]) -> nn.Parameter:
+    if name.endswith(("marks", "offset")):
+        return nn.Parameter(torch.randn(shape) * 0.05)
+    return nn.Parameter(torch.randn(shape) * 0.4 / shape[0] ** 0.5)

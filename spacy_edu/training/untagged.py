@@ -1,0 +1,62 @@
+"""An encoder's training sentences from a corpus that has nothing but words and EDUs."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from ..data.languages import UNSPACED
+from ..layout.prose import after_blank_lines
+from ..syntax.sources import no_syntax
+from .crfs import GoldPassage
+from .sentences import TrainingSentence
+
+_SENTENCE_END = re.compile(r"""[.!?…。！？؟][\s"'”“»«’)\]）」]*$""")
+_WIDE = f"[{UNSPACED}\uff01-\uff5e]"
+_NO_SPACE_BEFORE = re.compile(rf"[.,;:!?%)\]}}…»”،؛؟]+|n't|['’](s|d|m|re|ve|ll)|-\w+|{_WIDE}.*")
+_NO_SPACE_AFTER = re.compile(rf"[(\[{{«„¿¡]|\w+['’]|.*{_WIDE}")
+
+
+def usual_spaces(words: Sequence[str]) -> list[bool]:
+    """Whether running text would have a space after each word."""
+    spaces, is_quoted = [], False
+    for word, following in pairwise([*words, ""]):
+        is_quoted ^= word == '"'
+        is_inside_quote = is_quoted and '"' in (word, following)
+        is_joined = _NO_SPACE_AFTER.fullmatch(word) or _NO_SPACE_BEFORE.fullmatch(following)
+        spaces.append(not (is_inside_quote or is_joined))
+    return spaces
+
+
+def sentence_starts(gold: GoldPassage) -> list[int]:
+    """The given ones that open an EDU, or else the EDUs that follow a full stop."""
+    passage = gold.passage
+    starts = {0, *after_blank_lines(passage)}
+    for word in gold.edu_starts - {0, len(passage.words)}:
+        end, is_given = passage.words[word - 1][1], passage.sentence_starts[word]
+        if (
+            _SENTENCE_END.search(passage.text[max(0, end - 8) : end])
+            if is_given is None
+            else is_given
+        ):
+            starts.add(word)
+    return sorted(starts)
+
+
+def untagged_sentences(gold: GoldPassage) -> list[TrainingSentence]:
+    """A corpus that puts a space around every word gets the spacing of running text."""
+    passage = gold.passage
+    words, paragraphs = passage.spellings(), {0, *after_blank_lines(passage)}
+    spaces = [*(end < start for (_, end), (start, _) in pairwise(passage.words)), True]
+    if all(spaces):
+        spaces = usual_spaces(words)
+    return [
+        TrainingSentence(
+            tuple(words[start:end]),
+            tuple(spaces[start:end]),
+            no_syntax(words[start:end]),
+            tuple(word in gold.edu_starts for word in range(start, end)),
+            tuple(word == start for word in range(start, end)),
+            start in paragraphs,
+        )
+        for start, end in pairwise([*sentence_starts(gold), len(words)])
+    ]
