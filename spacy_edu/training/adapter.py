@@ -12,7 +12,7 @@ class AdaptedLinear(nn.Module):
     def __init__(self, frozen: nn.Linear, rank: int, *, is_int8: bool = False) -> None:
         super().__init__()
         self.weight, self.bias, self.rank = frozen.weight, frozen.bias, rank
-        self.int8 = _int8_rows(frozen.weight.detach()) if is_int8 else None
+        self.int8 = _Int8Weight(frozen.weight.detach()) if is_int8 else None
         if rank:
             inputs = frozen.in_features
             self.down = nn.Parameter(torch.randn(rank, inputs) / inputs**0.5)
@@ -23,43 +23,58 @@ class AdaptedLinear(nn.Module):
         if self.int8 is None:
             result = nn.functional.linear(rows, self.weight, self.bias)
         else:
-            result = _Int8Linear.apply(rows, *self.int8, self.bias)
+            result = _Int8Linear.apply(rows, self.int8, self.bias)
         if self.rank:
             result = result.addmm_(rows @ self.down.T, self.up.T)
         return result.unflatten(0, inputs.shape[:-1])
+
+
+class _Int8Weight:
+    """A matrix and its transpose, packed for oneDNN."""
+
+    def __init__(self, weight: torch.Tensor) -> None:
+        # Without VNNI, sums of two products must fit in 16 bits.
+        largest = 127 if _cpu_has("avx512_vnni") else 63
+        self.scales = weight.abs().amax(1).clamp_(min=1e-20) / largest
+        whole = (weight / self.scales[:, None]).round_().to(torch.int8)
+        self.packed, self.transposed = (
+            torch.ops.onednn.qlinear_prepack(own.contiguous(), None) for own in (whole, whole.T)
+        )
 
 
 class _Int8Linear(torch.autograd.Function):
     """A frozen weight needs no gradient, so both of its products can be in int8."""
 
     @staticmethod
-    def forward(
-        ctx: Any, rows: torch.Tensor, weight: torch.Tensor, scales: torch.Tensor, bias: Any
-    ) -> torch.Tensor:
-        ctx.save_for_backward(weight, scales)
-        result = _product(rows, weight.T).mul_(scales.T)
+    def forward(ctx: Any, rows: torch.Tensor, weight: _Int8Weight, bias: Any) -> torch.Tensor:
+        ctx.weight, ctx.width = weight, rows.shape[1]
+        result = _product(rows, weight.packed, weight.scales)
         return result if bias is None else result.add_(bias)
 
     @staticmethod
     def backward(ctx: Any, gradient: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
-        weight, scales = ctx.saved_tensors
-        return _product(gradient * scales.T, weight), None, None, None
+        scaled = gradient * ctx.weight.scales
+        return _product(scaled, ctx.weight.transposed, torch.ones(ctx.width)), None, None
 
 
-def _product(rows: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
-    whole, scales = _int8_rows(rows)
-    return torch._int_mm(whole, weight).float().mul_(scales)
-
-
-def _int8_rows(rows: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+def _product(rows: torch.Tensor, packed: torch.Tensor, scales: torch.Tensor) -> torch.Tensor:
     sizes = rows.abs()
-    scales = sizes.amax(1, keepdim=True).clamp_(min=1e-20) / 127
-    return torch.mul(rows, 1 / scales, out=sizes).round_().to(torch.int8), scales
+    row_scales = sizes.amax(1, keepdim=True).clamp_(min=1e-20) / 127
+    whole = torch.addcmul(torch.tensor(128.5), rows, 1 / row_scales, out=sizes).to(torch.uint8)
+    zeros = torch.zeros(len(scales), dtype=torch.long)
+    return torch.ops.onednn.qlinear_pointwise(
+        whole, 1.0, 128, packed, scales, zeros, None, 1.0, 0, torch.float32, "none", [], ""
+    ).mul_(row_scales)
+
+
+def _cpu_has(feature: str) -> bool:
+    """Older versions of torch cannot tell."""
+    return bool(getattr(torch.cpu, "get_capabilities", dict)().get(feature))
 
 
 def add_adapters(layers: nn.Module, rank: int, *, is_int8: bool = False) -> None:
-    """Give every linear layer inside `layers` an adapter. Only VNNI makes int8 the faster."""
-    is_int8 = is_int8 and bool(torch.cpu.get_capabilities().get("avx512_vnni"))
+    """Give every linear layer inside `layers` an adapter. Only x86 gets int8."""
+    is_int8 = is_int8 and _cpu_has("avx2")
     for module in list(layers.modules()):
         for name, child in module.named_children():
             if isinstance(child, nn.Linear):
