@@ -41,8 +41,8 @@ workflows:
   rst-dt: [convert-rst-dt, fit-rst-dt]
   rst-parser: [fetch, convert, convert-trees, train-rst-parser]
   rst-dt-parser: [convert-rst-dt-trees, train-rst-dt-parser]
-  experiments: [fetch, convert, run-experiments]
-  experiments-rst-dt: [convert-rst-dt, run-experiments-rst-dt]
+  experiments: [fetch, convert, convert-trees, run-experiments]
+  experiments-rst-dt: [convert-rst-dt-trees, train-rst-dt-parser, run-experiments-rst-dt]
   benchmark: [fetch, convert, run-benchmark]
 
 commands:
@@ -257,20 +257,20 @@ commands:
     help: "Run the paper's experiments. They resume if they are stopped"
     script:
       - >-
-        python -m benchmarks.experiments --train corpus/train.spacy --dev corpus/dev.spacy
-        --test corpus/test.spacy --discourse-trees assets/gum/rst --output metrics/experiments
+        python -m benchmarks.experiments --train corpus/trees/train.spacy
+        --dev corpus/trees/dev.spacy --test corpus/trees/test.spacy --output metrics/experiments
         --jobs ${vars.jobs}
-    deps: ["corpus/train.spacy", "corpus/dev.spacy", "corpus/test.spacy"]
+    deps: ["corpus/trees"]
     outputs: ["metrics/experiments/experiments.json"]
 
   - name: run-experiments-rst-dt
     help: "Run the paper's experiments on your copy of RST-DT"
     script:
       - >-
-        python -m benchmarks.experiments --train corpus/rst_dt_train.spacy
-        --test corpus/rst_dt_test.spacy --discourse-trees "${vars.rst_dt}"
+        python -m benchmarks.experiments --train corpus/rst_dt_trees/train.spacy
+        --test corpus/rst_dt_trees/test.spacy --rst-model training/parser_rst_dt
         --output metrics/experiments_rst_dt --jobs ${vars.jobs}
-    deps: ["corpus/rst_dt_train.spacy", "corpus/rst_dt_test.spacy"]
+    deps: ["corpus/rst_dt_trees", "training/parser_rst_dt"]
     outputs: ["metrics/experiments_rst_dt/experiments.json"]
 
   - name: publish-experiments

@@ -27,7 +27,8 @@ def require_choice(setting: str, value: object, choices: Collection[str]) -> str
     """The value, or an error that lists the choices."""
     if not isinstance(value, str) or value not in choices:
         *others, last = (f'"{choice}"' for choice in choices)
-        raise EduError(f"{setting} must be {', '.join(others)} or {last}, got {value!r}.")
+        listed = f"{', '.join(others)} or {last}" if others else last
+        raise EduError(f"{setting} must be {listed}, got {value!r}.")
     return value
 
 

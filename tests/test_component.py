@@ -204,7 +204,8 @@ def test_after_en_core_web_sm_nothing_else_changes(web_sm_name, sentences):
     [
         (
             {"model": "dfault"},
-            '"default", "paper", "accurate", "fast", "multilingual" or a model folder, got \'dfault\'',
+            '"default", "paper", "accurate", "fast", "multilingual" or a model folder, '
+            "got 'dfault'",
         ),
         ({"threshold": 50}, r"between 0 and 1, got 50\. For 50%, pass 0\.5"),
         ({"threshold": -1}, "between 0 and 1, got -1"),

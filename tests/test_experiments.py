@@ -9,36 +9,28 @@ from helpers import ROOT, SAMPLE, run_project
 
 from benchmarks.experiments.parses import parsed
 from benchmarks.experiments.reranker import oracle
-from benchmarks.experiments.rst_parser import RstParser, Text
-from benchmarks.experiments.rst_trees import Unit, edus_between, joined, parseval, read_tree
+from benchmarks.experiments.rst_parseval import rst_parseval
 from benchmarks.experiments.schedule import run_experiments
 from benchmarks.experiments.systems import Design, System
 from benchmarks.experiments.workspace import Workspace
 from benchmarks.resampling import difference, f1_interval
-from spacy_edu import EduError, read
+from spacy_edu import read
+from spacy_edu.discourse.binary import Split
 from spacy_edu.evaluation.measures import Confusion
 from spacy_edu.segmenter.fitting import fit_segmenter
-from spacy_edu.segmenter.settings import FitSettings
 
 # Three EDUs of two words each. The first two make one sentence.
-A, B, C = edus_between([0, 2, 4, 6])
-GOLD = joined(joined(A, B, "NS", "causal"), C, "NN", "joint")
+GOLD = [Split(0, 4, 6, "NN", "joint"), Split(0, 2, 4, "NS", "causal")]
 SENTENCES = [0, 4]
-DIS = """( Root (span 1 4)
-  ( Satellite (leaf 1) (rel2par attribution-positive) (text _!He said ( Nucleus (leaf 9)_!) )
-  ( Nucleus (leaf 2) (rel2par same-unit) (text _!a_!) )
-  ( Nucleus (leaf 3) (rel2par same-unit) (text _!b_!) )
-  ( Satellite (leaf 4) (rel2par Purpose) (text _!c_!) )
-)"""
 
 
-def counts(predicted):
+def counts(*predicted):
     """Found, spurious and missed."""
-    return {key: astuple(c)[:3] for key, c in parseval(GOLD, predicted, SENTENCES).items()}
+    return {key: astuple(c)[:3] for key, c in rst_parseval(GOLD, predicted, SENTENCES).items()}
 
 
 def test_labels_count_only_in_their_own_measures():
-    found = counts(joined(joined(A, B, "NS", "purpose"), C, "NS", "joint"))
+    found = counts((0, 4, 6, "NS", "joint"), (0, 2, 4, "NS", "purpose"))
     assert found["text span"] == (4, 0, 0)
     assert found["text nuclearity"] == (3, 1, 1)  # C became a satellite
     assert found["text relation"] == (2, 2, 2)  # B's changed, and AB's is now "span"
@@ -46,33 +38,14 @@ def test_labels_count_only_in_their_own_measures():
 
 
 def test_a_unit_counts_at_the_level_where_it_is_joined():
-    found = counts(joined(A, joined(B, C, "NN", "joint"), "NS", "causal"))
+    found = counts((0, 2, 6, "NS", "causal"), (2, 4, 6, "NN", "joint"))
     assert (found["intra span"], found["multi span"]) == ((0, 0, 2), (1, 3, 1))
     assert found["text span"] == (3, 1, 1)
 
 
 def test_trees_over_other_edus_are_aligned_by_words():
-    assert counts(joined(Unit(0, 4), C, "NN", "joint"))["text relation"] == (2, 0, 2)
-    moved = joined(joined(Unit(0, 1), Unit(1, 4), "NS", "causal"), C, "NN", "joint")
-    assert counts(moved)["text span"] == (2, 2, 2)
-
-
-def test_a_dis_tree_is_made_binary():
-    first, *middle, last = edus_between([0, 1, 2, 3, 5])
-    right = joined(joined(*middle, "NN", "same-unit"), last, "NS", "purpose")
-    assert read_tree(DIS, [0, 1, 2, 3, 5], "a.dis") == joined(first, right, "SN", "attribution")
-    for content, edges in ((DIS, [0, 1, 5]), (DIS.replace("leaf 3", "leaf 2"), range(5))):
-        with pytest.raises(EduError, match=r"a\.dis is no tree"):
-            read_tree(content, edges, "a.dis")
-
-
-def test_the_rst_parser_learns_its_training_trees():
-    text = Text("we left because rain we ran".split(), ["NN"] * 6, SENTENCES, [0])
-    parser = RstParser(
-        [(text, [0, 2, 4, 6], GOLD), (text, [0, 4, 6], joined(Unit(0, 4), C, "NN", "joint"))] * 20
-    )
-    assert parser(text, [0, 2, 4, 6]) == GOLD
-    assert parser(text, [0, 6]) == Unit(0, 6)
+    assert counts(GOLD[0])["text relation"] == (2, 0, 2)
+    assert counts(GOLD[0], (0, 1, 4, "NS", "causal"))["text span"] == (2, 2, 2)
 
 
 def test_randomisation_gives_the_chance_that_can_be_counted():
@@ -103,8 +76,8 @@ def test_the_workflow_runs_on_the_sample_resumes_and_publishes(project):
     assert (output / "experiments.png").read_bytes().startswith(b"\x89PNG")
     assert "Both weaker models are wrong" in (output / "sentences.txt").read_text()
 
-    corpus = [project / "corpus" / f"{split}.spacy" for split in ("train", "dev", "test")]
-    workspace = Workspace(*corpus, project / "assets" / "gum" / "rst", output)
+    corpus = [project / "corpus" / "trees" / f"{split}.spacy" for split in ("train", "dev", "test")]
+    workspace = Workspace(*corpus, output)
     steps = {path: path.read_bytes() for path in workspace.steps.rglob("*.*")}
     lost = list(workspace.steps.glob("SVM-on-paper/*"))
     shutil.rmtree(lost[0].parent)
@@ -116,7 +89,7 @@ def test_the_workflow_runs_on_the_sample_resumes_and_publishes(project):
     # The experiments' model is the product's, to the byte.
     system = System(workspace, Design(trees="default"))
     train = parsed(workspace, "default", "train").sentences
-    product = fit_segmenter(train, system.featuriser, FitSettings())
+    product = fit_segmenter(train, system.featuriser, Design(trees="default").fit)
     assert (
         steps[workspace.steps / "CRF-on-default/pass2-out-of-fold.crfsuite"] == product.second.data
     )

@@ -13,9 +13,10 @@ from .workspace import Workspace
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.experiments")
-    for name in ("train", "test", "discourse-trees", "output"):
+    for name in ("train", "test", "output"):
         parser.add_argument(f"--{name}", type=Path, required=True)
     parser.add_argument("--dev", type=Path, help="a tenth of train, if there is none")
+    parser.add_argument("--rst-model", default="default", help="the parser for Table 5")
     parser.add_argument("--jobs", type=int, default=2, help="each takes up to 4 GB")
     args = parser.parse_args()
     if not (find_spec("sklearn") and find_spec("matplotlib")):
@@ -25,7 +26,7 @@ def main() -> None:
     from .schedule import run_experiments
     from .sentences import sentences_report
 
-    workspace = Workspace(args.train, args.dev, args.test, args.discourse_trees, args.output)
+    workspace = Workspace(args.train, args.dev, args.test, args.output, args.rst_model)
     results = run_experiments(workspace, args.jobs)
     rounded = json.loads(json.dumps(results), parse_float=lambda number: round(float(number), 4))
     files = {

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ..pages import table
 from . import published
 from .results import Results
-from .rst_trees import LEVELS, MEASURES
+from .rst_parseval import LEVELS, MEASURES
 
 _SECOND_PASSES = {
     "one pass": "pass 1 alone",

@@ -12,7 +12,7 @@ from ..resampling import difference, f1_interval
 from .parses import CORPUS_TREES, Split
 from .propagation import parsing_scores
 from .reranker import oracle, reranked
-from .rst_trees import LEVELS, MEASURES
+from .rst_parseval import LEVELS, MEASURES
 from .systems import Design, Predictions, System
 from .workspace import HELD_OUT, Workspace
 
@@ -142,7 +142,7 @@ def propagation(workspace: Workspace, paper: System, default: System, table_6: R
     # Where sentences are predicted, each model has its own.
     if default.splits["test"].gold() == segmentations["gold"]:
         segmentations["default"] = default.two_passes("out-of-fold")["test"]
-    counts = workspace.step("rst", lambda: parsing_scores(workspace, paper.splits, segmentations))
+    counts = parsing_scores(workspace, paper.splits["test"], segmentations)
     results: Results = {name: {} for name in counts}
     for key in (f"{level} {measure}" for level in LEVELS for measure in MEASURES):
         own = {name: [Confusion(*d[key]) for d in documents] for name, documents in counts.items()}

@@ -9,7 +9,7 @@ from itertools import chain
 
 from . import results
 from .parses import parsed
-from .propagation import discourse_trees
+from .propagation import require_trees
 from .systems import Design, System
 from .workspace import SPLITS, Workspace
 
@@ -17,8 +17,7 @@ STUDIED = {"paper": Design(), "default": Design(trees="default")}
 
 
 def run_experiments(workspace: Workspace, jobs: int) -> results.Results:
-    for split in ("train", "test"):  # a missing tree should show now, not at the end
-        discourse_trees(workspace, split)
+    require_trees(workspace)  # now, and not at the end
     sources = results.tree_sources(workspace)
     for trees in ("default", *sources):
         for split in SPLITS:

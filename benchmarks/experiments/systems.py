@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from thinc.api import Config
+
 from spacy_edu.segmenter import (
     FOLDS,
     TABLE_1,
@@ -20,10 +22,11 @@ from spacy_edu.segmenter import (
     Vector,
     fit_pass,
 )
+from spacy_edu.segmenter.settings import FeatureRules
 
 from .linear import Classifier, fit_classifier, scores_of
 from .parses import Split, parsed
-from .workspace import HELD_OUT, SPLITS, Workspace
+from .workspace import DEFAULT_CONFIG, HELD_OUT, SPLITS, Workspace
 
 CANDIDATES = 20
 Predictions = dict[str, list[Labels]]  # by split, for each sentence
@@ -45,6 +48,18 @@ class Design:
             return FeatureSettings()
         return FeatureSettings(TABLE_1, self.pairing, evidence=False)
 
+    @property
+    def rules(self) -> FeatureRules:
+        return FeatureRules(**self._configured("value_beside_evidence"))
+
+    @property
+    def fit(self) -> FitSettings:
+        return FitSettings(**self._configured("c1", "c2", "max_iterations"))
+
+    def _configured(self, *names: str) -> dict[str, Any]:
+        own = Config().from_disk(DEFAULT_CONFIG)["initialize"]["components"]["edu_segmenter"]
+        return {name: own[name] for name in names if self.trees == "default"}
+
 
 class System:
     """Each method is a step, and gives its predictions on dev and test."""
@@ -58,7 +73,9 @@ class System:
 
     @cached_property
     def featuriser(self) -> Featuriser:
-        return Featuriser(self._design.features, self.splits["train"].lemmas)
+        return Featuriser(
+            self._design.features, self.splits["train"].lemmas, rules=self._design.rules
+        )
 
     @cached_property
     def _data(self) -> TrainingSet:
@@ -149,7 +166,7 @@ class System:
             return Classifier(**self.step(name, lambda: fit_classifier(learner, examples())))
         return Crf(
             self._workspace.stored(
-                f"{path}.crfsuite", lambda: fit_pass(FitSettings(), examples(), path).data
+                f"{path}.crfsuite", lambda: fit_pass(self._design.fit, examples(), path).data
             )
         )
 

@@ -18,6 +18,7 @@ from spacy_edu.storage.model_files import file_hash
 
 SPLITS = ("train", "dev", "test")
 HELD_OUT = SPLITS[1:]
+DEFAULT_CONFIG = Path(__file__).parents[2] / "configs" / "default.cfg"
 # RST-DT has no dev set, so every tenth training document stands in for one.
 _DEV_STRIDE = 10
 
@@ -27,8 +28,8 @@ class Workspace:
     train: Path
     dev: Path | None
     test: Path
-    discourse_trees: Path
     output: Path
+    rst_model: str = "default"
 
     def documents(self, split: str) -> list[Document]:
         path = getattr(self, split) or self.train
@@ -45,7 +46,7 @@ class Workspace:
         """Another corpus, encoder or version gets another folder, and so starts afresh."""
         corpus = [path for path in (self.train, self.dev, self.test) if path]
         encoders = sorted(SHIPPED.glob("encoders/*/manifest.json"))
-        inputs = file_hash(*corpus, *encoders, *sorted(self.discourse_trees.rglob("*.dis")))
+        inputs = file_hash(*corpus, *encoders, DEFAULT_CONFIG)
         return self.output / f"steps-{fingerprint([inputs, version('spacy-edu')])}"
 
     def stored(self, name: str, make: Callable[[], bytes]) -> bytes:

@@ -14,8 +14,9 @@ from ..io.finding import InputFile
 from ..io.inputs import read_files
 from ..io.outputs import Output
 from ..pipeline.documents import TreeWatch
+from ..pipeline.requests import Request, answered, request_for
 from ..pipeline.rst_runtime import RstSettings
-from ..pipeline.worker import Job, Request, Worker, answered, request_for
+from ..pipeline.worker import Job, Worker
 from ..scale.processes import in_processes
 from ..scale.shards import Resuming
 from ..scale.stream import InProcess, Runner, replies_in_order, shards_of, stable_shards

@@ -24,7 +24,7 @@ from .catalogue import SHIPPED
 PARSER_SETTINGS, PARSER_WEIGHTS = "parser.json", "parser.safetensors"
 # A change to the network, its inputs or its decoding needs a new name.
 DESIGN = "top-down.v1"
-SHIPPED_PARSERS = ("default",)
+SHIPPED_PARSERS = ("default", "accurate")
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class RstModel:
             )
         settings = stored.json(PARSER_SETTINGS, design=str, labels=list)
         with stored.reading(PARSER_SETTINGS):
-            require_choice("design", settings["design"], (DESIGN, DESIGN))
+            require_choice("design", settings["design"], [DESIGN])
             labels = tuple(
                 (require_choice("nuclearity", nuclearity, (BOTH, LEFT, RIGHT)), str(relation))
                 for nuclearity, relation in settings["labels"]

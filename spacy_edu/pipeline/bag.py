@@ -9,7 +9,7 @@ from ..data.fields import name_in, without_clashes
 from ..errors import EduError, warn
 from ..scale.stream import Reply, shards_of
 from .documents import TreeWatch
-from .worker import Request, answered, request_for
+from .requests import Request, answered, request_for
 
 
 @dataclass(frozen=True)

@@ -2,30 +2,25 @@
 
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from importlib.metadata import version
 from itertools import pairwise, starmap
-from typing import Any, NamedTuple
+from typing import Any
 
 from spacy.language import Language
 
-from ..data.discourse import DiscourseTree, Node
-from ..data.document import Document, Edu, trimmed
-from ..data.fields import without_clashes
-from ..data.kinds import BlockStart
+from ..data.document import Document, trimmed
 from ..data.languages import ANY_LANGUAGE
 from ..data.passage import Passage
 from ..engine import Analysis
 from ..errors import EduError, outcome, result_of
 from ..scale.stream import Reply
-from ..spacy_doc.conversion import original_doc
 from ..spacy_doc.tokenising import with_tokens
-from ..spacy_doc.words import Words
 from ..storage.model_files import sha256
-from .documents import with_segmentation
 from .foreign import LanguageWatch
 from .loading import blank_pipeline
+from .requests import Request, segmentation_of
 from .rst_runtime import RstRuntime, RstSettings
 from .runtime import Runtime
 from .settings import Settings
@@ -40,57 +35,6 @@ class Job:
     with_trees: bool = False
     language: str = ANY_LANGUAGE
     rst: RstSettings | None = None
-
-
-class Request(NamedTuple):
-    """Only what the result depends on, so that it can also name a shard."""
-
-    text: str
-    tokens: list[tuple[int, int]] | None
-    sentence_starts: list[int] | None
-    trees: list[str] | None
-    # What a stored Doc knows: forced boundaries, and sentence starts that are only partly given.
-    passage: Passage | None
-    # To be parsed as they are, with no segmenting.
-    edus: list[Edu] | None = None
-
-
-def request_for(document: Document, *, keeps_edus: bool = False) -> Request:
-    if keeps_edus and document.edus is not None:
-        given = document.text, document.tokens, document.sentence_starts
-        return Request(*given, None, None, document.edus)
-    doc = original_doc(document)
-    passage = None if doc is None else Words(doc).passage()
-    return Request(
-        document.text, document.tokens, document.sentence_starts, document.trees, passage
-    )
-
-
-def answered(document: Document, reply: Reply) -> Document:
-    """The document with the reply's EDUs. A reply that is an error is raised."""
-    if "error" in reply:
-        raise EduError(f"{document.place or document.name or 'A document'}: {reply['error']}")
-    if "edus" in reply:
-        document = with_segmentation(document, _segmentation(document.text, reply))
-    if "rst_tree" in reply:
-        nodes = tuple(Node(*node) for node in reply["rst_tree"])
-        document = replace(document, rst_tree=DiscourseTree(nodes) if nodes else None)
-    if reply.get("nbest") is not None:
-        document.fields = without_clashes(document.fields, ["nbest"]) | {"nbest": reply["nbest"]}
-    return document
-
-
-def _segmentation(text: str, reply: Reply) -> Document:
-    return Document(
-        "",
-        text,
-        [Edu(*edu) for edu in reply["edus"]],
-        [(start, end) for start, end in reply["tokens"]],
-        reply["sentence_starts"],
-        trees=reply["trees"],
-        blocks=[BlockStart(start, kind, tuple(own)) for start, kind, own in reply["blocks"]],
-        language=reply["language"],
-    )
 
 
 class Worker:
@@ -133,7 +77,7 @@ class Worker:
             return reply
         given = Document("", text, edus, tokens, sentence_starts)
         tree = self._rst.parsed(
-            self._nlp(), _segmentation(text, reply) if reply else given
+            self._nlp(), segmentation_of(text, reply) if reply else given
         ).rst_tree
         return {**reply, "rst_tree": [tuple(node) for node in tree.nodes] if tree else []}
 

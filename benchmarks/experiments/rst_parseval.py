@@ -1,0 +1,34 @@
+"""Marcu's RST-Parseval, which Table 5 uses. Its figures are far above original Parseval's."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+
+from spacy_edu.discourse.binary import BOTH, Split
+from spacy_edu.evaluation.measures import Confusion
+
+LEVELS = ("intra", "multi", "text")
+MEASURES = ("span", "nuclearity", "relation")
+
+
+def rst_parseval(
+    gold: Sequence[Split], predicted: Sequence[Split], sentence_starts: Sequence[int]
+) -> dict[str, Confusion]:
+    """Over offsets in one text. Every unit but the root counts. Keys are "level measure".
+
+    A unit's labels say how it joins its parent, so the parent's extent gives its level.
+    """
+
+    def items(splits: Sequence[Split], level: str, measure: str) -> Iterator[tuple[object, ...]]:
+        for start, middle, end, roles, relation in splits:
+            first, last = (bisect_right(sentence_starts, own) for own in (start, end - 1))
+            for extent, role in zip(((start, middle), (middle, end)), roles, strict=True):
+                is_related = role == "S" or roles == BOTH
+                labels = {"nuclearity": role, "relation": relation if is_related else "span"}
+                if level in ("text", "intra" if first == last else "multi"):
+                    yield *extent, labels.get(measure)
+
+    return {
+        f"{level} {measure}": Confusion.of(*(items(t, level, measure) for t in (gold, predicted)))
+        for level in LEVELS
+        for measure in MEASURES
+    }
