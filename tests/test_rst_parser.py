@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import spacy
-from helpers import ROOT, SAMPLE, TEXT, build, python, read_one, run_project, sample_text
+from helpers import SAMPLE, TEXT, build, python, read_one, run_project, sample_text
 from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin
@@ -22,6 +22,7 @@ from spacy_edu.discourse import units as gaps
 from spacy_edu.discourse.binary import Split, tree_from_splits
 from spacy_edu.discourse.network import Scorer
 from spacy_edu.layout.choice import LAYOUTS
+from spacy_edu.models.catalogue import SHIPPED
 from spacy_edu.models.rst_model import RstModel, load_tree_parser
 from spacy_edu.spacy_doc.conversion import document_of
 from spacy_edu.spacy_doc.stored_tree import set_tree
@@ -71,6 +72,16 @@ def test_any_text_gets_one_tree_over_its_edus(parsing, lines):
     assert_is_a_tree_of_the_edus(parsing("\n".join([*lines, "Bye."])))
 
 
+def test_the_accurate_parser_finds_a_cause_and_a_condition():
+    nlp = spacy_edu.load()
+    nlp.add_pipe("rst_parser", config={"model": "accurate"})
+    roots = [nlp(text)._.rst_tree for text in (RAIN, "If it rains, we will leave.")]
+    assert [[node.relation for node in root.children] for root in roots] == [
+        ["span", "causal-cause"],
+        ["contingency-condition", "span"],
+    ]
+
+
 def test_a_tree_survives_storing_and_processes(parsing):
     doc = parsing(TEXT)
     (binned,) = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(parsing.vocab)
@@ -105,7 +116,7 @@ def test_it_takes_the_users_own_edus_and_says_what_it_lacks():
     with pytest.raises(EduError, match="English only"):
         spacy.blank("de").add_pipe("rst_parser")
     with pytest.raises(EduError, match="holds no discourse parser"):
-        build().add_pipe("rst_parser", config={"model": str(ROOT / "spacy_edu/models/fast")})
+        build().add_pipe("rst_parser", config={"model": str(SHIPPED / "encoders" / "shallow")})
 
 
 def test_segmenting_anew_drops_the_tree_and_says_so(parsing, nlp):

@@ -12,7 +12,9 @@ from .network import Scorer
 Extent = tuple[int, int]
 Label = tuple[str, str]  # nuclearity and relation
 # A span that is less likely than this is split only if it is a likelier one's best child.
-LEAST_PROBABILITY = 0.05
+LEAST_PROBABILITY = 0.01
+# The network is too sure of its splits.
+_TEMPERATURE = 1.5
 
 
 def best_shape(scorer: Scorer, count: int) -> list[tuple[int, int, int]]:
@@ -53,7 +55,8 @@ def _split_probabilities(scorer: Scorer, starts: Sequence[int], width: int) -> n
         return np.ones((len(starts), 1))
     firsts = np.repeat(starts, width - 1)
     middles = firsts + np.tile(np.arange(1, width), len(starts))
-    return _softmax(scorer.split_scores(firsts, middles, firsts + width).reshape(len(starts), -1))
+    scores = scorer.split_scores(firsts, middles, firsts + width)
+    return _softmax(scores.reshape(len(starts), -1) / _TEMPERATURE)
 
 
 def labelled(
