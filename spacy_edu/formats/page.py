@@ -25,8 +25,8 @@ color:#1c2430;background:#fff;overflow-wrap:anywhere}
 .spacy-edu .key{font-size:.8em;color:#505a68}
 .spacy-edu .edu{padding:.2em .3em;background:#e2edfb;border-inline-start:3px solid #35679f}
 .spacy-edu .edu:nth-of-type(even){background:#eef1f4}
-.spacy-edu .edu[data-n]::before{content:attr(data-n);unicode-bidi:isolate;font-size:.65em;color:#505a68;
-vertical-align:.5em;margin-inline-end:.3em}
+.spacy-edu .edu[data-n]::before{content:attr(data-n);font-size:.65em;color:#505a68;
+unicode-bidi:isolate;vertical-align:.5em;margin-inline-end:.3em}
 .spacy-edu .edu.doubtful{background:#fdeecb;border-inline-start:3px dotted #a85d00}
 .spacy-edu .missed,.spacy-edu .spurious{font-size:.7em;padding:.15em .45em;border-radius:.3em;
 color:#fff;background:#b3261e;white-space:nowrap}
