@@ -40,6 +40,7 @@ workflows:
   refresh: [fetch, convert, fit, ship-model]
   rst-dt: [convert-rst-dt, fit-rst-dt]
   rst-parser: [fetch, convert, convert-trees, train-rst-parser]
+  rst-student: [fetch, convert, convert-trees, train-rst-parser, teach-trees, train-rst-student]
   rst-dt-parser: [convert-rst-dt-trees, train-rst-dt-parser]
   experiments: [fetch, convert, convert-trees, run-experiments]
   experiments-rst-dt: [convert-rst-dt-trees, train-rst-dt-parser, run-experiments-rst-dt]
@@ -207,6 +208,35 @@ commands:
         python -m spacy_edu.project ship-rst-parser training/parser_${vars.rst_model}
         ${vars.rst_model}
     deps: ["training/parser_${vars.rst_model}"]
+
+  - name: teach-trees
+    help: "Parse a folder of text with the accurate discourse parser"
+    script:
+      - >-
+        python -m spacy_edu parse "${vars.text}" --rst-model accurate --force
+        --output training/tree_lessons.spacy
+    deps: ["${vars.text}", "spacy_edu/models/parsers/accurate"]
+    outputs: ["training/tree_lessons.spacy"]
+
+  - name: train-rst-student
+    help: "Train a discourse parser further, on those trees and gold. It resumes if it is stopped"
+    script:
+      - >-
+        python -m spacy_edu.project distil-rst-parser configs/tree_student.cfg
+        training/parser_${vars.rst_model} training/tree_lessons.spacy corpus/trees/train.spacy
+        corpus/trees/dev.spacy training/tree_student
+    deps:
+      - "configs/tree_student.cfg"
+      - "corpus/trees"
+      - "training/parser_${vars.rst_model}"
+      - "training/tree_lessons.spacy"
+    outputs: ["training/tree_student"]
+
+  - name: ship-rst-student
+    help: "Put that parser into the package, as the default one"
+    script:
+      - "python -m spacy_edu.project ship-rst-parser training/tree_student default"
+    deps: ["training/tree_student"]
 
   - name: adapt
     help: "Adapt a model to your own corpus, or train one for another language"

@@ -234,6 +234,14 @@ def test_the_workflows_train_a_parser_on_gum_and_on_rst_dt(project):
     recipe = '[parser]\nencoder = "shallow"\nepochs = 1\nlearning_rate = 0.0001\n'
     (project / "configs" / "parser_tiny.cfg").write_text(recipe)
     assert "Parseval" in run_project(project, "rst-parser", gum="assets/sample", rst_model="tiny")
+    (project / "mine.txt").write_text(RAIN)
+    run_project(project, "rst-student", gum="assets/sample", rst_model="tiny", text="mine.txt")
+    start, student = (
+        RstModel.named(str(project / "training" / name)) for name in ("parser_tiny", "tree_student")
+    )
+    assert ("NS", "causal-cause") in student.labels
+    assert not np.allclose(start.weights()["words"], student.weights()["words"])
+    assert np.allclose(start.weights()["words"], student.weights()["words"], atol=0.02)
     for part in ("TRAINING", "TEST"):
         shutil.copytree(TREES, project / "mine" / part)
     run_project(project, "rst-dt-parser", rst_dt="mine", rst_model="training/parser_tiny")

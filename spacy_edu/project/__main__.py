@@ -20,6 +20,7 @@ STEPS = {
     "convert-trees": ("trees.convert_gum", "gum corpus output"),
     "convert-rst-dt-trees": ("trees.convert_rst_dt", "rst_dt output"),
     "train-rst-parser": ("trees.train", "config train dev output"),
+    "distil-rst-parser": ("trees.distil", "config START lessons train dev output"),
     "ship": ("ship.ship", "TRAINED NAME"),
     "ship-rst-parser": ("ship.ship_parser", "TRAINED NAME"),
 }

@@ -3,17 +3,20 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from thinc.api import Config
 
 from ..cli.train_parser import examples_of, print_scores
 from ..data.discourse import DiscourseTree
 from ..data.document import Document
+from ..encoding.encoder import Encoder
 from ..errors import EduError, require_torch
 from ..io.finding import InputFile, find_files
 from ..io.inputs import ReadOptions, read_files
 from ..io.outputs import Output
 from ..models.catalogue import load_encoder
+from ..models.rst_model import RstModel
 from ..pipeline.rst_runtime import RstRuntime, RstSettings
 from ..storage.folders import write_folder
 from .gum import RST, SPLITS
@@ -87,14 +90,38 @@ def _write(documents: Sequence[Document], path: Path) -> None:
 
 
 def train(config: Path, train_path: Path, dev_path: Path, output: Path) -> None:
+    _fit(
+        config,
+        lambda settings: load_encoder(settings.pop("encoder")),
+        [train_path],
+        dev_path,
+        output,
+    )
+
+
+def distil(
+    config: Path, start: str, lessons: Path, train_path: Path, dev_path: Path, output: Path
+) -> None:
+    """Train a parser further, on gold trees mixed with a teacher's."""
+    _fit(config, lambda _: RstModel.named(start), [train_path, lessons], dev_path, output)
+
+
+def _fit(
+    config: Path,
+    start_of: Callable[[dict[str, Any]], Encoder | RstModel],
+    corpora: Sequence[Path],
+    dev_path: Path,
+    output: Path,
+) -> None:
     require_torch("Training a parser")
     from ..training.tree_fitting import TreeRecipe, fit_tree_parser
 
     try:
         settings = dict(Config().from_disk(config)["parser"])
-        encoder, recipe = load_encoder(settings.pop("encoder")), TreeRecipe(**settings)
+        start, recipe = start_of(settings), TreeRecipe(**settings)
     except (KeyError, TypeError) as error:
         raise EduError(f"{config}: {error}. See configs/parser_default.cfg.") from error
-    model = fit_tree_parser(examples_of(_read(train_path)), encoder, recipe, output, print)
+    examples = [example for path in corpora for example in examples_of(_read(path))]
+    model = fit_tree_parser(examples, start, recipe, output, print)
     write_folder(output, model.stored)
     print_scores("Dev scores", RstRuntime(RstSettings(), "en", model), _read(dev_path))

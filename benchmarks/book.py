@@ -1,0 +1,39 @@
+"""The discourse parser's time and memory on one text: a corpus joined, once and ten times.
+
+python -m benchmarks.book corpus/dev.spacy
+"""
+
+import multiprocessing
+import resource
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+
+import spacy_edu
+
+from .pages import table
+
+
+def measure(corpus: str, copies: int) -> list[str]:
+    text = "\n\n".join([document.text for document in spacy_edu.read(corpus)] * copies)
+    nlp = spacy_edu.load("fast")
+    nlp.max_length = len(text)
+    doc, parser = nlp(text), nlp.add_pipe("rst_parser")
+    nlp("This loads the parser.")
+    started = time.perf_counter()
+    parser(doc)
+    seconds, peak = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF)
+    sizes = len(text.split()), len(doc._.edus), seconds, peak.ru_maxrss / 1000
+    return [f"{size:,.0f}" for size in sizes]
+
+
+def main(corpus: str) -> None:
+    rows = []
+    for copies in (1, 10):
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+            rows.append(fresh.submit(measure, corpus, copies).result())
+    print(table(("words", "EDUs", "seconds to parse", "peak MB, with segmenting"), rows))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
