@@ -26,7 +26,7 @@ class RstParser(Pipe):
 
     Add one with `nlp.add_pipe("rst_parser", config={...})`. The settings are:
 
-    model: "default", or a folder that `spacy-edu train-parser` wrote.
+    model: "default", "accurate", or a folder that `spacy-edu train-parser` wrote.
     spans_key: the key in `doc.spans` that holds the EDUs, ours or your own.
     encoder_path: a folder with the model's pretrained encoder, if it needs one.
     layout: "auto", "markdown", "lines" or "prose": how headings and other blocks are found.
