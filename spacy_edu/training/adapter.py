@@ -69,7 +69,9 @@ def _product(rows: torch.Tensor, packed: torch.Tensor, scales: torch.Tensor) -> 
 
 def _cpu_has(feature: str) -> bool:
     """Older versions of torch cannot tell."""
-    return bool(getattr(torch.cpu, "get_capabilities", dict)().get(feature))
+    return hasattr(torch.cpu, "get_capabilities") and bool(
+        torch.cpu.get_capabilities().get(feature)
+    )
 
 
 def add_adapters(layers: nn.Module, rank: int, *, is_int8: bool = False) -> None:
