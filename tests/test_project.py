@@ -114,7 +114,7 @@ def test_a_stopped_training_resumes_to_the_same_weights(project, monkeypatch):
     recipe = tiny_recipe(project)
     gum.convert(SAMPLE, project)
     paths = (recipe, project / "train.spacy", project / "dev.spacy")
-    steps, take_step = [], loop.set_gradients
+    steps, take_step = [], loop._set_gradients
 
     def stop_once(*arguments):
         steps.append(None)
@@ -122,7 +122,7 @@ def test_a_stopped_training_resumes_to_the_same_weights(project, monkeypatch):
             raise KeyboardInterrupt
         take_step(*arguments)
 
-    monkeypatch.setattr(loop, "set_gradients", stop_once)
+    monkeypatch.setattr(loop, "_set_gradients", stop_once)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(loop, "SECONDS_BETWEEN_CHECKPOINTS", -1)
         encoder.train(*paths, project / "resumed")

@@ -83,15 +83,17 @@ def _russian(folder: Path, held_out: Sequence[Document]) -> Iterator[Document]:
     files = sorted(folder.rglob("train.*_part_*.rs3"))
     if not files or not held_out:
         raise EduError(f"{folder} has no train.*.rs3, or DISRPT has no dev file of {RRT}. Add it.")
-    tested, nlp = _windows(held_out), blank_pipeline("ru", splits=True)
+    tested = {window for own in held_out for window in _windows(without_whitespace(own.text))}
+    nlp = blank_pipeline("ru", splits=True)
     for name, parts in groupby(files, key=lambda file: file.name.partition("_part_")[0]):
         units = [own.one_line(edu) for own in read_documents(*parts) for edu in own.require_edus()]
-        shared = {without_whitespace(unit)[:_TELLING_CHARACTERS] for unit in units} & tested
+        text = without_whitespace("".join(units))
+        shared = set(_windows(text, stride=_TELLING_CHARACTERS)) & tested
         if len(shared) < 3:  # a stock phrase or two is no copy
             spaced = (unit.replace(PARAGRAPH_END, f" {PARAGRAPH_END} ") for unit in units)
             yield with_tokens(nlp, document_from_units(name, spaced))
 
 
-def _windows(documents: Sequence[Document]) -> set[str]:
-    text = "".join(without_whitespace(document.text) for document in documents)
-    return {text[i : i + _TELLING_CHARACTERS] for i in range(len(text) - _TELLING_CHARACTERS)}
+def _windows(text: str, stride: int = 1) -> Iterator[str]:
+    starts = range(0, len(text) - _TELLING_CHARACTERS + 1, stride)
+    return (text[start : start + _TELLING_CHARACTERS] for start in starts)
