@@ -5,6 +5,7 @@ pair, and pass 2 repeats pass 1. Here the feature has one integer id, and a row 
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import accumulate, chain, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ Scores = NDArray[np.float64]
 _PREVIOUS, _OWN, _NEXT = range(3)
 _CONTEXTS = {"previous": _PREVIOUS, "next": _NEXT}
 _SIDES = {"left": 0, "right": 1}
+_NO_NAMES = ("",)  # `reduceat` cannot add up an empty group
 
 
 class _Table:
@@ -35,13 +37,12 @@ class _Table:
 
     def sums(self, groups: Sequence[Sequence[str]]) -> Scores:
         """The sum of the rows of each group of names."""
-        id_of = self._ids.get
-        ids: list[int] = []
-        starts = []
-        for names in groups:
-            starts.append(len(ids))
-            ids += [id_of(name, 0) for name in names] or [0]
-        return np.add.reduceat(self._rows[ids], starts)
+        filled = [names or _NO_NAMES for names in groups]
+        *starts, count = accumulate(map(len, filled), initial=0)
+        ids = np.fromiter(map(self._ids.get, chain.from_iterable(filled), repeat(0)), int, count)
+        # Flat rows are added nearly twice as fast.
+        rows = self._rows.reshape(len(self._rows), -1).take(ids, axis=0)
+        return np.add.reduceat(rows, starts).reshape(-1, *self._rows.shape[1:])
 
 
 class WeightTables:

@@ -54,7 +54,9 @@ def best_tree(scores: NDArray[np.float32], labels: Sequence[str], tags: Sequence
         end = start + width
         if label_id := label_ids[start * length - start * (start - 1) // 2 + width - 1]:
             phrases += [(start, end, label) for label in labels[label_id].split(CHAIN)]
-        if width > 1:
+        if width == 2:
+            pending += [(start + 1, 1), (start, 1)]
+        elif width > 2:
             left = int((by_start[start, 1:width] + by_end[end, width - 1 : 0 : -1]).argmax()) + 1
             pending += [(start + left, width - left), (start, left)]
     return Tree.normalised(tags, phrases)
