@@ -5,7 +5,6 @@ python -m benchmarks.chunks corpus/test.spacy
 """
 
 import argparse
-import time
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from itertools import accumulate
@@ -15,6 +14,7 @@ from spacy_edu import Document
 from spacy_edu.evaluation.measures import Annotation, without_whitespace
 
 from .pages import table
+from .timing import seconds, word_count
 
 Splitter = Callable[[str], Sequence[str]]
 HEADER = [
@@ -48,9 +48,8 @@ def splitters(limit: int) -> dict[str, Splitter]:
 
 def measured(split: Splitter, documents: Sequence[Document], limit: int) -> list[object]:
     split("The first call may load a model.")
-    start = time.perf_counter()
-    results = [split(document.text) for document in documents]
-    seconds = time.perf_counter() - start
+    results: list[Sequence[str]] = []
+    taken = seconds(results.extend, (split(document.text) for document in documents))
     cuts = in_edus = in_sentences = 0
     lengths = []
     for document, result in zip(documents, results, strict=True):
@@ -62,13 +61,12 @@ def measured(split: Splitter, documents: Sequence[Document], limit: int) -> list
         in_edus += len(set(offsets) - gold.edus)
         in_sentences += len(set(offsets) - gold.sentences)
         lengths += map(len, chunks)
-    words = sum(len(document.tokens_or_words()) for document in documents)
     mean = sum(lengths) / len(lengths) / limit
     return [
         f"{in_edus / cuts:.1%}",
         f"{in_sentences / cuts:.1%}",
         f"{mean:.0%}",
-        int(float(f"{words / seconds:.2g}")),
+        int(float(f"{word_count(documents) / taken:.2g}")),
     ]
 
 

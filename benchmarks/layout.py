@@ -8,7 +8,6 @@ import random
 import re
 import statistics
 import textwrap
-import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -20,6 +19,7 @@ from spacy_edu import Document, Edu
 from spacy_edu.evaluation.measures import Annotation, Confusion
 
 from .pages import table
+from .timing import seconds, word_count
 
 MARKS = ("**{}**", "[{}](https://example.org/a_page.html)", "`{}`")
 MARKED_SHARE = 1 / 8
@@ -73,14 +73,10 @@ def against_gold(documents: Sequence[Document], plain: dict[str, list[int]]) -> 
 
 def speeds(pipelines: Sequence[Language], documents: Sequence[Document], runs: int) -> list[int]:
     """Words a second: the median of runs that take turns."""
-    seconds: list[list[float]] = [[] for _ in pipelines]
-    for _ in range(runs):
-        for nlp, own in zip(pipelines, seconds, strict=True):
-            start = time.perf_counter()
-            list(nlp.pipe(document.text for document in documents))
-            own.append(time.perf_counter() - start)
-    words = sum(len(document.tokens_or_words()) for document in documents)
-    return [round(words / statistics.median(own)) for own in seconds]
+    texts = [document.text for document in documents]
+    rounds = [[seconds(list, nlp.pipe(texts)) for nlp in pipelines] for _ in range(runs)]
+    medians = map(statistics.median, zip(*rounds, strict=True))
+    return [round(word_count(documents) / median) for median in medians]
 
 
 def main() -> None:

@@ -2,8 +2,7 @@
 
 import re
 import statistics
-import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import cycle, islice
 from typing import Any
@@ -19,14 +18,11 @@ from spacy_edu.encoding.threads import in_threads
 from spacy_edu.evaluation.report import Report
 from spacy_edu.spacy_doc.conversion import document_of
 
+from ..timing import seconds, word_count
+
 Figures = dict[str, Any]
 SHORT_TEXTS = 5000
 ROUNDS = 3
-
-
-def word_count(documents: Iterable[Document]) -> int:
-    """The corpus's words, so that every system's speed has the same unit."""
-    return sum(len(document.tokens_or_words()) for document in documents)
 
 
 def sentences_of(document: Document) -> list[list[tuple[int, int]]]:
@@ -36,12 +32,6 @@ def sentences_of(document: Document) -> list[list[tuple[int, int]]]:
             sentences.append([])
         sentences[-1].append(token)
     return sentences
-
-
-def seconds(action: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    action()
-    return time.perf_counter() - started
 
 
 def raw_text_f1(gold: Sequence[Document], predicted: Iterable[Document]) -> float:

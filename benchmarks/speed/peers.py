@@ -15,7 +15,8 @@ from spacy_edu import Document
 from spacy_edu.models.catalogue import load_encoder
 from spacy_edu.syntax.outside import ExportedParser
 
-from .ours import Figures, seconds, sentences_of, word_count
+from ..timing import seconds, word_count
+from .ours import Figures, sentences_of
 
 ROBERTA, T5 = "FacebookAI/roberta-base", "google-t5/t5-small"
 XLM_ROBERTA = "FacebookAI/xlm-roberta-base"
