@@ -6,12 +6,12 @@ python -m benchmarks.book corpus/dev.spacy
 import multiprocessing
 import resource
 import sys
-import time
 from concurrent.futures import ProcessPoolExecutor
 
 import spacy_edu
 
 from .pages import table
+from .timing import seconds
 
 
 def measure(corpus: str, copies: int) -> list[str]:
@@ -20,10 +20,9 @@ def measure(corpus: str, copies: int) -> list[str]:
     nlp.max_length = len(text)
     doc, parser = nlp(text), nlp.add_pipe("rst_parser")
     nlp("This loads the parser.")
-    started = time.perf_counter()
-    parser(doc)
-    seconds, peak = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF)
-    sizes = len(text.split()), len(doc._.edus), seconds, peak.ru_maxrss / 1000
+    taken = seconds(lambda: parser(doc))
+    peak = resource.getrusage(resource.RUSAGE_SELF)
+    sizes = len(text.split()), len(doc._.edus), taken, peak.ru_maxrss / 1000
     return [f"{size:,.0f}" for size in sizes]
 
 

@@ -5,6 +5,7 @@ python -m benchmarks.chunks corpus/test.spacy
 """
 
 import argparse
+import time
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from itertools import accumulate
@@ -14,7 +15,7 @@ from spacy_edu import Document
 from spacy_edu.evaluation.measures import Annotation, without_whitespace
 
 from .pages import table
-from .timing import seconds, word_count
+from .timing import word_count
 
 Splitter = Callable[[str], Sequence[str]]
 HEADER = [
@@ -48,8 +49,9 @@ def splitters(limit: int) -> dict[str, Splitter]:
 
 def measured(split: Splitter, documents: Sequence[Document], limit: int) -> list[object]:
     split("The first call may load a model.")
-    results: list[Sequence[str]] = []
-    taken = seconds(results.extend, (split(document.text) for document in documents))
+    start = time.perf_counter()
+    results = [split(document.text) for document in documents]
+    seconds = time.perf_counter() - start
     cuts = in_edus = in_sentences = 0
     lengths = []
     for document, result in zip(documents, results, strict=True):
@@ -66,7 +68,7 @@ def measured(split: Splitter, documents: Sequence[Document], limit: int) -> list
         f"{in_edus / cuts:.1%}",
         f"{in_sentences / cuts:.1%}",
         f"{mean:.0%}",
-        int(float(f"{word_count(documents) / taken:.2g}")),
+        int(float(f"{word_count(documents) / seconds:.2g}")),
     ]
 
 

@@ -73,10 +73,14 @@ def against_gold(documents: Sequence[Document], plain: dict[str, list[int]]) -> 
 
 def speeds(pipelines: Sequence[Language], documents: Sequence[Document], runs: int) -> list[int]:
     """Words a second: the median of runs that take turns."""
-    texts = [document.text for document in documents]
-    rounds = [[seconds(list, nlp.pipe(texts)) for nlp in pipelines] for _ in range(runs)]
+    texts, words = [document.text for document in documents], word_count(documents)
+
+    def seconds_of(nlp: Language) -> float:
+        return seconds(lambda: list(nlp.pipe(texts)))
+
+    rounds = [[seconds_of(nlp) for nlp in pipelines] for _ in range(runs)]
     medians = map(statistics.median, zip(*rounds, strict=True))
-    return [round(word_count(documents) / median) for median in medians]
+    return [round(words / median) for median in medians]
 
 
 def main() -> None:

@@ -4,12 +4,12 @@ python -m benchmarks.reading
 """
 
 import tempfile
-import time
 from pathlib import Path
 
 from spacy_edu import read
 
 from .pages import table
+from .timing import seconds
 
 SIZE = 20_000
 # A file's name, its content, and the text that it holds.
@@ -37,17 +37,16 @@ FILES = {
 }
 
 
-def seconds(name: str, content: str, _: str) -> str:
+def reading_time(name: str, content: str, _: str) -> str:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, name).write_text(content, "utf-8")
-        started = time.perf_counter()
-        list(read(Path(folder, name)))
-        return f"{time.perf_counter() - started:.3f}"
+        return f"{seconds(lambda: list(read(Path(folder, name)))):.3f}"
 
 
 if __name__ == "__main__":
-    seconds("a.txt", "The first call loads the readers.", "")
+    reading_time("a.txt", "The first call loads the readers.", "")
     rows = (
-        [shape, *(seconds(*file(n)) for n in (SIZE, 10 * SIZE))] for shape, file in FILES.items()
+        [shape, *(reading_time(*file(n)) for n in (SIZE, 10 * SIZE))]
+        for shape, file in FILES.items()
     )
     print(table(("seconds", SIZE, 10 * SIZE), rows))

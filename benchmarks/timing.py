@@ -11,7 +11,7 @@ def word_count(documents: Iterable[Document]) -> int:
     return sum(len(document.tokens_or_words()) for document in documents)
 
 
-def seconds(action: Callable[..., object], *arguments: object) -> float:
+def seconds(action: Callable[[], object]) -> float:
     started = time.perf_counter()
-    action(*arguments)
+    action()
     return time.perf_counter() - started
