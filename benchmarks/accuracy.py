@@ -12,9 +12,9 @@ from dataclasses import dataclass, replace
 import spacy
 from spacy.language import Language
 
+from benchmarks.study import Study
 from spacy_edu import Document, read, segment
 from spacy_edu.evaluation.measures import Annotation, Confusion
-from spacy_edu.pipeline.study import Study
 from spacy_edu.segmenter import Constituents, probability
 from spacy_edu.training.reserve import genre
 

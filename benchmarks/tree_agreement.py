@@ -12,7 +12,7 @@ from pathlib import Path
 from rst2dep import make_rsd
 
 from spacy_edu import Document, EduWarning, read, write
-from spacy_edu.discourse.dependencies import links_of
+from spacy_edu.rst.dependencies import links_of
 
 
 def through(document: Document, path: Path) -> Document:

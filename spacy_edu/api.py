@@ -8,10 +8,10 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from .chunking.chunker import Chunker
 from .data.document import Document
 from .data.languages import ANY_LANGUAGE
 from .data.originals import Originals
-from .discourse.chunking import Chunker
 from .errors import EduError
 from .formats.page import Html, page_parts
 from .io.finding import find_files

@@ -12,7 +12,7 @@ from .data.brackets import write_brackets
 from .data.kinds import BlockStart
 from .data.passage import Passage
 from .data.sentence import ParsedSentence
-from .data.tree import Tree
+from .data.syntax_tree import SyntaxTree
 from .encoding.threads import in_threads, limit_torch_in_a_worker
 from .errors import outcome, result_of
 from .layout.choice import Layout, blocks_of
@@ -111,11 +111,11 @@ class Engine:
             else:
                 yield outcome(partial(_joined, passage), blocks)
 
-    def _parts(self, given: Passage | Exception) -> list[tuple[Block, Tree | None]]:
+    def _parts(self, given: Passage | Exception) -> list[tuple[Block, SyntaxTree | None]]:
         passage = result_of(given)
         return [(block, passage.tree) for block in blocks_of(passage, self.layout(passage.text))]
 
-    def segment(self, block: Block, tree: Tree | None) -> list[SegmentedSentence]:
+    def segment(self, block: Block, tree: SyntaxTree | None) -> list[SegmentedSentence]:
         """One block: encoder, sentences and syntax, then the CRFs' two passes."""
         sentences = []
         for first, parsed in self.analyser(block, tree):

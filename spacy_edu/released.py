@@ -13,6 +13,8 @@ from typing import Any, cast
 MOVED = {
     "spacy_edu.contents": {"Contents": "released:Format1Record"},
     "spacy_edu.corpus": {"Corpus": "pipeline.corpus:Corpus"},
+    "spacy_edu.discourse": {},
+    "spacy_edu.discourse.chunking": {"Chunker": "chunking.chunker:Chunker"},
     "spacy_edu.document": {"Document": "data.document:Document", "Edu": "data.document:Edu"},
     "spacy_edu.encoder": {
         "Encoder": "released:Format1Record",
@@ -61,7 +63,7 @@ def _with_encoder(settings: bytes) -> bytes:
 
 class _OldModules(MetaPathFinder, Loader):
     def find_spec(self, name: str, *_: Any, **__: Any) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if name in MOVED else None
+        return ModuleSpec(name, self, is_package=True) if name in MOVED else None
 
     def exec_module(self, module: ModuleType) -> None:
         for name, home in MOVED[module.__name__].items():

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from benchmarks.damage import damaged
 from spacy_edu import read
-from spacy_edu.data.tree import Tree
+from spacy_edu.data.syntax_tree import SyntaxTree
 from spacy_edu.project.encoder import gold_sentences
 from spacy_edu.training.damage import DAMAGES, as_tokenised
 from spacy_edu.training.examples import training_windows
@@ -30,7 +30,7 @@ def sentence(*words, last_space=True):
     starts = (1.0, *[0.0] * (len(words) - 1))
     spaces = (*(word.isalpha() for word in words[1:]), last_space)
     return TrainingSentence(
-        words, spaces, Tree.normalised("X" * len(words), []), starts, starts, False
+        words, spaces, SyntaxTree.normalised("X" * len(words), []), starts, starts, False
     )
 
 

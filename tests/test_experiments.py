@@ -15,8 +15,8 @@ from benchmarks.experiments.systems import Design, System
 from benchmarks.experiments.workspace import Workspace
 from benchmarks.resampling import difference, f1_interval
 from spacy_edu import read
-from spacy_edu.discourse.binary import Split
 from spacy_edu.evaluation.measures import Confusion
+from spacy_edu.rst.binary import Split
 from spacy_edu.segmenter.fitting import fit_segmenter
 
 # Three EDUs of two words each. The first two make one sentence.

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from spacy_edu import Document, read, render, write
 from spacy_edu.data.brackets import write_brackets
 from spacy_edu.data.document import edus_from_starts
-from spacy_edu.data.tree import Tree
+from spacy_edu.data.syntax_tree import SyntaxTree
 
 # XML and CSV have no control characters. A leading U+FEFF is a byte-order mark.
 visible = st.characters(
@@ -93,7 +93,7 @@ def test_dis_is_read_back(folder, document):
 
 @given(st.lists(word, min_size=1, max_size=6))
 def test_trees_are_read_back(folder, words):
-    tree = write_brackets(words, Tree.normalised(["NN"] * len(words), [(0, len(words), "S")]))
+    tree = write_brackets(words, SyntaxTree.normalised(["NN"] * len(words), [(0, len(words), "S")]))
     (folder / "a.ptb").write_bytes(tree.encode())
     found = read_one(folder / "a.ptb")
     assert (found.text.split(), found.trees) == (words, [tree])

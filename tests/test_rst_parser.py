@@ -17,13 +17,13 @@ from spacy.tokens import Doc, DocBin
 import spacy_edu
 from spacy_edu import EduError, EduWarning
 from spacy_edu.cli.train_parser import examples_of
-from spacy_edu.discourse import parser as parser_module
-from spacy_edu.discourse import units as gaps
-from spacy_edu.discourse.binary import Split, tree_from_splits
-from spacy_edu.discourse.network import Scorer
 from spacy_edu.layout.choice import LAYOUTS
 from spacy_edu.models.catalogue import SHIPPED
-from spacy_edu.models.rst_model import RstModel, load_tree_parser
+from spacy_edu.models.rst_model import RstModel, load_discourse_parser
+from spacy_edu.rst import parser as parser_module
+from spacy_edu.rst import units as gaps
+from spacy_edu.rst.binary import Split, tree_from_splits
+from spacy_edu.rst.network import Scorer
 from spacy_edu.spacy_doc.conversion import document_of
 from spacy_edu.spacy_doc.stored_tree import set_tree
 
@@ -150,12 +150,12 @@ def test_a_long_text_is_parsed_in_parts_of_bounded_size(parsing, monkeypatch):
 
 def test_numpy_and_int8_give_the_scores_of_the_network_that_is_trained():
     from spacy_edu.encoding.backends import load_network
-    from spacy_edu.training.tree_network import TreeNetwork
+    from spacy_edu.training.rst_network import RstNetwork
 
     model, (example,) = RstModel.named("default"), examples_of([read_one(TREES / "*ferry.dis")])
-    reference = TreeNetwork(load_network(model.encoder, None), model.labels, 0).eval()
+    reference = RstNetwork(load_network(model.encoder, None), model.labels, 0).eval()
     reference.take_weights(model.weights(), model.labels)
-    parser, count = load_tree_parser(model, None), len(example.units)
+    parser, count = load_discourse_parser(model, None), len(example.units)
     vectors = np.stack([part.vector for part in parser._leaves(example.units, 0, count)])
     ours = Scorer(parser.network, vectors, example.units)
     splits = np.full(count - 1, 0), np.arange(1, count), np.full(count - 1, count)

@@ -19,8 +19,8 @@ from hypothesis import strategies as st
 
 import spacy_edu
 from spacy_edu import Document, EduError, EduWarning
+from spacy_edu.batch import stream
 from spacy_edu.pipeline import worker
-from spacy_edu.scale import stream
 
 PARAGRAPHS = sample_text().split("\n\n")
 
@@ -240,7 +240,7 @@ def test_mistakes_say_what_to_do(cli, monkeypatch):
     arguments = ("segment", "a.txt", "--output", "out", "--scheduler", "nonsense://127.0.0.1:1")
     assert "No Dask scheduler answers" in cli(*arguments)[2]
     monkeypatch.setitem(sys.modules, "distributed", None)
-    monkeypatch.delitem(sys.modules, "spacy_edu.scale.cluster")
+    monkeypatch.delitem(sys.modules, "spacy_edu.batch.cluster")
     assert 'pip install ".[dask]"' in cli(*arguments)[2]
     with pytest.raises(EduError, match="takes a Dask bag"):
         spacy_edu.segment_bag([TEXT])

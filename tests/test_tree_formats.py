@@ -16,10 +16,10 @@ import spacy_edu
 from spacy_edu import Document, EduError, EduWarning
 from spacy_edu.data.discourse import NUCLEUS, SATELLITE, SPAN, Node, TreeBuilder
 from spacy_edu.data.document import edus_from_starts
-from spacy_edu.discourse.binary import Split, splits_of, tree_from_splits
-from spacy_edu.discourse.dependencies import links_of
 from spacy_edu.evaluation.parseval import ABOVE, ALL, INSIDE, TreeTally
-from spacy_edu.project.trees import rst_dt_class
+from spacy_edu.project.rst import rst_dt_class
+from spacy_edu.rst.binary import Split, splits_of, tree_from_splits
+from spacy_edu.rst.dependencies import links_of
 
 FORMATS = ["rs3", "dis", "rsd", "jsonl", "spacy"]
 FERRY = SAMPLE / "rst" / "lisp_nary" / "SAMPLE_news_ferry.dis"

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from spacy_edu import EduError
 from spacy_edu.data.brackets import DEEPEST_TREE, read_brackets, write_brackets
-from spacy_edu.data.tree import Tree
+from spacy_edu.data.syntax_tree import SyntaxTree
 
 
 def normalised(text):
@@ -45,7 +45,7 @@ def test_selecting_and_cutting_keep_the_phrases_that_remain():
         "(S (NP (DT a) (NN b) (NN b)) (VP (VB c)))"
     )
     assert write_brackets("bcd", tree.part(1, 4)) == "(X (NN b) (VP (VB c) (NP (NN d))))"
-    assert Tree.joined([tree, tree]).part(4, 8) == tree
+    assert SyntaxTree.joined([tree, tree]).part(4, 8) == tree
 
 
 leaves = st.sampled_from(["(NN cat)", "(-LRB- -LRB-)", "(. .)"])

@@ -5,10 +5,10 @@ from dataclasses import astuple, dataclass
 from itertools import chain, islice
 from typing import Any
 
+from benchmarks.study import Study
 from spacy_edu.data.sentence import LabelledSentence, ParsedSentence
-from spacy_edu.data.tree import Constituent, Tree
+from spacy_edu.data.syntax_tree import Constituent, SyntaxTree
 from spacy_edu.evaluation.measures import Confusion
-from spacy_edu.pipeline.study import Study
 from spacy_edu.segmenter import Labels
 
 from .workspace import Workspace
@@ -48,7 +48,7 @@ def parsed(workspace: Workspace, trees: str, split: str) -> Split:
         LabelledSentence(
             ParsedSentence(
                 tuple(words),
-                Tree(tuple(tags), tuple(Constituent(*phrase) for phrase in phrases)),
+                SyntaxTree(tuple(tags), tuple(Constituent(*phrase) for phrase in phrases)),
                 evidence and tuple(evidence),
             ),
             frozenset(boundaries),

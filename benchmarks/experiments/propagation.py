@@ -12,9 +12,9 @@ from spacy_edu.data.document import edus_from_starts
 from spacy_edu.data.languages import ENGLISH
 from spacy_edu.data.relations import relation_class
 from spacy_edu.data.sentence import LabelledSentence
-from spacy_edu.discourse import binary
 from spacy_edu.evaluation.measures import Annotation, visible_before
 from spacy_edu.pipeline.rst_runtime import RstRuntime, RstSettings
+from spacy_edu.rst import binary
 from spacy_edu.segmenter import Labels
 
 from .parses import Split

@@ -3,8 +3,8 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from spacy_edu.discourse.binary import BOTH, Split
 from spacy_edu.evaluation.measures import Confusion
+from spacy_edu.rst.binary import BOTH, Split
 
 LEVELS = ("intra", "multi", "text")
 MEASURES = ("span", "nuclearity", "relation")

@@ -7,6 +7,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import groupby
 
+from ..batch.processes import in_processes
+from ..batch.shards import Resuming
+from ..batch.stream import InProcess, Runner, replies_in_order, shards_of, stable_shards
 from ..data.document import Document, is_masked
 from ..data.languages import ANY_LANGUAGE
 from ..errors import EduError
@@ -17,9 +20,6 @@ from ..pipeline.documents import TreeWatch
 from ..pipeline.requests import Request, answered, request_for
 from ..pipeline.rst_runtime import RstSettings
 from ..pipeline.worker import Job, Worker
-from ..scale.processes import in_processes
-from ..scale.shards import Resuming
-from ..scale.stream import InProcess, Runner, replies_in_order, shards_of, stable_shards
 from . import options
 from .messages import Faults
 
@@ -106,7 +106,7 @@ def _runner(args: Namespace, worker: Worker, output: Output) -> Iterator[Runner]
     if args.scheduler:
         if output.path is None or not output.is_folder:
             raise EduError("--scheduler keeps its shards in the output folder. Pass --output DIR/")
-        from ..scale.cluster import on_cluster  # Dask is an extra
+        from ..batch.cluster import on_cluster  # Dask is an extra
 
         with on_cluster(worker.portable(), args.scheduler) as cluster:
             yield Resuming(cluster, output.path, worker.identity)

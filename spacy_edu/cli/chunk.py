@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from functools import partial
 
-from ..discourse.chunking import Chunker, Length
+from ..chunking.chunker import Chunker, Length
 from ..encoding.counting import token_counter
 from ..errors import EduError
 from ..formats.chunks import CHUNK_FORMATS, write_chunks

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from ..data.document import Document
 from ..data.languages import ENGLISH
-from ..discourse.units import units_of
 from ..errors import EduError, require_torch, some_of, warn
 from ..evaluation.report import Report, aligned
 from ..layout.choice import LAYOUTS
 from ..pipeline.loading import blank_pipeline
 from ..pipeline.rst_runtime import RstRuntime, RstSettings
+from ..rst.units import units_of
 from ..spacy_doc.tokenising import with_tokens
 from ..storage.folders import write_folder
-from ..training.tree_examples import TreeExample, tree_example
+from ..training.rst_examples import RstExample, rst_example
 from . import options
 from .corpora import add_corpus_arguments, training_corpus
 
@@ -39,15 +39,17 @@ def run(args: Namespace) -> None:
     if not 0 < args.epochs <= 1000:
         raise EduError(f"--epochs must lie above 0 and be at most 1000, got {args.epochs:g}.")
     require_torch("train-parser")
-    from ..training.tree_fitting import TreeRecipe, fit_tree_parser
+    from ..training.rst_fitting import RstRecipe, fit_discourse_parser
 
     base = RstRuntime(RstSettings(args.base, args.encoder_path), ENGLISH)
     rate, output = _RATES[bool(base.model.encoder.pretrained)], Path(args.output)
-    recipe = TreeRecipe(args.epochs, rate, encoder_path=args.encoder_path)
+    recipe = RstRecipe(args.epochs, rate, encoder_path=args.encoder_path)
     training, held_out, everything = training_corpus(args, _with_trees)
 
     def fitted(documents: Sequence[Document]) -> RstRuntime:
-        model = fit_tree_parser(examples_of(documents), base.model, recipe, output, lambda _: None)
+        model = fit_discourse_parser(
+            examples_of(documents), base.model, recipe, output, lambda _: None
+        )
         write_folder(output, model.stored)
         return RstRuntime(base.settings, ENGLISH, model)
 
@@ -71,10 +73,10 @@ def _with_trees(documents: Sequence[Document]) -> list[Document]:
     return [document for document in documents if document.rst_tree]
 
 
-def examples_of(documents: Sequence[Document]) -> list[TreeExample]:
+def examples_of(documents: Sequence[Document]) -> list[RstExample]:
     nlp = blank_pipeline(ENGLISH, splits=True)
     return [
-        tree_example(units_of(with_tokens(nlp, document), LAYOUTS["auto"]), tree)
+        rst_example(units_of(with_tokens(nlp, document), LAYOUTS["auto"]), tree)
         for document in documents
         if (tree := document.checked_rst_tree())
     ]

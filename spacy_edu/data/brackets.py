@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ..errors import EduError
 from .spelling import ESCAPED_BRACKETS
-from .tree import Tree
+from .syntax_tree import SyntaxTree
 
 _PARTS = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|\(\s*([^\s()]*)|\)|[^\s()]+")
 _ESCAPES = re.compile("|".join(ESCAPED_BRACKETS))
@@ -15,7 +15,7 @@ _TRACE = "-NONE-"
 DEEPEST_TREE = 1000
 
 
-def write_brackets(words: Sequence[str], tree: Tree) -> str:
+def write_brackets(words: Sequence[str], tree: SyntaxTree) -> str:
     opening: dict[int, list[str]] = defaultdict(list)
     for phrase in tree.phrases:
         opening[phrase.start].append(f"({phrase.label} ")
@@ -30,7 +30,7 @@ def _escaped(word: str) -> str:
     return "_".join(word.split()).replace("(", "-LRB-").replace(")", "-RRB-")
 
 
-def read_brackets(text: str, source: str) -> Iterator[tuple[list[str], Tree]]:
+def read_brackets(text: str, source: str) -> Iterator[tuple[list[str], SyntaxTree]]:
     """The words and the normalised tree of each sentence. `source` names the text in errors."""
     words: list[str] = []
     tags: list[str] = []
@@ -62,7 +62,7 @@ def read_brackets(text: str, source: str) -> Iterator[tuple[list[str], Tree]]:
             raise fault(part.start(), f"{part[0][:30]!r} is out of place")
         if not unclosed:
             if words:
-                yield words, Tree.normalised(tags, phrases)
+                yield words, SyntaxTree.normalised(tags, phrases)
             words, tags, phrases = [], [], []
     if unclosed:
         raise fault(tree_start, "the tree that starts here is never closed")

@@ -8,7 +8,7 @@ from ..errors import EduError
 from .brackets import read_brackets
 from .document import Document, indices_from, trimmed
 from .spelling import without_lone_surrogates
-from .tree import Tree
+from .syntax_tree import SyntaxTree
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Passage:
     # The words that the caller forces (True) or forbids (False) to start an EDU.
     edu_starts: Mapping[int, bool] = field(default_factory=dict)
     # A parse from elsewhere, as one tree over all the words. Its tags may be empty.
-    tree: Tree | None = None
+    tree: SyntaxTree | None = None
 
     @classmethod
     def of(cls, document: Document) -> "Passage":
@@ -49,7 +49,7 @@ class Passage:
                 'parser is "doc", but the Doc has no parse. Add benepar\'s pipe before '
                 'edu_segmenter, or set parser to "auto".'
             )
-        tree = Tree.joined(parsed)
+        tree = SyntaxTree.joined(parsed)
         if len(tree.tags) != len(self.words):
             raise EduError(
                 f"The Doc has {len(self.words)} words and its stored trees have {len(tree.tags)}. "

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from .tree import Tree
+from .syntax_tree import SyntaxTree
 
 
 @dataclass(frozen=True)
@@ -11,7 +11,7 @@ class ParsedSentence:
     """One sentence, without whitespace. A position is the index of the word after a boundary."""
 
     words: tuple[str, ...]
-    tree: Tree
+    tree: SyntaxTree
     # For each word, the encoder's log-odds that it opens an EDU.
     evidence: tuple[float, ...] | None = None
     # Positions that the caller has decided: True forces a boundary, False forbids one.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..data.document import Document
 from ..data.relations import relation_class
-from ..discourse.binary import splits_of
+from ..rst.binary import splits_of
 from .measures import Annotation, Confusion, visible_before
 
 MEASURES = "span", "nuclearity", "relation", "full"

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from ..data.discourse import DiscourseTree
-from ..discourse.dependencies import Link, heads_of, links_of
-from ..discourse.summary import satellite_depths
+from ..rst.dependencies import Link, heads_of, links_of
+from ..rst.summary import satellite_depths
 
 # Browsers cap a grid's tracks. A longer tree keeps its labels, without arcs.
 _MOST_ROWS = 4000

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from ..data.document import Document
@@ -38,6 +38,12 @@ class Format:
     # Whether several documents can be written to one file at all.
     joins_documents: bool = True
     holds_trees: bool = False
+    # Whether the reader takes the file's bytes, so that no text encoding is looked for.
+    is_binary: bool = False
+    # Gives the encoding that a file names in its own header, if it names one.
+    declared_encoding: Callable[[Source], str | None] = lambda source: None
+    # The modules of the "documents" extra that the reader imports.
+    needs: tuple[str, ...] = ()
 
 
 def _tree_format(
@@ -50,10 +56,10 @@ def _tree_format(
 FORMATS = {
     "conllu": Format(conllu_reader.read, conllu_writer.write, ("conll",)),
     "tok": Format(conllu_reader.read_tok, conllu_writer.write_tok),
-    "spacy": Format(docbin.read, docbin.write, holds_trees=True),
+    "spacy": Format(docbin.read, docbin.write, holds_trees=True, is_binary=True),
     "dis": _tree_format(dis.read, dis.write),
-    "rs4": Format(rs3.read, None),
-    "rs3": _tree_format(rs3.read, rs3.write),
+    "rs4": Format(rs3.read, None, declared_encoding=rs3.declared_encoding),
+    "rs3": replace(_tree_format(rs3.read, rs3.write), declared_encoding=rs3.declared_encoding),
     "rsd": _tree_format(rsd.read, rsd.write),
     "dep": Format(dep.read, None),
     "jsonl": Format(jsonl.read, jsonl.write, ("ndjson", "json"), holds_trees=True),

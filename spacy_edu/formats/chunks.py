@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from ..chunking.chunker import Chunker, headings_above
 from ..data.document import Document
 from ..data.fields import without_clashes
-from ..discourse.chunking import Chunker, headings_above
 from .jsonl import write_records
 from .sink import Sink
 from .table import distinctly_named, write_rows

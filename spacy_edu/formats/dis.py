@@ -7,9 +7,9 @@ from functools import partial
 from ..data.discourse import Node, checked_tree
 from ..data.document import Document
 from ..errors import EduError
+from .rst_trees import forest_of, one_word, with_tree
 from .sink import Sink
 from .source import Source
-from .trees import forest_of, one_word, with_tree
 from .units import PARAGRAPH_END, document_from_units, without_entities
 
 # Brackets in the text and marks such as //TT_ERR unbalance these files, so they are not counted.

@@ -13,9 +13,9 @@ from ..data.document import Document, edus_from_starts
 from ..data.fields import name_in, strict_json, without_clashes
 from ..data.spelling import without_lone_surrogates
 from ..errors import EduError
+from .rst_trees import with_tree
 from .sink import Sink
 from .source import Source
-from .trees import with_tree
 from .units import with_edu_breaks
 
 TREE = "rst_tree"

@@ -12,10 +12,10 @@ from ..data.document import Document
 from ..data.originals import Originals
 from ..data.relations import GUM_RELATIONS
 from .rs3_tree import MULTINUC, SEGMENT, Element, elements_of, relations_of, tree_from_elements
+from .rst_trees import forest_of, with_tree
 from .sink import Sink
 from .source import Source
 from .spacing import spacing_note, with_spacing
-from .trees import forest_of, with_tree
 from .units import document_from_units
 
 # Mann & Thompson (1988).
@@ -46,6 +46,12 @@ class _Content:
     unread: dict[str, None] = field(default_factory=dict)
     relations: list[tuple[str, str]] = field(default_factory=list)
     spacing: str = ""
+
+
+def declared_encoding(source: Source) -> str | None:
+    """Give the encoding that the file's XML declaration names, or None."""
+    found = re.match(rb"""\s*<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)""", source.head())
+    return found[1].decode() if found else None
 
 
 def read(source: Source) -> Iterator[Document]:

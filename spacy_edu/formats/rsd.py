@@ -7,10 +7,10 @@ from functools import partial
 from ..data.discourse import DiscourseTree, TreeFault
 from ..data.document import Document
 from ..data.originals import Originals
-from ..discourse.dependencies import Link, links_of, tree_from_links
+from ..rst.dependencies import Link, links_of, tree_from_links
+from .rst_trees import forest_of, one_word, with_tree
 from .sink import Sink
 from .source import Source
-from .trees import forest_of, one_word, with_tree
 from .units import document_from_units, without_entities
 
 ID, TEXT, ORDER, FEATURES, HEAD, RELATION = 0, 1, 2, 5, 6, 7

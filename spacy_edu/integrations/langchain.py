@@ -6,7 +6,7 @@ from typing import Any
 
 from spacy.language import Language
 
-from ..discourse.chunking import Chunker
+from ..chunking.chunker import Chunker
 from .splitting import Chunk, shared_pipeline, split
 
 try:

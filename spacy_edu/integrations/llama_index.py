@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..discourse.chunking import Chunker
+from ..chunking.chunker import Chunker
 from .splitting import shared_pipeline, split
 
 try:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from spacy.language import Language
 
 from ..api import load
-from ..discourse.chunking import Chunker
+from ..chunking.chunker import Chunker
 from ..pipeline.extensions import headings_above
 from ..spacy_doc.chunks import chunk_spans
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from ..data.tree import Tree
+from ..data.syntax_tree import SyntaxTree
 from ..encoding.backends import CPU, ONNX, backend_for, load_network, load_onnx_reader
 from ..encoding.encoder import Encoder
 from ..encoding.rules import ReadingRules
@@ -72,5 +72,5 @@ def load_analyser(
     return Analyser(reader, syntax, rules, always_reads, on_torch, head)
 
 
-def _missing_parser(words: Sequence[str], stretches: Sequence[Stretch]) -> Tree:
+def _missing_parser(words: Sequence[str], stretches: Sequence[Stretch]) -> SyntaxTree:
     raise EduError("This model has no parser of its own. Name one in the parser setting.")

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
-from ..discourse.binary import BOTH, LEFT, RIGHT
-from ..discourse.decoding import Label
-from ..discourse.network import Network, numpy_gru
-from ..discourse.parser import TreeParser
-from ..discourse.units import SENTENCE, Unit
 from ..encoding.encoder import SETTINGS, Encoder
 from ..encoding.onnx_graph import Graph, vector_graph
 from ..encoding.weights import EncoderWeights, Floats, all_in_floats
 from ..errors import EduError, require_choice
+from ..rst.binary import BOTH, LEFT, RIGHT
+from ..rst.network import Network, numpy_gru
+from ..rst.parser import DiscourseParser
+from ..rst.search import Label
+from ..rst.units import SENTENCE, Unit
 from ..storage.folders import packed, read_folder, unpacked
 from ..storage.model_files import ModelFiles, as_json, sha256
 from .catalogue import SHIPPED
@@ -78,14 +78,14 @@ def parser_files(encoder: ModelFiles, labels: list[Label], weights: bytes) -> Mo
 
 
 @lru_cache(maxsize=2)
-def load_tree_parser(model: RstModel, encoder_path: str | None) -> TreeParser:
+def load_discourse_parser(model: RstModel, encoder_path: str | None) -> DiscourseParser:
     from ..encoding.onnx_reader import GRAPH_ERRORS, WindowSession  # slow to import
 
     encoder, weights = EncoderWeights(model.encoder, encoder_path), model.weights()
     with model.stored.reading(SETTINGS, *GRAPH_ERRORS):
         session = WindowSession(encoder, vector_graph(Graph(encoder)))
     network = Network(weights, np, partial(numpy_gru, weights))
-    parser = TreeParser(encoder.tokenizer, lambda own: session(own)[0], network, model.labels)
+    parser = DiscourseParser(encoder.tokenizer, lambda own: session(own)[0], network, model.labels)
     # A misfit should show now, and not in the middle of a corpus.
     with model.stored.reading(PARSER_WEIGHTS, *GRAPH_ERRORS):
         parser([Unit(["a"], SENTENCE, 0)] * 3)

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ..batch.stream import Reply, shards_of
 from ..data.document import Document
 from ..data.fields import name_in, without_clashes
 from ..errors import EduError, warn
-from ..scale.stream import Reply, shards_of
 from .documents import TreeWatch
 from .requests import Request, answered, request_for
 

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..batch.stream import Reply
 from ..data.discourse import DiscourseTree, Node
 from ..data.document import Document, Edu
 from ..data.fields import without_clashes
 from ..data.kinds import BlockStart
 from ..data.passage import Passage
 from ..errors import EduError
-from ..scale.stream import Reply
 from ..spacy_doc.conversion import original_doc
 from ..spacy_doc.words import Words
 from .documents import with_segmentation

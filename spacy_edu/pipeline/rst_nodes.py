@@ -7,9 +7,9 @@ from spacy.tokens import Doc, Span
 
 from ..data.discourse import DiscourseTree, Node
 from ..data.document import Document, Edu
-from ..discourse.dependencies import links_of
-from ..discourse.summary import joined_edus, joined_text, most_nuclear, satellite_depths
 from ..formats.page import page_parts
+from ..rst.dependencies import links_of
+from ..rst.summary import joined_edus, joined_text, most_nuclear, satellite_depths
 
 
 class Dependency(NamedTuple):

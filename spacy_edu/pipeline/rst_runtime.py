@@ -7,11 +7,11 @@ from spacy.language import Language
 
 from ..data.document import Document
 from ..data.languages import ANY_LANGUAGE, ENGLISH
-from ..discourse.parser import TreeParser
-from ..discourse.units import Unit, units_of
 from ..errors import EduError, require_choice
 from ..layout.choice import LAYOUTS
-from ..models.rst_model import RstModel, load_tree_parser
+from ..models.rst_model import RstModel, load_discourse_parser
+from ..rst.parser import DiscourseParser
+from ..rst.units import Unit, units_of
 from ..spacy_doc.tokenising import with_tokens
 
 _LOADING = threading.Lock()
@@ -43,9 +43,9 @@ class RstRuntime:
         self.given = self.given or RstModel.named(self.settings.model)
         return self.given
 
-    def load(self) -> TreeParser:
+    def load(self) -> DiscourseParser:
         with _LOADING:
-            return load_tree_parser(self.model, self.settings.encoder_path)
+            return load_discourse_parser(self.model, self.settings.encoder_path)
 
     def units(self, document: Document) -> list[Unit]:
         return units_of(document, LAYOUTS[self.settings.layout])

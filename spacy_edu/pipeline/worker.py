@@ -10,12 +10,12 @@ from typing import Any
 
 from spacy.language import Language
 
+from ..batch.stream import Reply
 from ..data.document import Document, trimmed
 from ..data.languages import ANY_LANGUAGE
 from ..data.passage import Passage
 from ..engine import Analysis
 from ..errors import EduError, outcome, result_of
-from ..scale.stream import Reply
 from ..spacy_doc.tokenising import with_tokens
 from ..storage.model_files import sha256
 from .foreign import LanguageWatch

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ..data.tree import Tree
+from ..data.syntax_tree import SyntaxTree
 
 
 @dataclass(eq=False, slots=True)
@@ -22,7 +22,7 @@ class Node:
 class Constituents:
     """A tree, indexed by where its constituents start and end."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: SyntaxTree) -> None:
         # For each word, the constituents that start or end with it, largest first.
         self._starting: list[list[Node]] = [[] for _ in tree.tags]
         self._ending: list[list[Node]] = [[] for _ in tree.tags]

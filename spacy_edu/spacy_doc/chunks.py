@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from spacy.tokens import Doc, Span
 
+from ..chunking.chunker import Chunker
 from ..data.block import OPENS_EDU
-from ..discourse.chunking import Chunker
 from ..errors import EduError
 from .conversion import document_of
 from .details import OPENS, detail, edu_group

@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span
 
 from ..data.blank_lines import has_blank_line
 from ..data.passage import Passage
-from ..data.tree import Tree
+from ..data.syntax_tree import SyntaxTree
 from ..errors import EduError
 from .keys import LABEL, TREES_KEY
 
@@ -86,7 +86,7 @@ class Words:
             decided |= dict.fromkeys(self._words_at(i for i in marks if marks[i]), True)
         return decided
 
-    def benepar_tree(self) -> Tree | None:
+    def benepar_tree(self) -> SyntaxTree | None:
         """The parse that benepar's own pipe left on the Doc."""
         data = self.doc.user_data.get(_BENEPAR_KEY)
         if data is None or not self.tokens:
@@ -101,7 +101,9 @@ class Words:
             for start, end, chain in zip(data.starts, data.ends, data.labels, strict=True)
             for label in data.label_vocab[chain]
         ]
-        return Tree.normalised((token.tag_ for token in self.doc), phrases).select(self.tokens)
+        return SyntaxTree.normalised((token.tag_ for token in self.doc), phrases).select(
+            self.tokens
+        )
 
     def write_sentence_starts(self, words: Iterable[int]) -> None:
         """Fill in the values of `is_sent_start` that are None."""

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ..data.block import Block
 from ..data.sentence import ParsedSentence
-from ..data.tree import Tree
+from ..data.syntax_tree import SyntaxTree
 from ..encoding.reader import Reader
 from ..encoding.rules import ReadingRules
 from ..encoding.windows import Stretch, read_paragraph
@@ -24,7 +24,9 @@ class Analyser:
     runs_on_torch: bool
     head: int
 
-    def __call__(self, block: Block, tree: Tree | None) -> Iterator[tuple[int, ParsedSentence]]:
+    def __call__(
+        self, block: Block, tree: SyntaxTree | None
+    ) -> Iterator[tuple[int, ParsedSentence]]:
         """Each sentence, and its first word. `tree` is the caller's, over the whole passage."""
         if not block.is_read:
             yield 0, ParsedSentence(tuple(block.words), no_syntax(block.words))
@@ -33,7 +35,11 @@ class Analyser:
             yield start, self.parsed(block, range(start, end), stretches, tree)
 
     def parsed(
-        self, block: Block, extent: range, stretches: Sequence[Stretch], tree: Tree | None = None
+        self,
+        block: Block,
+        extent: range,
+        stretches: Sequence[Stretch],
+        tree: SyntaxTree | None = None,
     ) -> ParsedSentence:
         start, end, decided = extent.start, extent.stop, block.edu_starts
         words = tuple(block.words[start:end])
@@ -71,7 +77,7 @@ class Analyser:
         yield start, stop, parts
 
 
-def _given_tree(tree: Tree, sources: Sequence[int]) -> Tree:
+def _given_tree(tree: SyntaxTree, sources: Sequence[int]) -> SyntaxTree:
     """The caller's tree, over the words that are read."""
     part = tree.part(sources[0], sources[-1] + 1)
     return part.select([source - sources[0] for source in sources])

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ..data.tree import Tree
+from ..data.syntax_tree import SyntaxTree
 from ..encoding.reader import Reader, span_indices
 from ..encoding.windows import Stretch
 
 CHAIN = "::"
 
 
-def chart_labels(tree: Tree) -> dict[tuple[int, int], str]:
+def chart_labels(tree: SyntaxTree) -> dict[tuple[int, int], str]:
     """The label of each span that is a phrase."""
     labels: dict[tuple[int, int], str] = {}
     for start, end, label in tree.phrases:
@@ -21,13 +21,15 @@ def chart_labels(tree: Tree) -> dict[tuple[int, int], str]:
     return labels
 
 
-def chart_tree(reader: Reader, stretch: Stretch) -> Tree:
+def chart_tree(reader: Reader, stretch: Stretch) -> SyntaxTree:
     """The best tree over a stretch's vectors."""
     tags = [reader.tags[i] for i in stretch.tag_scores.argmax(-1).tolist()]
     return best_tree(reader.label_scores(stretch.fenceposts), reader.labels, tags)
 
 
-def best_tree(scores: NDArray[np.float32], labels: Sequence[str], tags: Sequence[str]) -> Tree:
+def best_tree(
+    scores: NDArray[np.float32], labels: Sequence[str], tags: Sequence[str]
+) -> SyntaxTree:
     """CKY over span scores in the order of `triu_indices`. Label 0 means no phrase.
 
     It finds the tree that benepar's decoder does, without differentiating through the chart.
@@ -59,4 +61,4 @@ def best_tree(scores: NDArray[np.float32], labels: Sequence[str], tags: Sequence
         elif width > 2:
             left = int((by_start[start, 1:width] + by_end[end, width - 1 : 0 : -1]).argmax()) + 1
             pending += [(start + left, width - left), (start, left)]
-    return Tree.normalised(tags, phrases)
+    return SyntaxTree.normalised(tags, phrases)

@@ -6,21 +6,23 @@ from typing import Any
 import numpy as np
 import torch
 
-from ..data.tree import UNKNOWN_TAG, Tree
+from ..data.syntax_tree import UNKNOWN_TAG, SyntaxTree
 from ..encoding.benepar_api import ChartParser
 from ..encoding.network import WindowNetwork
 from ..encoding.rules import ReadingRules
 from .chart import best_tree
 
 
-def parse_with_network(network: WindowNetwork, words: Sequence[str]) -> Tree:
+def parse_with_network(network: WindowNetwork, words: Sequence[str]) -> SyntaxTree:
     pieces = network.tokenizer(words)
     parts = short_parts(words, [len(word) for word in pieces], network.tokenizer.rules)
-    return Tree.joined([forward_tree(network, network.batch([pieces[part]])) for part in parts])
+    return SyntaxTree.joined(
+        [forward_tree(network, network.batch([pieces[part]])) for part in parts]
+    )
 
 
 @torch.no_grad()
-def forward_tree(parser: ChartParser, batch: Any) -> Tree:
+def forward_tree(parser: ChartParser, batch: Any) -> SyntaxTree:
     """The tree of a batch's only sentence."""
     span_scores, tag_scores = parser.forward(batch)
     length = span_scores.shape[1]

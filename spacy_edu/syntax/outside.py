@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import torch
 from transformers import AutoConfig, AutoModel
 
-from ..data.tree import Tree
+from ..data.syntax_tree import SyntaxTree
 from ..encoding.benepar_api import (
     ChartParser,
     HParams,
@@ -68,7 +68,7 @@ class ExportedParser(ChartParser):
             width = hparams.d_model // 2 if hparams.use_encoder else hparams.d_model
             self.project_pretrained = torch.nn.Linear(config.hidden_size, width, bias=False)
 
-    def tree(self, rules: ReadingRules, words: Sequence[str], language: str = "en") -> Tree:
+    def tree(self, rules: ReadingRules, words: Sequence[str], language: str = "en") -> SyntaxTree:
         spellings, sizes = zip(*(self._readable(word, rules) for word in words), strict=True)
         trees = []
         for part in short_parts(words, sizes, rules):
@@ -76,7 +76,7 @@ class ExportedParser(ChartParser):
             spaces = [*spaces_after(own, language)[:-1], False]
             encoded = self.encode(SimpleNamespace(words=own, space_after=spaces, tree=None))
             trees.append(forward_tree(self, self.pad_encoded([encoded])))
-        return Tree.joined(trees)
+        return SyntaxTree.joined(trees)
 
     def _readable(self, word: str, rules: ReadingRules) -> tuple[str, int]:
         """A spelling and its size in pieces. benepar crashes on a word that has none."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
-from ..data.tree import UNKNOWN_TAG, Tree
+from ..data.syntax_tree import UNKNOWN_TAG, SyntaxTree
 from ..encoding.reader import Reader
 from ..encoding.rules import ReadingRules
 from ..encoding.threads import limit_torch_in_a_worker
@@ -18,7 +18,7 @@ SYNTAX_SOURCES = WINDOWS, SENTENCES, NO_SYNTAX = "windows", "sentences", "none"
 
 
 class SyntaxSource(Protocol):
-    def __call__(self, words: Sequence[str], stretches: Sequence[Stretch]) -> Tree:
+    def __call__(self, words: Sequence[str], stretches: Sequence[Stretch]) -> SyntaxTree:
         """The tree of a sentence, given its words and, if they were read, their vectors."""
 
 
@@ -26,21 +26,21 @@ class SyntaxSource(Protocol):
 class FromWindows:
     reader: Reader
 
-    def __call__(self, words: Sequence[str], stretches: Sequence[Stretch]) -> Tree:
-        return Tree.joined([chart_tree(self.reader, stretch) for stretch in stretches])
+    def __call__(self, words: Sequence[str], stretches: Sequence[Stretch]) -> SyntaxTree:
+        return SyntaxTree.joined([chart_tree(self.reader, stretch) for stretch in stretches])
 
 
 @dataclass(frozen=True)
 class FromWords:
-    parse: Callable[[Sequence[str]], Tree]
+    parse: Callable[[Sequence[str]], SyntaxTree]
 
-    def __call__(self, words: Sequence[str], stretches: Sequence[Stretch]) -> Tree:
+    def __call__(self, words: Sequence[str], stretches: Sequence[Stretch]) -> SyntaxTree:
         return self.parse(words)
 
 
-def no_syntax(words: Sequence[str], stretches: Sequence[Stretch] = ()) -> Tree:
+def no_syntax(words: Sequence[str], stretches: Sequence[Stretch] = ()) -> SyntaxTree:
     """A flat tree with unknown tags, from which the features learn nothing."""
-    return Tree.normalised([UNKNOWN_TAG] * len(words), [])
+    return SyntaxTree.normalised([UNKNOWN_TAG] * len(words), [])
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ..data.tree import Tree
+from ..data.syntax_tree import SyntaxTree
 from ..encoding.reader import EDU, Reader
 from ..encoding.windows import Stretch
 from ..evaluation.measures import Confusion
@@ -40,7 +40,7 @@ def encoder_scores(
     return syntax + head if has_chart else head
 
 
-def _brackets(tree: Tree, gold: Tree) -> set[tuple[object, int]]:
+def _brackets(tree: SyntaxTree, gold: SyntaxTree) -> set[tuple[object, int]]:
     words = [i for i, tag in enumerate(gold.tags) if tag not in _PUNCTUATION_TAGS]
     counts = Counter(tree.select(words).phrases if words else ())
     return {(phrase, copy) for phrase, count in counts.items() for copy in range(count)}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from ..data.tree import Tree
+from ..data.syntax_tree import SyntaxTree
 
 Tokenise = Callable[[str], list[str]]
 
@@ -14,7 +14,7 @@ Tokenise = Callable[[str], list[str]]
 class TrainingSentence:
     words: tuple[str, ...]
     spaces: tuple[bool, ...]
-    tree: Tree
+    tree: SyntaxTree
     # Each word's probability of opening an EDU, and a sentence. In gold they are 0 or 1.
     edu_starts: tuple[float, ...]
     sentence_starts: tuple[float, ...]

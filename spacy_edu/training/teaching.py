@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..data.block import Block
 from ..data.passage import Passage
-from ..data.tree import Constituent, Tree
+from ..data.syntax_tree import Constituent, SyntaxTree
 from ..encoding.threads import in_threads
 from ..engine import Engine
 from ..errors import EduError
@@ -107,7 +107,7 @@ def read_shard(path: Path) -> Iterator[Sentences]:
             sentences = []
             for *columns, phrases, opens_paragraph in rows:
                 words, spaces, tags, edus, starts = map(tuple, columns)
-                tree = Tree(tags, tuple(map(Constituent._make, phrases)))
+                tree = SyntaxTree(tags, tuple(map(Constituent._make, phrases)))
                 sentences.append(
                     TrainingSentence(words, spaces, tree, edus, starts, opens_paragraph)
                 )

@@ -11,13 +11,13 @@ from ..models.rst_model import RstModel, parser_files
 from ..storage.model_files import sha256
 from .loop import train_network
 from .recipe import Recipe, new_network
+from .rst_examples import RstExample, rst_batches
+from .rst_network import RstNetwork
 from .saving import network_to_files, weights_file
-from .tree_examples import TreeExample, tree_batches
-from .tree_network import TreeNetwork
 
 
 @dataclass(frozen=True)
-class TreeRecipe:
+class RstRecipe:
     """The [parser] section of a file in configs/, less its encoder."""
 
     epochs: float
@@ -28,10 +28,10 @@ class TreeRecipe:
     encoder_path: str | None = None
 
 
-def fit_tree_parser(
-    examples: Sequence[TreeExample],
+def fit_discourse_parser(
+    examples: Sequence[RstExample],
     start: Encoder | RstModel,
-    settings: TreeRecipe,
+    settings: RstRecipe,
     output: Path,
     report: Callable[[str], None],
 ) -> RstModel:
@@ -45,10 +45,10 @@ def fit_tree_parser(
     recipe = Recipe.continuing(encoder, **vars(settings))
     words = new_network(recipe, [], encoder)
     words.drop_syntax()
-    network = TreeNetwork(words, labels, recipe.masked_share)
+    network = RstNetwork(words, labels, recipe.masked_share)
     if isinstance(start, RstModel):
         network.take_weights(start.weights(), start.labels)
-    batches = list(tree_batches(examples, recipe.epochs, Random(recipe.seed)))
+    batches = list(rst_batches(examples, recipe.epochs, Random(recipe.seed)))
     run = sha256(ascii([recipe, start.sha256, examples]).encode())[:8]
     checkpoint = output.absolute().with_name(f"{output.absolute().name}-{run}.checkpoint")
     checkpoint.parent.mkdir(parents=True, exist_ok=True)

@@ -6,16 +6,16 @@ from itertools import pairwise
 from random import Random
 
 from ..data.discourse import DiscourseTree
-from ..discourse.binary import Split, splits_of
-from ..discourse.parser import MOST_EDUS_AT_ONCE
-from ..discourse.units import SENTENCE, Unit
+from ..rst.binary import Split, splits_of
+from ..rst.parser import MOST_EDUS_AT_ONCE
+from ..rst.units import SENTENCE, Unit
 
 _WHOLE_SHARE, _WITHOUT_LAYOUT_SHARE = 0.35, 0.1
 _FEWEST_EDUS, _MOST_EDUS = 20, 70
 
 
 @dataclass(frozen=True)
-class TreeExample:
+class RstExample:
     units: Sequence[Unit]
     splits: Sequence[Split]
 
@@ -23,23 +23,23 @@ class TreeExample:
     def size(self) -> int:
         return sum(len(unit.words) for unit in self.units)
 
-    def stretch(self, start: int, end: int) -> "TreeExample":
+    def stretch(self, start: int, end: int) -> "RstExample":
         """The splits that fall inside these EDUs, with what lies outside cut off."""
         splits = [
             Split(max(a, start) - start, middle - start, min(b, end) - start, *label)
             for a, middle, b, *label in self.splits
             if start < middle < end
         ]
-        return TreeExample(self.units[start:end], splits)
+        return RstExample(self.units[start:end], splits)
 
 
-def tree_example(units: Sequence[Unit], tree: DiscourseTree) -> TreeExample:
-    return TreeExample(units, splits_of(tree))
+def rst_example(units: Sequence[Unit], tree: DiscourseTree) -> RstExample:
+    return RstExample(units, splits_of(tree))
 
 
-def tree_batches(
-    examples: Sequence[TreeExample], epochs: float, rng: Random
-) -> Iterator[list[TreeExample]]:
+def rst_batches(
+    examples: Sequence[RstExample], epochs: float, rng: Random
+) -> Iterator[list[RstExample]]:
     """Two examples of a size, one for each thread."""
     while epochs > 0:
         parts = [_disguised(own, rng) for whole in examples for own in _parts(whole, rng)]
@@ -50,7 +50,7 @@ def tree_batches(
         epochs -= 1
 
 
-def _parts(example: TreeExample, rng: Random) -> Iterator[TreeExample]:
+def _parts(example: RstExample, rng: Random) -> Iterator[RstExample]:
     """A document alone would give few steps. The cuts fall where the tree's largest nodes part."""
     count = len(example.units)
     if count <= MOST_EDUS_AT_ONCE and rng.random() < _WHOLE_SHARE:
@@ -63,7 +63,7 @@ def _parts(example: TreeExample, rng: Random) -> Iterator[TreeExample]:
     yield from (example.stretch(start, end) for start, end in pairwise([*edges, count]))
 
 
-def _disguised(example: TreeExample, rng: Random) -> TreeExample:
+def _disguised(example: RstExample, rng: Random) -> RstExample:
     """Many files have no paragraphs or headings."""
     if rng.random() >= _WITHOUT_LAYOUT_SHARE:
         return example

@@ -7,19 +7,19 @@ import torch
 from torch import nn
 from torch.nn.functional import cross_entropy, dropout
 
-from ..discourse.binary import RIGHT, Split
-from ..discourse.decoding import Label
-from ..discourse.network import WIDTH, Network, Scorer, weight_shapes
-from ..discourse.units import windows_of
 from ..encoding.network import WindowNetwork
 from ..encoding.weights import Floats
-from .tree_examples import TreeExample
+from ..rst.binary import RIGHT, Split
+from ..rst.network import WIDTH, Network, Scorer, weight_shapes
+from ..rst.search import Label
+from ..rst.units import windows_of
+from .rst_examples import RstExample
 
 _DROPOUT, _LABEL_SMOOTHING = 0.25, 0.05
 _SPLITS_IN_A_BATCH = 100
 
 
-class TreeNetwork(nn.Module):
+class RstNetwork(nn.Module):
     def __init__(
         self, encoder: WindowNetwork, labels: Sequence[Label], masked_share: float
     ) -> None:
@@ -46,7 +46,7 @@ class TreeNetwork(nn.Module):
             else:
                 parameter.data.copy_(given)
 
-    def scorer(self, example: TreeExample) -> Scorer:
+    def scorer(self, example: RstExample) -> Scorer:
         windows = windows_of(example.units, self.encoder.tokenizer)
         encoded = self.encoder.encoded([self._masked(own.pieces) for own in windows])[:, 1:]
         edus = [
@@ -67,11 +67,11 @@ class TreeNetwork(nn.Module):
         mask = [self.encoder.tokenizer.mask]
         return [mask if hides else own for own, hides in zip(words, are_hidden, strict=True)]
 
-    def loss(self, examples: Sequence[TreeExample], batch: Sequence[TreeExample]) -> torch.Tensor:
+    def loss(self, examples: Sequence[RstExample], batch: Sequence[RstExample]) -> torch.Tensor:
         """Every split counts the same, whatever the size of its batch."""
         return torch.stack(list(map(self._summed_loss, examples))).sum() / _SPLITS_IN_A_BATCH
 
-    def _summed_loss(self, example: TreeExample) -> torch.Tensor:
+    def _summed_loss(self, example: RstExample) -> torch.Tensor:
         scorer, splits = self.scorer(example), example.splits
         starts, middles, ends = np.array([split[:3] for split in splits]).T
         counts = ends - starts - 1

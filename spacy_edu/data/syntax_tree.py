@@ -21,14 +21,16 @@ class Constituent(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Tree:
+class SyntaxTree:
     """One tag a word, and the phrases in pre-order. The first phrase spans every word."""
 
     tags: tuple[str, ...]
     phrases: tuple[Constituent, ...]
 
     @classmethod
-    def normalised(cls, tags: Iterable[str], phrases: Iterable[tuple[int, int, str]]) -> "Tree":
+    def normalised(
+        cls, tags: Iterable[str], phrases: Iterable[tuple[int, int, str]]
+    ) -> "SyntaxTree":
         """Build a tree from nested phrases, given outermost first where they share a span."""
         tags = tuple(tags)
         bare = (Constituent(start, end, _bare_label(label)) for start, end, label in phrases)
@@ -39,7 +41,7 @@ class Tree:
         return cls(tags, tuple(kept))
 
     @classmethod
-    def joined(cls, parts: Sequence["Tree"]) -> "Tree":
+    def joined(cls, parts: Sequence["SyntaxTree"]) -> "SyntaxTree":
         """Put the trees of a sentence's consecutive parts under one root."""
         if len(parts) == 1:
             return parts[0]
@@ -51,20 +53,20 @@ class Tree:
             tags += part.tags
         return cls.normalised(tags, phrases)
 
-    def select(self, words: Sequence[int]) -> "Tree":
+    def select(self, words: Sequence[int]) -> "SyntaxTree":
         """The tree over the given word indices, in order. A repeated index splits its word."""
         phrases = [
             (bisect_left(words, start), bisect_left(words, end), label)
             for start, end, label in self.phrases
         ]
-        return Tree.normalised((self.tags[i] for i in words), phrases)
+        return SyntaxTree.normalised((self.tags[i] for i in words), phrases)
 
-    def part(self, start: int, end: int) -> "Tree":
+    def part(self, start: int, end: int) -> "SyntaxTree":
         """The tree of the phrases that lie wholly within these words."""
         first, last = (bisect_left(self.phrases, (edge,)) for edge in (start, end))
         phrases = [(p.start - start, p.end - start, p.label) for p in self.phrases[first:last]]
         inside = [phrase for phrase in phrases if phrase[1] <= end - start]
-        return Tree.normalised(self.tags[start:end], inside)
+        return SyntaxTree.normalised(self.tags[start:end], inside)
 
 
 @lru_cache(maxsize=1024)

@@ -11,8 +11,8 @@ from ..encoding.pieces import PieceTokenizer
 from ..encoding.threads import in_threads
 from ..encoding.weights import Floats
 from .binary import Split, tree_from_splits
-from .decoding import Label, best_shape, labelled
 from .network import Network, Scorer
+from .search import Label, best_shape, labelled
 from .units import AFTER_HEADING, Unit, Window, windows_of
 
 # About GUM's longest document. Time is quadratic up to here, and linear beyond.
@@ -29,7 +29,7 @@ class _Part:
 
 
 @dataclass(frozen=True)
-class TreeParser:
+class DiscourseParser:
     """Holds no state, so threads may share it."""
 
     tokenizer: PieceTokenizer

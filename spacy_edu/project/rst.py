@@ -114,14 +114,14 @@ def _fit(
     output: Path,
 ) -> None:
     require_torch("Training a parser")
-    from ..training.tree_fitting import TreeRecipe, fit_tree_parser
+    from ..training.rst_fitting import RstRecipe, fit_discourse_parser
 
     try:
         settings = dict(Config().from_disk(config)["parser"])
-        start, recipe = start_of(settings), TreeRecipe(**settings)
+        start, recipe = start_of(settings), RstRecipe(**settings)
     except (KeyError, TypeError) as error:
         raise EduError(f"{config}: {error}. See configs/parser_default.cfg.") from error
     examples = [example for path in corpora for example in examples_of(_read(path))]
-    model = fit_tree_parser(examples, start, recipe, output, print)
+    model = fit_discourse_parser(examples, start, recipe, output, print)
     write_folder(output, model.stored)
     print_scores("Dev scores", RstRuntime(RstSettings(), "en", model), _read(dev_path))

@@ -10,7 +10,7 @@ from numbers import Real
 from ..data.document import Document
 from ..data.kinds import HEADING
 from ..errors import EduError
-from .pieces import Piece, pieces_of
+from .cuts import Piece, pieces_of
 
 Length = Callable[[str], float]
 _TIE = 1e-6

@@ -5,15 +5,15 @@ from itertools import chain
 
 import spacy
 
-from ..data.document import Document
-from ..data.languages import ANY_LANGUAGE
-from ..data.sentence import LabelledSentence
-from ..spacy_doc.conversion import annotated_doc
-from ..spacy_doc.tokenising import with_tokens
-from ..training.crfs import corpus_lemmas, labelled_sentences
-from .runtime import Runtime
-from .settings import Settings
-from .training import gold_passages
+from spacy_edu.data.document import Document
+from spacy_edu.data.languages import ANY_LANGUAGE
+from spacy_edu.data.sentence import LabelledSentence
+from spacy_edu.pipeline.runtime import Runtime
+from spacy_edu.pipeline.settings import Settings
+from spacy_edu.pipeline.training import gold_passages
+from spacy_edu.spacy_doc.conversion import annotated_doc
+from spacy_edu.spacy_doc.tokenising import with_tokens
+from spacy_edu.training.crfs import corpus_lemmas, labelled_sentences
 
 
 class Study:

@@ -1,0 +1,1 @@
+"""Cuts a segmented document into chunks for retrieval."""
