@@ -1,4 +1,4 @@
-"""A discourse tree as binary splits, which is how it is parsed and scored."""
+"""Converting between discourse trees and the binary splits that are predicted and scored."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -9,7 +9,7 @@ BOTH, LEFT, RIGHT = "NN", "NS", "SN"  # where the nucleus is
 
 
 class Split(NamedTuple):
-    """The EDUs from `start` up to `middle`, and those from there up to `end`."""
+    """A binary node: it joins the EDUs from `start` up to `middle` with those up to `end`."""
 
     start: int
     middle: int
@@ -19,29 +19,29 @@ class Split(NamedTuple):
 
 
 def splits_of(tree: DiscourseTree) -> list[Split]:
-    """Right-binarised, and in pre-order."""
-    splits = (split for index in range(len(tree.nodes)) for split in _splits(tree, index))
+    """Binarise the tree, and list its splits in pre-order.
+
+    Several nuclei branch to the right: (N (N N)). A nucleus takes the satellites on its left before
+    those on its right: ((S N) S). Both rules are those of educe, which Morey et al. (2017) used.
+    """
+    splits = (split for index in range(len(tree.nodes)) for split in _node_splits(tree, index))
     return sorted(splits, key=lambda split: (split.start, -split.end))
 
 
-def _splits(tree: DiscourseTree, index: int) -> Iterator[Split]:
-    """Satellites on the right attach before those on the left."""
-    children, end = [tree.nodes[child] for child in tree.children[index]], tree.nodes[index].end
-    nucleus = None
-    for child in children:
-        relation = str(child.relation)
-        if child.nuclearity == SATELLITE and nucleus:
-            yield Split(nucleus.start, child.start, child.end, LEFT, relation)
+def _node_splits(tree: DiscourseTree, index: int) -> Iterator[Split]:
+    """Binarise one node."""
+    parent, nuclei = tree.nodes[index], [tree.nodes[nucleus] for nucleus in tree.nuclei(index)]
+    for nucleus in nuclei[:-1]:
+        yield Split(nucleus.start, nucleus.end, parent.end, BOTH, str(nucleus.relation))
+    for child in map(tree.nodes.__getitem__, tree.children[index]):
+        if child.nuclearity == SATELLITE and child.start < nuclei[0].start:
+            yield Split(child.start, child.end, nuclei[0].end, RIGHT, str(child.relation))
         elif child.nuclearity == SATELLITE:
-            yield Split(child.start, child.end, end, RIGHT, relation)
-        else:
-            nucleus = child
-            if children[-1].nuclearity == NUCLEUS and child.end < end:
-                yield Split(child.start, child.end, end, BOTH, relation)
+            yield Split(parent.start, child.start, child.end, LEFT, str(child.relation))
 
 
 def tree_from_splits(splits: Sequence[Split], edu_count: int) -> DiscourseTree:
-    """A run of nuclei in one relation becomes one node."""
+    """Build a tree from its splits. A run of nuclei in one relation becomes one node."""
     by_extent = {(split.start, split.end): split for split in splits}
     nodes, pending = [], [Node(0, edu_count)]
     while pending:
