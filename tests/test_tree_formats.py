@@ -34,6 +34,7 @@ RS3 = """<rst><header><relations><rel name="cause" type="rst"/><rel name="list" 
 
 
 def random_tree(seed, count, roots=1, multinuclear=("list", "both")):
+    """Make a forest over `count` EDUs. The relation "both" is used for nuclei and satellites."""
     rng, builder = Random(seed), TreeBuilder(count)
     nodes = list(range(count))
     while len(nodes) > roots:
@@ -49,6 +50,7 @@ def random_tree(seed, count, roots=1, multinuclear=("list", "both")):
 
 
 def document_with(tree, texts=None):
+    """Make a document with this discourse tree, and these or else numbered units."""
     texts = texts or [f"unit {edu}." for edu in range(tree.edu_count)]
     starts = [len(" ".join(texts[:edu])) for edu in range(len(texts))] if len(texts) < 99 else []
     text = " ".join(texts)
@@ -57,6 +59,7 @@ def document_with(tree, texts=None):
 
 
 def through(document, folder, name):
+    """Write the document in a format, and read it back."""
     spacy_edu.write(document, folder / f"a.{name}", force=True)
     return read_one(folder / f"a.{name}")
 
@@ -66,6 +69,57 @@ def test_any_forest_survives_any_format(tmp_path_factory, seed, count, roots, na
     document = document_with(random_tree(seed, count, roots))
     copy = through(document, tmp_path_factory.mktemp("trees"), name)
     assert (copy.rst_tree, units(copy)) == (document.rst_tree, units(document))
+
+
+@given(
+    st.integers(),
+    st.lists(st.text("ab _!()|%20&#;\t\n\xa0", max_size=6).filter(str.strip), min_size=1),
+    st.sampled_from(FORMATS),
+)
+def test_any_names_survive_even_in_a_list_that_mixes_them(tmp_path_factory, seed, names, name):
+    tree, rng = random_tree(seed, 9), Random(seed)
+    nodes = (
+        node._replace(relation=rng.choice(names) + "s" * (node.nuclearity == SATELLITE))
+        if node.relation not in (None, SPAN)
+        else node
+        for node in tree.nodes
+    )
+    document = document_with(replace(tree, nodes=tuple(nodes)))
+    assert through(document, tmp_path_factory.mktemp("names"), name).rst_tree == document.rst_tree
+
+
+def test_dis_keeps_a_name_in_one_word_and_reads_one_with_spaces(tmp_path):
+    document = document_with(tree_from_splits([Split(0, 1, 2, "NS", "volitional cause")], 2))
+    assert through(document, tmp_path, "dis").rst_tree == document.rst_tree
+    written = (tmp_path / "a.dis").read_text()
+    assert "(rel2par volitional%20cause)" in written
+    (tmp_path / "b.dis").write_text(written.replace("%20", " "))
+    assert read_one(tmp_path / "b.dis").rst_tree == document.rst_tree
+
+
+@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize(("text", "expected"), [("", []), (" \n", []), ("Rain.", ["Rain."])])
+def test_a_text_that_is_too_short_for_a_tree_is_read_back(tmp_path, name, text, expected):
+    copy = through(Document("a", text, edus_from_starts(text, [])), tmp_path, name)
+    assert (units(copy), copy.rst_tree) == (expected, None)
+
+
+def test_a_nucleus_takes_its_left_satellites_first():
+    builder = TreeBuilder(5)
+    roles = [
+        (SATELLITE, "a"),
+        (SATELLITE, "b"),
+        (NUCLEUS, SPAN),
+        (SATELLITE, "c"),
+        (SATELLITE, "d"),
+    ]
+    tree = builder.tree([builder.join((edu, *role) for edu, role in enumerate(roles))])
+    assert splits_of(tree) == [
+        Split(0, 4, 5, "NS", "d"),
+        Split(0, 3, 4, "NS", "c"),
+        Split(0, 1, 3, "SN", "a"),
+        Split(1, 2, 3, "SN", "b"),
+    ]
 
 
 @given(st.integers(), st.integers(2, 14))

@@ -1,4 +1,4 @@
-"""SciDTB's dependency trees, which are JSON. Only the units are read."""
+"""dep, SciDTB's JSON format for discourse dependencies. Only the EDUs are read."""
 
 import json
 import re
@@ -15,6 +15,7 @@ _SHAPE = 'A .dep file looks like {"root": [{"id": 1, "text": "..."}]}.'
 
 
 def read(source: Source) -> Iterator[Document]:
+    """Read the file's one document, with its units in the order of their ids."""
     try:
         content = json.loads(source.text().removesuffix("\x1a"), strict=False)
     except (ValueError, RecursionError) as error:
@@ -25,14 +26,14 @@ def read(source: Source) -> Iterator[Document]:
         raise EduError(f'{source.place} has no list named "root". {_SHAPE}')
     texts: dict[int, str] = {}
     for index, unit in enumerate(units):
-        own = unit if isinstance(unit, dict) else {}
-        number = re.fullmatch(r"([0-9]{1,9})(\.0)?", str(own.get("id")))
-        if not number or int(number[1]) in texts or not isinstance(own.get("text"), str):
+        fields = unit if isinstance(unit, dict) else {}
+        number = re.fullmatch(r"([0-9]{1,9})(\.0)?", str(fields.get("id")))
+        if not number or int(number[1]) in texts or not isinstance(fields.get("text"), str):
             raise EduError(
                 f'{source.place}: entry {index} of "root" needs a text, and an id of its own. '
                 f"{_SHAPE}"
             )
-        texts[int(number[1])] = without_lone_surrogates(own["text"])
+        texts[int(number[1])] = without_lone_surrogates(fields["text"])
     # Unit 0 only stands for the root.
     document = document_from_units(source.name, (texts[n] for n in sorted(texts) if n))
     if any("relation" in unit for unit in units):

@@ -1,4 +1,4 @@
-"""RST-DT's bracketed discourse trees. A forest is one tree after another."""
+"""dis, RST-DT's format of bracketed discourse trees. A forest is one tree after another."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,7 +7,7 @@ from functools import partial
 from ..data.discourse import Node, checked_tree
 from ..data.document import Document
 from ..errors import EduError
-from .rst_trees import forest_of, one_word, with_tree
+from .rst_trees import escaped_relation, forest_of, unescaped_relation, with_tree
 from .sink import Sink
 from .source import Source
 from .units import PARAGRAPH_END, document_from_units, without_entities
@@ -19,14 +19,21 @@ _TEXT_START = re.compile(r"\(\s*text\s+_!")
 _TEXT_END = re.compile(r"_!\s*\)")
 _NODE = re.compile(
     r"\(\s*(Root|Nucleus|Satellite)\s*\(\s*(?:span|leaf)\s+(\d{1,9})(?:\s+(\d{1,9}))?\s*\)"
-    r"(?:\s*\(\s*rel2par\s+([^\s)]+))?"
+    r"(?:\s*\(\s*rel2par\s([^()]+))?"
 )
-_MISREAD = re.compile(r"&(?=#?\w+;)|(?<=_)!|\((?=\s*leaf)")
+# What our reader would take for an escape, for the end of a text or for a leaf.
+_RESERVED_IN_TEXT = re.compile(r"&(?=#?\w+;)|(?<=_)!|\((?=\s*leaf)")
+# Other readers of this format split a line at spaces and brackets.
+_RESERVED_IN_RELATION = r"[\s()]|(?<=_)!"
 _DEEPEST_INDENT = 40
 
 
 def read(source: Source) -> Iterator[Document]:
-    content = source.text()
+    """Read the file's one document, with its EDUs and discourse tree. It may be empty."""
+    content = source.text().removesuffix("\x1a")
+    if not content.strip():
+        yield document_from_units(source.name, ())
+        return
 
     def fault(offset: int, cause: str) -> EduError:
         line = len(re.findall(r"\r\n?|\n", content[:offset])) + 1
@@ -57,23 +64,30 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def _node(role: str, first: str, last: str, relation: str) -> Node:
-    extent = int(first) - 1, int(last or first)
-    return Node(*extent) if role == "Root" else Node(*extent, role.lower(), relation)
+    """Make a node from the file's fields, where EDUs count from 1 and `last` is included."""
+    start, end = int(first) - 1, int(last or first)
+    if role == "Root":
+        return Node(start, end)
+    return Node(start, end, role.lower(), unescaped_relation(" ".join(relation.split())))
 
 
 def write(documents: Iterable[Document], sink: Sink) -> None:
+    """Write each document's discourse tree, or each EDU as a root if it has none."""
     for document in documents:
         tree, edus = forest_of(document), document.require_edus()
         paragraphs = set(document.paragraph_starts())
         open_ends: list[int] = []
-        for start, end, nuclearity, relation in tree.nodes:
-            role = f"{_indent(open_ends)}( {(nuclearity or 'root').title()}"
-            link = f" (rel2par {one_word(relation)})" if nuclearity else ""
+        for node in tree.nodes:
+            start, end = node.start, node.end
+            role = f"{_indent(open_ends)}( {(node.nuclearity or 'root').title()}"
+            relation = escaped_relation(node.relation, _RESERVED_IN_RELATION)
+            link = f" (rel2par {relation})" if node.nuclearity else ""
             if end - start > 1:
                 sink.line(f"{role} (span {start + 1} {end}){link}")
                 open_ends.append(end)
                 continue
-            text = _MISREAD.sub(lambda mark: f"&#{ord(mark[0])};", document.one_line(edus[start]))
+            text = document.one_line(edus[start])
+            text = _RESERVED_IN_TEXT.sub(lambda mark: f"&#{ord(mark[0])};", text)
             text += PARAGRAPH_END * (end < len(edus) and edus[end].start in paragraphs)
             sink.line(f"{role} (leaf {end}){link} (text _!{text}_!) )")
             while open_ends and open_ends[-1] == end:
@@ -82,5 +96,5 @@ def write(documents: Iterable[Document], sink: Sink) -> None:
 
 
 def _indent(open_ends: list[int]) -> str:
-    """It stops growing, or a deep tree's file would be mostly spaces."""
+    """Indent by the depth, up to a limit, or a deep tree's file would be mostly spaces."""
     return "  " * min(len(open_ends), _DEEPEST_INDENT)

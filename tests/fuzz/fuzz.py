@@ -1,8 +1,9 @@
-"""Fuzzes our parsers with atheris. Any failure but an EduError stops it, and becomes a test.
+"""Fuzzes our file readers with atheris. Any failure but an EduError stops it: make that a test.
 
-python tests/fuzz/fuzz.py TARGET [-max_total_time=60]
+python tests/fuzz/fuzz.py TARGET [CORPUS_FOLDER] [-max_total_time=60]
 
 TARGET is a format's extension, such as dis, or a model's file, such as pass1.crfsuite.
+CORPUS_FOLDER keeps the inputs that reach new code, so that the next run starts from them.
 """
 
 import io
@@ -23,6 +24,7 @@ with atheris.instrument_imports(include=["spacy_edu"]):
     from spacy_edu import EduError, api
     from spacy_edu.formats.catalogue import FORMATS, WRITABLE
     from spacy_edu.formats.sink import Sink
+    from spacy_edu.formats.source import Source
     from spacy_edu.models.model import Model
     from spacy_edu.pipeline.runtime import Runtime
     from spacy_edu.pipeline.settings import Settings
@@ -31,13 +33,19 @@ ROOT = Path(__file__).parents[2]
 SAMPLE, NAME = ROOT / "assets" / "sample", "SAMPLE_story_market"
 STORED = ROOT / "tests" / "format1" / "pipeline" / "edu_segmenter"
 FILES = read_folder(STORED).files
+TREE_FILES = "rs3", "dis", "rsd", "jsonl"
 DOC = spacy.blank("en")("We left because it rained.")
 
 
 def format_target(extension, folder):
-    """What is read must also be sound, and fit every writer."""
+    """Give a seed file, and a function that reads any bytes as this format.
+
+    What is read must be sound and fit every writer, and its discourse tree must survive.
+    """
     path = folder / f"input.{extension}"
-    if extension in WRITABLE:
+    if extension in TREE_FILES:
+        api.write(api.read(SAMPLE / "rst" / "lisp_nary" / f"{NAME}.dis"), path)
+    elif extension in WRITABLE:
         api.write(api.read(SAMPLE / "dep" / f"{NAME}.conllu"), path)
     seed = (path if path.exists() else next(SAMPLE.rglob(f"{NAME}.{extension}"))).read_bytes()
 
@@ -48,12 +56,42 @@ def format_target(extension, folder):
             assert edges == sorted(edges) and all(e <= len(document.text) for e in edges)
             for name in set(WRITABLE) - {"spacy"} if document.edus is not None else ():
                 FORMATS[name].write([document], Sink(io.BytesIO()))
+            for name in TREE_FILES if document.rst_tree else ():
+                check_tree_survives(document, name)
 
     return seed, run
 
 
+def check_tree_survives(document, format_name):
+    """Write the document and read it back. Its discourse tree may change only with a warning."""
+
+    def shape(tree):
+        # A file cannot hold a lone surrogate, nor XML a control character.
+        return tree and [
+            (
+                node.start,
+                node.end,
+                node.nuclearity,
+                str(node.relation).isprintable() and node.relation,
+            )
+            for node in tree.nodes
+        ]
+
+    file = io.BytesIO()
+    with warnings.catch_warnings(record=True) as warned:
+        warnings.simplefilter("always")
+        FORMATS[format_name].write([document], Sink(file))
+        try:
+            (copy,) = FORMATS[format_name].read(Source(file, "copy", "copy"))
+        except EduError as error:
+            raise AssertionError(f"our {format_name} cannot be read") from error
+    if not warned:
+        for ours, copied in zip(shape(document.rst_tree), shape(copy.rst_tree), strict=True):
+            assert ours[:3] == copied[:3] and ours[3] in (False, copied[3]), (format_name, ours)
+
+
 def model_target(name, folder):
-    """The hash is taken as right, so that the bytes reach the parser behind it."""
+    """Give a model's file, and a function that loads any bytes as that file, with no hash check."""
 
     def run(data):
         if name == MANIFEST:
@@ -81,7 +119,7 @@ def main(target, *options):
             with suppress(EduError):
                 run(data)
 
-        atheris.Setup([sys.argv[0], str(seeds), "-timeout=20", *options], allowing_our_error)
+        atheris.Setup([sys.argv[0], "-timeout=20", *options, str(seeds)], allowing_our_error)
         atheris.Fuzz()
 
 
