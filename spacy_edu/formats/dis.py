@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from ..data.discourse import Node, checked_tree
+from ..data.discourse import DiscourseTree, Node, TreeFault, checked_tree
 from ..data.document import Document
 from ..errors import EduError
 from .rst_trees import escaped_relation, forest_of, unescaped_relation, with_tree
@@ -21,6 +21,7 @@ _NODE = re.compile(
     r"\(\s*(Root|Nucleus|Satellite)\s*\(\s*(?:span|leaf)\s+(\d{1,9})(?:\s+(\d{1,9}))?\s*\)"
     r"(?:\s*\(\s*rel2par\s([^()]+))?"
 )
+_PART_OF_A_NODE = re.compile(r"\(\s*(?:Root|Nucleus|Satellite|span|leaf|rel2par)\b[^)]{0,30}")
 # What our reader would take for an escape, for the end of a text or for a leaf.
 _RESERVED_IN_TEXT = re.compile(r"&(?=#?\w+;)|(?<=_)!|\((?=\s*leaf)")
 # Other readers of this format split a line at spaces and brackets.
@@ -59,8 +60,16 @@ def read(source: Source) -> Iterator[Document]:
     structure = " ".join([*outside_text, content[position:]])
     if count != (last := int(_ROOT.findall(structure)[-1])):
         raise fault(position, f"the file ends after {count} of its {last} leaves")
-    build = partial(checked_tree, [_node(*found) for found in _NODE.findall(structure)], count)
+    build = partial(_tree, structure, count)
     yield with_tree(document_from_units(source.name, units), source.place, count, build)
+
+
+def _tree(structure: str, edu_count: int) -> DiscourseTree | None:
+    """Build the discourse tree from the file's content, less the units' texts."""
+    # A mistyped node must not be skipped, as its children would silently go to its parent.
+    if stray := _PART_OF_A_NODE.search(_NODE.sub(" ", structure)):
+        raise TreeFault(f"the node at {' '.join(stray[0].split())!r} is mistyped")
+    return checked_tree([_node(*found) for found in _NODE.findall(structure)], edu_count)
 
 
 def _node(role: str, first: str, last: str, relation: str) -> Node:
