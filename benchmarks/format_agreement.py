@@ -11,10 +11,12 @@ from spacy_edu.evaluation.measures import Annotation
 
 
 def boundaries(path: Path) -> dict[str, frozenset[int]]:
+    """Give the EDU boundaries of each document under this path, by its name."""
     return {document.name: Annotation.of(document).edus for document in read(path)}
 
 
 def main(gum: Path, *others: Path) -> bool:
+    """Compare each copy with GUM's CoNLL-U files, print the counts, and say whether all agree."""
     expected = boundaries(gum / "dep")
     all_agree = True
     for path in (gum / "rst" / "rstweb", gum / "rst" / "lisp_nary", *others):

@@ -1,4 +1,4 @@
-"""Checks that GUM's trees survive every format, and that our dependencies are rst2dep's.
+"""Checks that GUM's discourse trees survive every format, and that our dependencies are rst2dep's.
 
 python -m benchmarks.tree_agreement GUM/rst
 """
@@ -16,11 +16,13 @@ from spacy_edu.rst.dependencies import links_of
 
 
 def through(document: Document, path: Path) -> Document:
+    """Write the document to this path, and read it back."""
     write(document, path)
     return next(read(path))
 
 
 def checks(path: Path, scratch: Path) -> dict[str, bool]:
+    """Run every check on one of GUM's rs4 files, and say which hold."""
     (document,) = read(path)
     tree = document.rst_tree
     results = {"is one tree": tree is not None and len(tree.roots) == 1}
@@ -28,9 +30,9 @@ def checks(path: Path, scratch: Path) -> dict[str, bool]:
         copy = through(through(document, scratch / f"a.{name}"), scratch / "b.rs3")
         results[f"through {name}"] = (copy.rst_tree, copy.text) == (tree, document.text)
     for folder, name in (("lisp_nary", "dis"), ("dependencies", "rsd")):
-        if (theirs := path.parent.parent / folder / f"{path.stem}.{name}").is_file():
-            results[f"is GUM's {name}"] = next(read(theirs)).rst_tree == tree
-    ours = [(own.head, own.relation) for own in links_of(tree)]
+        if (gum_file := path.parent.parent / folder / f"{path.stem}.{name}").is_file():
+            results[f"is GUM's {name}"] = next(read(gum_file)).rst_tree == tree
+    ours = [(link.head, link.relation) for link in links_of(tree)]
     for name, file in (("rs4", path), ("our rs3", scratch / "b.rs3")):
         rows = [line.split("\t") for line in make_rsd(str(file)).splitlines() if line]
         found = [(int(r[6]) - 1, r[7][:-2]) if r[6] != "0" else (None, None) for r in rows]
@@ -39,13 +41,14 @@ def checks(path: Path, scratch: Path) -> dict[str, bool]:
 
 
 def main(folder: str) -> int:
+    """Print how many documents pass each check, and give the exit code."""
     warnings.filterwarnings("ignore", ".*not carried over", EduWarning)
     passed, tried = Counter(), Counter()
     with tempfile.TemporaryDirectory() as scratch:
         for path in sorted(Path(folder).glob("rstweb/GUM_*.rs4")):
-            for name, holds in (
-                {} if "reddit" in path.name else checks(path, Path(scratch))
-            ).items():
+            if "reddit" in path.name:  # its words are masked
+                continue
+            for name, holds in checks(path, Path(scratch)).items():
                 tried[name] += 1
                 passed[name] += holds
                 if not holds:

@@ -19,6 +19,7 @@ NOTES = NOTES.replace("\n", "\r\n")
 
 @pytest.fixture
 def two_annotations(cli):
+    """Write two folders that differ in one boundary, and give the command that compares them."""
     for folder, files in {
         "first": {"a": "We left\nbecause it rained.", "b": "It was late\nwhen we came."},
         "second": {"a": "We left\nbecause it rained.", "b": "It was\nlate when we came."},
@@ -29,7 +30,7 @@ def two_annotations(cli):
     return "evaluate", "first", "--predicted", "second"
 
 
-def test_an_untouched_file_shows_no_change_and_a_corrected_one_just_its_own(cli):
+def test_an_untouched_file_shows_no_change_and_a_corrected_one_just_the_correction(cli):
     Path("a.md").write_bytes(NOTES.encode())
     assert cli("segment", "a.md", "-o", "a.rs3")[0] == 0
     assert read_one("a.rs3").text == NOTES
@@ -62,7 +63,7 @@ def test_rs3_keeps_any_whitespace(tmp_path_factory, text, cuts):
 
 def test_each_document_is_scored_and_each_difference_shown(cli, two_annotations):
     scores = json.loads(cli(*two_annotations, "--json")[1])["by_document"]
-    assert [(own["document"], own["edu_all_f"], own["missed"]) for own in scores] == [
+    assert [(row["document"], row["edu_all_f"], row["missed"]) for row in scores] == [
         ("a", 1.0, 0),
         ("b", 0.5, 1),
     ]

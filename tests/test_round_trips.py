@@ -25,6 +25,7 @@ gap = st.sampled_from([" ", " ", "\n", "\t ", "\xa0", "\r\n\r\n"])
 
 @st.composite
 def documents(draw, word=word):
+    """Draw a short document with awkward words and gaps, and with tokens, sentences and EDUs."""
     text, tokens, edus, sentences = "", [], [], []
     for content, space, level in draw(
         st.lists(st.tuples(word, gap, st.integers(0, 2)), min_size=1, max_size=8)
@@ -44,6 +45,7 @@ def folder(tmp_path_factory):
 
 
 def opening_words(document, offsets):
+    """Turn character offsets into the indices of words, which survive a change of spacing."""
     return [len(document.text[:offset].split()) for offset in offsets]
 
 
@@ -92,7 +94,7 @@ def test_dis_is_read_back(folder, document):
 
 
 @given(st.lists(word, min_size=1, max_size=6))
-def test_trees_are_read_back(folder, words):
+def test_constituency_trees_are_read_back(folder, words):
     tree = write_brackets(words, SyntaxTree.normalised(["NN"] * len(words), [(0, len(words), "S")]))
     (folder / "a.ptb").write_bytes(tree.encode())
     found = read_one(folder / "a.ptb")

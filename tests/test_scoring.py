@@ -1,3 +1,5 @@
+"""The measures of a segmentation, as `nlp.evaluate` gives them."""
+
 import pytest
 import spacy
 from helpers import build, sample_examples
@@ -8,7 +10,7 @@ from spacy_edu.evaluation.measures import Confusion
 
 
 def annotated(vocab, marked):
-    """In the text, | opens an EDU and || a sentence."""
+    """Make a Doc from a text in which | opens an EDU and || a sentence."""
     words, edu_starts, sent_starts = [], [], []
     for word in marked.split():
         edu_starts += [len(words)] * word.startswith("|")

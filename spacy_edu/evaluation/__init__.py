@@ -1,1 +1,1 @@
-"""Measures, reports and explanations."""
+"""Scoring EDUs and discourse trees against gold ones, and explaining a segmenter's decisions."""

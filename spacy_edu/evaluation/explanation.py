@@ -1,4 +1,4 @@
-"""A segmenter's decisions, in words."""
+"""Explaining a segmenter's decisions in words, for `spacy-edu explain`."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -8,9 +8,11 @@ from ..segmenter.constituents import Constituents
 from ..segmenter.crf import Crf, Vector
 from ..segmenter.passes import Segmenter
 
+# A position that is no boundary is still explained if its probability reaches this.
 NEAR_MISS = 0.1
 FEATURES_SHOWN = 6
 
+# A feature's name is a subject and a predicate, such as left.tag.
 _SUBJECTS = {
     "left.starts": "the largest phrase that starts with the word before",
     "left.ends": "the largest phrase that ends here",
@@ -53,7 +55,10 @@ _SOURCES = {"encoder": "the encoder's reading of the text", "base": "the base mo
 def explain_sentence(
     segmenter: Segmenter, sentence: ParsedSentence, threshold: float | None
 ) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each boundary and near miss that the model decided, with its position."""
+    """Explain each boundary and near miss, and give the index of the word that it precedes.
+
+    Positions that a rule decided, and not the model, are left out.
+    """
     result = segmenter.in_full(sentence)
     syntax = Constituents(sentence.tree)
     for index, is_boundary in enumerate(result.final.decisions(threshold)):
@@ -65,16 +70,16 @@ def explain_sentence(
                     "is_boundary": is_boundary,
                     "first_pass": result.initial.probabilities[index],
                     "second_pass": score if segmenter.second else None,
-                    "tree": _tree_around(sentence, syntax, position),
-                    "features": _heaviest(
+                    "tree": _constituents_around(sentence, syntax, position),
+                    "features": _strongest_features(
                         segmenter.second or segmenter.first, result.vectors[index]
                     ),
                 },
             )
 
 
-def _tree_around(sentence: ParsedSentence, syntax: Constituents, position: int) -> str:
-    """The lowest phrase over both words and its children, with a bar at the position."""
+def _constituents_around(sentence: ParsedSentence, syntax: Constituents, position: int) -> str:
+    """Show the children of the lowest phrase that spans the position, with a bar at that place."""
     parent = syntax.lowest_spanning(position - 1, position + 1)
     parts = []
     for child in parent.children:
@@ -84,8 +89,8 @@ def _tree_around(sentence: ParsedSentence, syntax: Constituents, position: int) 
     return f"({parent.label} {' '.join(parts)})"
 
 
-def _heaviest(crf: Crf, vector: Vector) -> list[tuple[str, float]]:
-    """The features that add most to the log-odds of a boundary, or take most away."""
+def _strongest_features(crf: Crf, vector: Vector) -> list[tuple[str, float]]:
+    """List the features that add most to the log-odds of a boundary, or take most away."""
     weights: dict[str, float] = {}
     for name, value in vector.items():
         description = describe_feature(name)
@@ -94,6 +99,7 @@ def _heaviest(crf: Crf, vector: Vector) -> list[tuple[str, float]]:
 
 
 def describe_feature(feature: str) -> str:
+    """Put a CRF feature's name into words: "right.tag=IN" is "the word after is tagged IN"."""
     head, _, rest = feature.partition(".")
     if head in _SOURCES:
         return _SOURCES[head]

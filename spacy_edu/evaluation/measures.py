@@ -1,12 +1,19 @@
-"""The measures. Offsets here count only characters other than whitespace, so that two
-annotations of one text can be compared however each was tokenised and spaced."""
+"""The measures of a segmentation: precision, recall, F1 and kappa.
+
+Offsets here count only the characters that are not whitespace. Two annotations of one text can then
+be compared however each was tokenised and spaced.
+"""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import astuple, dataclass
 from itertools import accumulate, pairwise
+from typing import TypeVar
 
 from ..data.document import Document
+
+Label = TypeVar("Label", bound=Hashable)
 
 
 @dataclass(frozen=True)
@@ -33,11 +40,12 @@ class Annotation:
         )
 
     def spans(self) -> set[tuple[int, int]]:
+        """Give each EDU's start and end."""
         return set(pairwise([*sorted(self.edus), self.length]))
 
 
 def visible_before(text: str) -> list[int]:
-    """For each offset, how many characters other than whitespace precede it."""
+    """Count, for each offset, the characters before it that are not whitespace."""
     return list(accumulate((not character.isspace() for character in text), initial=0))
 
 
@@ -45,8 +53,26 @@ def without_whitespace(text: str) -> str:
     return re.sub(r"\s+", "", text)
 
 
+def cohen_kappa(pairs: Mapping[tuple[Label, Label], int]) -> float | None:
+    """Compute Cohen's kappa from how often each pair of labels was given to one item.
+
+    It is None if there are no items, and 1 if both sides give them all one and the same label.
+    """
+    first, second, agreed = Counter[Label](), Counter[Label](), 0
+    for (gold, predicted), count in pairs.items():
+        first[gold] += count
+        second[predicted] += count
+        agreed += count * (gold == predicted)
+    if not (total := first.total()):
+        return None
+    by_chance = sum(count * second[label] for label, count in first.items())
+    return (total * agreed - by_chance) / (total**2 - by_chance) if by_chance < total**2 else 1.0
+
+
 @dataclass(frozen=True)
 class Confusion:
+    """The counts of a yes-or-no decision: true and false positives, false and true negatives."""
+
     found: int = 0
     spurious: int = 0
     missed: int = 0
@@ -56,6 +82,7 @@ class Confusion:
     def of(
         cls, gold: Iterable[object], predicted: Iterable[object], candidates: Iterable[object] = ()
     ) -> "Confusion":
+        """Compare two sets of marked items. `candidates` holds all that could have been marked."""
         gold, predicted = set(gold), set(predicted)
         neither = set(candidates) - gold - predicted
         return cls(
@@ -66,10 +93,11 @@ class Confusion:
         return Confusion(*map(sum, zip(astuple(self), astuple(other), strict=True)))
 
     def other_class(self) -> "Confusion":
+        """Count the same decisions with "no" as the positive answer."""
         return Confusion(self.rejected, self.missed, self.spurious, self.found)
 
     def prf(self) -> tuple[float, float, float]:
-        """Precision, recall and F1, each 0 where there is nothing to divide by."""
+        """Give precision, recall and F1, each 0 where there is nothing to divide by."""
         predicted, gold = self.found + self.spurious, self.found + self.missed
         return (
             self.found / max(predicted, 1),
@@ -78,17 +106,15 @@ class Confusion:
         )
 
     def kappa(self) -> float:
-        """Cohen's kappa, with each candidate as one decision."""
-        total = max(sum(astuple(self)), 1)
-        gold, predicted = (self.found + self.missed) / total, (self.found + self.spurious) / total
-        by_chance = gold * predicted + (1 - gold) * (1 - predicted)
-        agreed = (self.found + self.rejected) / total
-        return (agreed - by_chance) / (1 - by_chance) if by_chance < 1 else 1.0
+        """Give Cohen's kappa, with each candidate as one decision. It is 1 if there are none."""
+        outcomes = (True, True), (False, True), (True, False), (False, False)
+        kappa = cohen_kappa(dict(zip(outcomes, astuple(self), strict=True)))
+        return 1.0 if kappa is None else kappa
 
 
 @dataclass(frozen=True)
 class Tally:
-    """Counts that add up over documents."""
+    """The counts of boundaries and of whole EDUs. Tallies of several documents can be added."""
 
     in_sentence: Confusion = Confusion()
     all_boundaries: Confusion = Confusion()
@@ -111,6 +137,10 @@ class Tally:
         )
 
     def scores(self, key: str = "edu") -> dict[str, float]:
+        """Name each score as spaCy does, after the span group `key`.
+
+        As in the paper, the B class is the in-sentence boundaries, and the C class the other words.
+        """
         b_class, c_class = self.in_sentence.prf(), self.in_sentence.other_class().prf()
         measures = {
             key: b_class,

@@ -1,4 +1,4 @@
-"""Which document of a second annotation belongs to which gold one."""
+"""Pairing each gold document with its counterpart in a second annotation."""
 
 import re
 from collections import defaultdict
@@ -14,7 +14,11 @@ def paired(
     predicted: list[Document],
     on_fault: Callable[[EduError], None] = raise_fault,
 ) -> list[tuple[Document, Document]]:
-    """Documents pair by name and text, else by text, else by name. One on each side always pair."""
+    """Pair the documents by name and text, else by text alone, else by name alone.
+
+    If each side has just one document, they always pair. A gold document that is left over is
+    reported to `on_fault`.
+    """
     if len(gold) == len(predicted) == 1:
         return [(gold[0], predicted[0])]
     partners: dict[int, Document] = {}
@@ -26,13 +30,15 @@ def paired(
         for index, document in enumerate(gold):
             if index not in partners and (candidates := waiting[key(document)]):
                 # Among copies of one text, an export such as project_name_user has the name in it.
-                number = next((n for n in candidates if _echoes(free[n], document)), candidates[0])
+                named = (n for n in candidates if _contains_name(free[n], document))
+                number = next(named, candidates[0])
                 candidates.remove(number)
                 partners[index] = free.pop(number)
     for index, document in enumerate(gold):
         if index not in partners:
             # Its text was edited. The name may still find it, and the difference be shown.
-            edited = next((n for n, other in free.items() if _echoes(other, document)), None)
+            named = (n for n, other in free.items() if _contains_name(other, document))
+            edited = next(named, None)
             if edited is None:
                 cause = (
                     f"no prediction is named {document.name!r} or has its text. Give each "
@@ -51,6 +57,7 @@ def _text(document: Document) -> str:
     return without_whitespace(document.text)
 
 
-def _echoes(document: Document, gold: Document) -> bool:
-    own, wanted = (re.sub(r"[\W_]+", " ", f" {d.name} ") for d in (document, gold))
-    return wanted in own
+def _contains_name(document: Document, gold: Document) -> bool:
+    """Tell whether the gold document's name stands, as whole words, in this document's name."""
+    name, gold_name = (re.sub(r"[\W_]+", " ", f" {d.name} ") for d in (document, gold))
+    return gold_name in name

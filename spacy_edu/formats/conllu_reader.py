@@ -1,4 +1,7 @@
-"""Reading CoNLL-U and DISRPT's .tok, which has the same columns and no sentences."""
+"""Reading CoNLL-U and DISRPT's .tok, which has the same columns and no sentences.
+
+A block is the comments and rows between two blank lines: a sentence, or a whole document in .tok.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -22,10 +25,12 @@ _MOST_IN_A_TOKEN = 50
 
 
 def read(source: Source) -> Iterator[Document]:
+    """Read each document of a CoNLL-U file."""
     return _documents(source, "conllu")
 
 
 def read_tok(source: Source) -> Iterator[Document]:
+    """Read each document of a .tok file."""
     return _documents(source, "tok")
 
 
@@ -36,6 +41,7 @@ def _documents(source: Source, format_name: str) -> Iterator[Document]:
 
 
 def _named_groups(source: Source) -> Iterator[tuple[str, list[ConlluSentence]]]:
+    """Group the blocks into documents, each with its name. "# newdoc" opens one."""
     name, count = source.name, 0
     blocks: list[ConlluSentence] = []
     for block in _blocks(source):
@@ -52,6 +58,7 @@ def _named_groups(source: Source) -> Iterator[tuple[str, list[ConlluSentence]]]:
 
 
 def _blocks(source: Source) -> Iterator[ConlluSentence]:
+    """Cut the file into blocks. One with a bad row is reported, and marked as broken."""
     block, last_word = ConlluSentence(1), 0
     for number, line in source.numbered_lines():
         is_comment = line.lstrip().startswith("#")
@@ -77,6 +84,7 @@ def _blocks(source: Source) -> Iterator[ConlluSentence]:
 
 
 def _row(source: Source, number: int, line: str, last_word: int) -> list[str]:
+    """Cut a line into its ten columns, and check that its word follows the word `last_word`."""
     row = [cell.strip() for cell in line.split("\t")]
     if len(row) != MISC + 1:
         raise source.fault(
@@ -94,6 +102,7 @@ def _row(source: Source, number: int, line: str, last_word: int) -> list[str]:
 def _document(
     source: Source, name: str, blocks: list[ConlluSentence], format_name: str
 ) -> Document:
+    """Rebuild a document's text from its words, and find its sentences and EDUs."""
     parts: list[str] = []
     tokens, lemmas, sentence_starts, edu_starts = [], [], [], []
     length, gap, label = 0, "", start_label(blocks)
@@ -128,27 +137,33 @@ def _document(
 
 
 def start_label(blocks: Sequence[ConlluSentence]) -> re.Pattern[str]:
-    """What marks an EDU's first word. DISRPT's copy of GUM has two labels, which differ."""
+    """Choose the pattern that marks an EDU's first word in the MISC column.
+
+    DISRPT's copy of GUM has both DISRPT's label and GUM's, and they differ. DISRPT's label wins.
+    """
     has_disrpt = any(_DISRPT_LABEL.search(row[MISC]) for block in blocks for row in block.rows)
     return _DISRPT_START if has_disrpt else _GUM_START
 
 
 def _spaced_words(block: ConlluSentence) -> Iterator[tuple[list[str], bool, str]]:
-    """Each word, whether a space follows it, and its MISC with that of a token that it opens."""
+    """Give each word's row, whether a space follows the word, and its MISC column.
+
+    The first word of a multiword token also gets that token's MISC.
+    """
     forms = {int(row[ID]): row[FORM] for row in block.words()}
     spaces: dict[int, bool] = {}
-    of_tokens: dict[int, str] = {}
+    token_misc: dict[int, str] = {}
     for row in block.rows:
         if "." in row[ID]:
             continue
         has_space = "SpaceAfter=No" not in row[MISC].split("|")
         first, _, last = row[ID].partition("-")
         if last:
-            of_tokens[int(first)] = row[MISC]
+            token_misc[int(first)] = row[MISC]
             inside = range(int(first), min(int(last), int(first) + _MOST_IN_A_TOKEN) + 1)
             # "don't" is its words run together; French "du" is not "de" and "le".
             is_joined = "".join(forms.get(i, "") for i in inside) == row[FORM]
             spaces |= dict.fromkeys(inside, not is_joined) | {int(last): has_space}
         else:
-            misc = f"{row[MISC]}|{of_tokens.get(int(first), '')}"
+            misc = f"{row[MISC]}|{token_misc.get(int(first), '')}"
             yield row, spaces.get(int(first), has_space), misc

@@ -13,14 +13,17 @@ _EDU_LABEL = re.compile("(Discourse|BeginSeg|Seg)=", re.IGNORECASE)
 
 
 def write(documents: Iterable[Document], sink: Sink) -> None:
+    """Write the documents as CoNLL-U."""
     _write(documents, sink, "conllu")
 
 
 def write_tok(documents: Iterable[Document], sink: Sink) -> None:
+    """Write the documents as DISRPT's .tok."""
     _write(documents, sink, "tok")
 
 
 def _write(documents: Iterable[Document], sink: Sink, format_name: str) -> None:
+    """Write each document's rows as they were read, or else new ones, with its EDUs marked."""
     for number, document in enumerate(documents):
         kept = document.originals.conllu if format_name == "conllu" else document.originals.tok
         blocks = list(kept) or list(_new_blocks(document, format_name))
@@ -38,6 +41,7 @@ def _opening(document: Document) -> str:
 
 
 def _new_blocks(document: Document, format_name: str) -> Iterator[ConlluSentence]:
+    """Make a document's rows, with no EDU labels yet: a block a sentence, or one for .tok."""
     tokens = document.tokens_or_words()
     starts = [start for start, _ in tokens]
     paragraphs = indices_from(starts, document.paragraph_starts())
@@ -64,7 +68,10 @@ def _new_blocks(document: Document, format_name: str) -> Iterator[ConlluSentence
 
 
 def _labelled(blocks: list[ConlluSentence], document: Document) -> Iterator[ConlluSentence]:
-    """The blocks with the document's EDUs, in the kind of DISRPT label that they came with."""
+    """Mark the document's EDUs in the blocks, in the style of DISRPT label that the blocks had.
+
+    Blocks that already hold exactly these EDUs, as an annotator's, are left unchanged.
+    """
     edus = document.require_edus()
     starts = [start for start, _ in document.tokens_or_words()]
     first_words = indices_from(starts, (edu.start for edu in edus))

@@ -1,4 +1,4 @@
-"""One EDU a line, as RST-DT and rstWeb have it."""
+"""edus, the format with one EDU a line that RST-DT and rstWeb use."""
 
 from collections.abc import Iterable, Iterator
 
@@ -9,11 +9,12 @@ from .units import document_from_units
 
 
 def read(source: Source) -> Iterator[Document]:
+    """Read the file as one document. Blank lines are ignored."""
     yield document_from_units(source.name, (line for _, line in source.numbered_lines()))
 
 
 def write(documents: Iterable[Document], sink: Sink) -> None:
-    """A blank line parts one document from the next."""
+    """Write each EDU on a line, with a blank line between documents."""
     for number, document in enumerate(documents):
         if number:
             sink.line()

@@ -1,4 +1,4 @@
-"""DPLP's .merge: a line a word, with the number of its EDU in the last column."""
+"""merge, the input of the DPLP discourse parser: a line a word, with its EDU's number last."""
 
 import re
 from bisect import bisect_right
@@ -13,14 +13,14 @@ from ..spacy_doc.words import Words
 from .conllu_reader import HEAD, RELATION, TAG
 from .sink import Sink
 
-# A word's share of its tree: the brackets that open before it, and those that close after it.
+# A word's share of its constituency tree: the brackets that open before it and close after it.
 _SHARE = re.compile(r"(?:\([^\s()]+ )*\(([^\s()]+) [^\s()]+\)+")
-
-
+# The tag, dependency relation, head and entity type of a word of which nothing is known.
 _UNKNOWN = "_", "_", -1, "O"
 
 
 def write(documents: Iterable[Document], sink: Sink) -> None:
+    """Write a line for each word, and a blank line after each sentence."""
     for document in documents:
         tokens = document.tokens_or_words()
         edu_starts = [edu.start for edu in document.require_edus()]
@@ -44,9 +44,10 @@ def write(documents: Iterable[Document], sink: Sink) -> None:
 def _syntax(
     document: Document, tokens: Sequence[tuple[int, int]]
 ) -> Iterator[tuple[str, str, int, str, str]]:
-    """Each word's tag, relation, head, entity type and share of the tree, as far as known.
+    """Give each word's tag, relation, head, entity type and share of its constituency tree.
 
-    A head counts the document's words from 0, and is -1 for none.
+    A head counts the document's words from 0, and is -1 for none. The iterator never ends: it goes
+    on with placeholders.
     """
     doc = original_doc(document)
     known = _from_conllu(document) if document.originals.conllu else iter(())
@@ -60,6 +61,7 @@ def _syntax(
 
 
 def _from_conllu(document: Document) -> Iterator[tuple[str, str, int, str]]:
+    """Give each word's tag, relation, head and entity type from the rows that were read."""
     first = 0
     for block in document.originals.conllu:
         for row in block.words():
@@ -69,6 +71,7 @@ def _from_conllu(document: Document) -> Iterator[tuple[str, str, int, str]]:
 
 
 def _from_doc(doc: Doc) -> Iterator[tuple[str, str, int, str]]:
+    """Give each word's tag, relation, head and entity type. Whitespace tokens are skipped."""
     words = {token: word for word, token in enumerate(Words(doc).tokens)}
     for token in map(doc.__getitem__, words):
         head = next((words[above.i] for above in token.ancestors if above.i in words), -1)

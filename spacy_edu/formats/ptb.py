@@ -1,4 +1,4 @@
-"""Penn Treebank trees: as a document of their own, or as the parses of another."""
+"""Penn Treebank files of constituency trees: read as a document, or added to another document."""
 
 import re
 from collections.abc import Iterator
@@ -17,6 +17,7 @@ _QUOTES = "\"'`‘’“”"
 
 
 def read(source: Source) -> Iterator[Document]:
+    """Read the file as one document, with its words, sentences and constituency trees."""
     words: list[str] = []
     tokens, sentence_starts, trees = [], [], []
     offset = 0
@@ -31,18 +32,21 @@ def read(source: Source) -> Iterator[Document]:
     yield Document(source.name, " ".join(words), None, tokens, sentence_starts, trees=trees)
 
 
-def with_trees(document: Document, parsed: Document) -> Document:
-    """The document with the trees, and with their words and sentences unless it has its own."""
-    if parsed.trees is None or parsed.tokens is None:
-        raise EduError(f"{parsed.place} holds no trees. Use Penn Treebank files (.ptb or .mrg).")
-    if document.tokens is not None and len(document.tokens) == len(parsed.tokens):
-        first_words = set(parsed.sentence_starts or ())
-        pairs = zip(document.tokens, parsed.tokens, strict=True)
-        starts = [own[0] for own, theirs in pairs if theirs[0] in first_words]
-        return replace(document, trees=parsed.trees, sentence_starts=starts)
+def with_trees(document: Document, treebank: Document) -> Document:
+    """Give the document the constituency trees and sentences of `treebank`, which has its text.
+
+    A document with as many tokens as the trees keeps its tokens. Any other gets the trees' words.
+    """
+    if treebank.trees is None or treebank.tokens is None:
+        raise EduError(f"{treebank.place} holds no trees. Use Penn Treebank files (.ptb or .mrg).")
+    if document.tokens is not None and len(document.tokens) == len(treebank.tokens):
+        first_words = set(treebank.sentence_starts or ())
+        pairs = zip(document.tokens, treebank.tokens, strict=True)
+        starts = [token[0] for token, leaf in pairs if leaf[0] in first_words]
+        return replace(document, trees=treebank.trees, sentence_starts=starts)
     tokens, starts, trees = [], [], []
     offset = 0
-    for words, tree in read_brackets("\n".join(parsed.trees), parsed.place):
+    for words, tree in read_brackets("\n".join(treebank.trees), treebank.place):
         kept = []
         for i, word in enumerate(words):
             span = _next_span(document.text, offset, word)
@@ -52,12 +56,12 @@ def with_trees(document: Document, parsed: Document) -> Document:
                 offset = span[1]
             # Treebanks add a full stop after a sentence's last abbreviation.
             elif any(map(str.isalnum, word)):
-                raise _mismatch(document, parsed, offset, repr(word))
+                raise _mismatch(document, treebank, offset, repr(word))
         if kept:
             starts.append(tokens[-len(kept)][0])
             trees.append(write_brackets([words[i] for i in kept], tree.select(kept)))
     if document.text[offset:].strip():
-        raise _mismatch(document, parsed, offset, "no more words")
+        raise _mismatch(document, treebank, offset, "no more words")
     return replace(
         document,
         tokens=tokens,
@@ -69,6 +73,7 @@ def with_trees(document: Document, parsed: Document) -> Document:
 
 
 def _next_span(text: str, offset: int, word: str) -> tuple[int, int] | None:
+    """Find a treebank's word at this offset of the text, in any spelling of quotes and brackets."""
     following = _NEXT_WORD.search(text, offset)
     if following is None:
         return None
@@ -83,8 +88,8 @@ def _next_span(text: str, offset: int, word: str) -> tuple[int, int] | None:
     )
 
 
-def _mismatch(document: Document, parsed: Document, offset: int, found: str) -> EduError:
+def _mismatch(document: Document, treebank: Document, offset: int, found: str) -> EduError:
     return EduError(
-        f"{parsed.place} has {found} where {document.place} has "
+        f"{treebank.place} has {found} where {document.place} has "
         f"{document.text[offset : offset + 40].strip()!r}. The trees must be of the same text."
     )

@@ -1,4 +1,4 @@
-"""An output file, and the options of its writer."""
+"""An output file, as a format's writer gets it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,10 +7,10 @@ from typing import IO
 
 @dataclass(frozen=True)
 class Sink:
-    """Always UTF-8 with line feeds, whatever the platform."""
+    """A file to write to, and the writer's options. Text is UTF-8 with line feeds everywhere."""
 
     file: IO[bytes]
-    # For rs3: each relation's name, and "rst" or "multinuc".
+    # The relations that rs3 should declare: each one's name, and "rst" or "multinuc".
     relations: Sequence[tuple[str, str]] | None = None
 
     def write(self, text: str) -> None:
