@@ -12,7 +12,7 @@ import spacy
 from spacy_edu import Document, read
 from spacy_edu.evaluation.report import Report, evaluate_model
 from spacy_edu.pipeline.corpus import example_of
-from spacy_edu.pipeline.documents import segment_document
+from spacy_edu.spacy_doc.running import segment_document
 
 
 def adapted_scores(training: list[Document], test: list[Document]) -> dict[str, float]:

@@ -8,10 +8,10 @@ import spacy
 from spacy_edu.data.document import Document
 from spacy_edu.data.languages import ANY_LANGUAGE
 from spacy_edu.data.sentence import LabelledSentence
+from spacy_edu.models.settings import Settings
 from spacy_edu.pipeline.runtime import Runtime
-from spacy_edu.pipeline.settings import Settings
-from spacy_edu.pipeline.training import gold_passages
 from spacy_edu.spacy_doc.conversion import annotated_doc
+from spacy_edu.spacy_doc.inputs import gold_passages
 from spacy_edu.spacy_doc.tokenising import with_tokens
 from spacy_edu.training.crfs import corpus_lemmas, labelled_sentences
 
@@ -30,9 +30,9 @@ class Study:
 
         Training withholds the evidence on the documents that the encoder learnt from.
         """
-        model, analyser = self._runtime.model, self._runtime.engine().analyser
+        model, analyser = self._runtime.model, self._runtime.finder().analyser
         nlp = spacy.blank(model.language)
         docs = [annotated_doc(nlp.vocab, with_tokens(nlp, document)) for document in documents]
-        corpus = gold_passages(docs, self._runtime)
+        corpus = gold_passages(docs, self._runtime.settings)
         found = labelled_sentences(corpus, analyser, model.encoder if as_in_training else None)
         return found, corpus_lemmas(corpus, list(chain(*found)), model.rules.spelling)

@@ -12,11 +12,13 @@ from .errors import EduError, EduWarning
 if _TYPE_CHECKING:
     from .api import chunks, load, read, render, segment, segment_bag, write
     from .data.document import Document, Edu
+    from .data.kinds import BlockStart
     from .pipeline.component import EduSegmenter
     from .pipeline.rst_nodes import RstNode
 
 __version__ = "0.2.0"
 __all__ = [
+    "BlockStart",
     "Document",
     "Edu",
     "EduError",
@@ -32,6 +34,9 @@ __all__ = [
     "write",
 ]
 _HOMES = {
+    "Chunk": ".data.chunk",
+    "split": ".splitting",
+    "BlockStart": ".data.kinds",
     "Document": ".data.document",
     "Edu": ".data.document",
     "EduSegmenter": ".pipeline.component",

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from .batch.bag import PartitionSegmenter
+from .batch.watches import DroppedTreeWatch
+from .batch.worker import Job, Worker
 from .chunking.chunker import Chunker
 from .data.document import Document
 from .data.languages import ANY_LANGUAGE
@@ -17,14 +21,13 @@ from .formats.page import Html, page_parts
 from .io.finding import find_files
 from .io.inputs import ReadOptions, read_files
 from .io.outputs import Output
-from .pipeline.bag import PartitionSegmenter
-from .pipeline.documents import TreeWatch, segment_documents
-from .pipeline.loading import ready_pipeline
-from .pipeline.settings import Settings
-from .pipeline.worker import Job, Worker
+from .models.catalogue import Choice
+from .models.settings import Settings
+from .spacy_doc.blank import blank_pipeline
 from .spacy_doc.chunks import chunk_spans
 from .spacy_doc.conversion import document_of
 from .spacy_doc.keys import DEFAULT_KEY
+from .spacy_doc.running import segment_documents
 
 Segmented = Document | Doc | Iterable[Document | Doc]
 
@@ -36,7 +39,15 @@ def load(model: str | Path = "default", *, lang: str = "en", **settings: Any) ->
     lang: the pipeline's language. In any but English, "default" means "multilingual".
     settings: any others of `EduSegmenter`, such as layout or threshold.
     """
-    return ready_pipeline(model, lang, settings)
+    _, splits = Choice(str(model), lang, settings.get("guidelines")).tokenisation()
+    nlp = blank_pipeline(lang, splits)
+    known = list(nlp.get_factory_meta("edu_segmenter").default_config or ())
+    for name in settings.keys() - known:
+        hint = "".join(f" Did you mean {close}?" for close in get_close_matches(name, known, n=1))
+        raise EduError(f"{name} is no setting.{hint} The settings are: {', '.join(known)}.")
+    config = {name: str(v) if isinstance(v, Path) else v for name, v in settings.items()}
+    nlp.add_pipe("edu_segmenter", config={"model": str(model), **config})
+    return nlp
 
 
 def chunks(
@@ -81,7 +92,7 @@ def segment(
     documents: a Document or a text, or any number of them.
     """
     items = [documents] if isinstance(documents, Document | str) else documents
-    return segment_documents(nlp, map(TreeWatch(), map(_to_segment, items)))
+    return segment_documents(nlp, map(DroppedTreeWatch(), map(_to_segment, items)))
 
 
 def segment_bag(
@@ -110,7 +121,7 @@ def segment_bag(
     settings = Settings(model, parser, "auto", DEFAULT_KEY, threshold, (), encoder_path, layout)
     job = Job(replace(settings, guidelines=guidelines), language=lang or ANY_LANGUAGE)
     worker = Worker(job)
-    return bag.map_partitions(PartitionSegmenter(worker.portable(), worker.watch))
+    return bag.map_partitions(PartitionSegmenter(worker.portable(), worker.runtime.model.language))
 
 
 def write(

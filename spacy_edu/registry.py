@@ -1,6 +1,5 @@
 """What spaCy finds through our entry points. Every `spacy.blank()` imports this: keep it light."""
 
-import traceback
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
@@ -47,14 +46,14 @@ def make_edu_segmenter(
     guidelines: str | None,
     scorer: Callable[..., Any] | None,
 ) -> Pipe:
+    from .models.settings import Settings
     from .pipeline.component import EduSegmenter
     from .pipeline.runtime import Runtime
-    from .pipeline.settings import Settings
 
     given = model, parser, sentences, spans_key, threshold, keep_together, encoder_path
     settings = Settings(*given, layout, guidelines)
     runtime = Runtime(settings, nlp.lang or "xx")
-    if not _is_built_from_config():
+    if not _is_being_built(nlp):
         runtime.load()
     return EduSegmenter(name, runtime, scorer=scorer)
 
@@ -73,21 +72,25 @@ def make_edu_segmenter(
 def make_rst_parser(
     nlp: Language, name: str, model: str, spans_key: str, encoder_path: str | None, layout: str
 ) -> Pipe:
+    from .models.rst_runtime import RstRuntime
+    from .models.settings import RstSettings
     from .pipeline.rst_component import RstParser
-    from .pipeline.rst_runtime import RstRuntime, RstSettings
 
     runtime = RstRuntime(RstSettings(model, encoder_path, layout), nlp.lang or "xx")
-    if not _is_built_from_config():
+    if not _is_being_built(nlp):
         runtime.given = runtime.model
     return RstParser(name, spans_key, runtime)
 
 
-def _is_built_from_config() -> bool:
-    """Then the model is about to be read or trained, and the one that `model` names may be gone.
+def _is_being_built(nlp: Language) -> bool:
+    """Tell whether spaCy may still be building this pipeline from a config.
 
-    spaCy tells a factory nothing of this, and a wrong name should fail in `add_pipe`.
+    If so, the model is about to be read from the saved pipeline, or trained, and the folder that
+    the `model` setting names may be gone. It is then looked for only on first use. Otherwise a
+    wrong name fails in `add_pipe`. spaCy tells a factory nothing of this, but it gives a pipeline
+    its full config only after the last component. Reading `nlp.config` would change that config.
     """
-    return any(frame.f_code.co_name == "from_config" for frame, _ in traceback.walk_stack(None))
+    return nlp._config.keys() == nlp.default_config.keys()
 
 
 @registry.tokenizers("spacy_edu.Tokenizer.v1")

@@ -22,6 +22,11 @@ MOVED = {
     },
     "spacy_edu.formats.conllu": {"Block": "data.originals:ConlluSentence"},
     "spacy_edu.model": {"Model": "released:Format1Model"},
+    "spacy_edu.pipeline.rst_runtime": {
+        "RstRuntime": "models.rst_runtime:RstRuntime",
+        "RstSettings": "models.settings:RstSettings",
+    },
+    "spacy_edu.pipeline.settings": {"Settings": "models.settings:Settings"},
 }
 
 

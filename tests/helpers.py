@@ -69,7 +69,7 @@ def run_project(project, name, **variables):
 
 def parsed_sentences(nlp, text_or_doc):
     doc = nlp.make_doc(text_or_doc) if isinstance(text_or_doc, str) else text_or_doc
-    return [own.parsed for own in nlp.get_pipe("edu_segmenter").predict([doc])[0].sentences]
+    return [sentence.parsed for sentence in nlp.get_pipe("edu_segmenter")._analysis(doc).sentences]
 
 
 def crfsuite_probability(crf, vectors, labels):

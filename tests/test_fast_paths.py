@@ -132,8 +132,8 @@ def test_only_the_paper_model_runs_the_references(model, monkeypatch):
 
 def test_the_device_that_spacy_prefers_gets_the_encoder(monkeypatch):
     """torch's "meta" device stands in for a GPU."""
-    monkeypatch.setattr("spacy_edu.pipeline.runtime.get_torch_default_device", lambda: "meta")
-    network = build().get_pipe("edu_segmenter")._runtime.engine().analyser.reader
+    monkeypatch.setattr("spacy_edu.spacy_doc.blank.get_torch_default_device", lambda: "meta")
+    network = build().get_pipe("edu_segmenter")._runtime.finder().analyser.reader
     assert {parameter.device.type for parameter in network.parameters()} == {"meta"}
     fenceposts = network.fenceposts(torch.empty(5, 512, device="meta"))
     assert fenceposts.shape == (4, 256)

@@ -16,11 +16,11 @@ from helpers import EDUS, TEXT, build, edus, python, sample_text
 from spacy.util import ignore_error
 
 from spacy_edu import EduError
-from spacy_edu.cli.main import run_reporting_errors
 from spacy_edu.data.progress import progress
 from spacy_edu.spacy_doc.keys import TREES_KEY
 from spacy_edu.storage.folders import read_folder, write_folder
 from spacy_edu.storage.model_files import ModelFiles
+from spacy_edu.terminal import run_reporting_errors
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 COMMAND = [sys.executable, "-m", "spacy_edu"]
@@ -206,7 +206,7 @@ def test_on_windows_a_closed_pipe_is_quiet_and_quotes_are_dropped(monkeypatch, c
     def write_to_a_closed_pipe():
         raise OSError(errno.EINVAL, "Invalid argument")
 
-    monkeypatch.setattr("spacy_edu.cli.main.IS_WINDOWS", True)
+    monkeypatch.setattr("spacy_edu.terminal.IS_WINDOWS", True)
     monkeypatch.setattr(sys, "argv", ["spacy-edu", '"my corpus"'])
     assert (run_reporting_errors(write_to_a_closed_pipe), capsys.readouterr().err) == (141, "")
     assert sys.argv[1] == "my corpus"

@@ -16,7 +16,8 @@ import spacy_edu
 from spacy_edu import Document, EduError, EduWarning
 from spacy_edu.data.languages import is_plainly_not_english
 from spacy_edu.data.passage import Passage
-from spacy_edu.layout.choice import LAYOUTS, blocks_of
+from spacy_edu.layout.blocks import blocks_of
+from spacy_edu.layout.structure import with_structure
 from spacy_edu.models.catalogue import Choice, load_model
 from spacy_edu.spacy_doc.tokenising import with_tokens
 from spacy_edu.training import tuning
@@ -86,7 +87,7 @@ def test_the_package_holds_at_most_20_mb_of_it():
 
 
 def test_the_encoder_reads_tokenised_text_as_running_text():
-    reader = spacy_edu.load(lang="zh").get_pipe("edu_segmenter")._runtime.engine().analyser.reader
+    reader = spacy_edu.load(lang="zh").get_pipe("edu_segmenter")._runtime.finder().analyser.reader
 
     def pieces(words):
         return [piece for word in reader.tokenizer(words) for piece in word]
@@ -116,8 +117,9 @@ def test_a_corpus_without_spacing_gets_that_of_running_text():
 )
 def test_a_cut_leaves_each_quotation_mark_with_its_words(language, marked):
     text = marked.replace("|", "")
-    passage = Passage.of(with_tokens(spacy.blank(language), Document("", text)))
-    (block,) = blocks_of(passage, LAYOUTS["auto"](text))
+    document = with_structure(with_tokens(spacy.blank(language), Document("", text)), "auto")
+    passage = Passage.of(document)
+    (block,) = blocks_of(document, passage)
     free = (word for word in range(1, len(block.words)) if word not in block.edu_starts)
     for offset in sorted((passage.words[block.opening(word)][0] for word in free), reverse=True):
         text = f"{text[:offset]}|{text[offset:]}"

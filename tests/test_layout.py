@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 import spacy_edu
 from spacy_edu import EduError
 from spacy_edu.data.brackets import read_brackets
-from spacy_edu.layout.choice import LAYOUTS
+from spacy_edu.layout.structure import LAYOUTS
 
 CASES = list(srsly.read_jsonl(ROOT / "tests" / "layout_cases.jsonl"))
 # An EDU must start at each broken bar, and none may at a cross.

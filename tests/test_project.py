@@ -24,10 +24,10 @@ from helpers import (
 
 import spacy_edu
 from spacy_edu import EduError, read, write
-from spacy_edu.cli.main import unquoted
 from spacy_edu.encoding.backends import load_network
 from spacy_edu.models.catalogue import Choice, load_encoder, load_model
 from spacy_edu.project import encoder, gum
+from spacy_edu.terminal import unquoted
 from spacy_edu.training import loop
 
 

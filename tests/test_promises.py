@@ -44,7 +44,15 @@ def test_the_python_names():
         "write": "(documents, path, *, format=None, relations=None, spans_key='edu', force=False)",
     }
     classes = {name for name in spacy_edu.__all__ if inspect.isclass(getattr(spacy_edu, name))}
-    assert classes == {"Document", "Edu", "EduError", "EduSegmenter", "EduWarning", "RstNode"}
+    assert classes == {
+        "BlockStart",
+        "Document",
+        "Edu",
+        "EduError",
+        "EduSegmenter",
+        "EduWarning",
+        "RstNode",
+    }
     assert signature(spacy_edu.Edu) == "(start, end, score=None)"
     positional = [field.name for field in fields(spacy_edu.Document) if not field.kw_only]
     assert positional == ["name", "text", "edus", "tokens", "sentence_starts"]

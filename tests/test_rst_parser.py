@@ -16,16 +16,16 @@ from spacy.tokens import Doc, DocBin
 
 import spacy_edu
 from spacy_edu import EduError, EduWarning
-from spacy_edu.cli.train_parser import examples_of
-from spacy_edu.layout.choice import LAYOUTS
 from spacy_edu.models.catalogue import SHIPPED
 from spacy_edu.models.rst_model import RstModel, load_discourse_parser
 from spacy_edu.rst import parser as parser_module
 from spacy_edu.rst import units as gaps
 from spacy_edu.rst.binary import Split, tree_from_splits
 from spacy_edu.rst.network import Scorer
+from spacy_edu.spacy_doc.blank import OffsetTokenizer
 from spacy_edu.spacy_doc.conversion import document_of
 from spacy_edu.spacy_doc.stored_tree import set_tree
+from spacy_edu.training.rst_examples import rst_examples
 
 TREES = SAMPLE / "rst" / "lisp_nary"
 RAIN = "We left because it rained."
@@ -128,7 +128,7 @@ def test_it_reads_what_the_layout_knows(ready):
     document = document_of(
         ready("# Plans\n\nWe **left** because it rained. It hailed.\n\n- a coat")
     )
-    found = gaps.units_of(document, LAYOUTS["auto"])
+    found = gaps.units_of(document)
     assert [(" ".join(unit.words), unit.gap, gaps.KINDS[unit.kind]) for unit in found] == [
         ("Plans", gaps.BEFORE_HEADING, "heading"),
         ("We left", gaps.AFTER_HEADING, "paragraph"),
@@ -152,7 +152,8 @@ def test_numpy_and_int8_give_the_scores_of_the_network_that_is_trained():
     from spacy_edu.encoding.backends import load_network
     from spacy_edu.training.rst_network import RstNetwork
 
-    model, (example,) = RstModel.named("default"), examples_of([read_one(TREES / "*ferry.dis")])
+    model = RstModel.named("default")
+    (example,) = rst_examples([read_one(TREES / "*ferry.dis")], OffsetTokenizer("en", splits=True))
     reference = RstNetwork(load_network(model.encoder, None), model.labels, 0).eval()
     reference.take_weights(model.weights(), model.labels)
     parser, count = load_discourse_parser(model, None), len(example.units)

@@ -19,8 +19,8 @@ from hypothesis import strategies as st
 
 import spacy_edu
 from spacy_edu import Document, EduError, EduWarning
-from spacy_edu.batch import stream
-from spacy_edu.pipeline import worker
+from spacy_edu.batch import stream, worker
+from spacy_edu.spacy_doc import blank
 
 PARAGRAPHS = sample_text().split("\n\n")
 
@@ -135,7 +135,7 @@ def test_a_rerun_skips_what_is_finished_and_notices_changes(cli, cluster):
 
 def test_a_worker_loads_the_model_once(cli, cluster):
     def loads():
-        from spacy_edu.pipeline.worker import _worker_for
+        from spacy_edu.batch.worker import _worker_for
 
         return _worker_for.cache_info().misses
 
@@ -206,10 +206,10 @@ def test_shards_that_were_started_before_a_fault_still_come_out():
 
 
 def test_a_text_that_fails_in_a_shard_costs_the_others_nothing(cli, monkeypatch):
-    def choke(nlp, document, make=worker.with_tokens):
-        return make(nlp, document) if document.text != "Odd" else 1 / 0
+    def choke(nlp, text, tokenise=blank.token_offsets):
+        return tokenise(nlp, text) if text != "Odd" else 1 / 0
 
-    monkeypatch.setattr(worker, "with_tokens", choke)
+    monkeypatch.setattr(blank, "token_offsets", choke)
     Path("a.jsonl").write_text("".join(f'{{"text": "{t}"}}\n' for t in ("One", "Odd", "Two")))
     code, output, errors = cli("segment", "a.jsonl", "--keep-going")
     assert (code, output.split()) == (1, ["One", "Two"])
@@ -249,7 +249,7 @@ def test_mistakes_say_what_to_do(cli, monkeypatch):
 @pytest.mark.parametrize("arguments", [("--nbest", 3), ("--to", "merge")])
 def test_each_word_is_encoded_once(cli, nlp, arguments):
     Path("a.txt").write_text(TEXT)
-    reader = nlp.get_pipe("edu_segmenter")._runtime.engine().analyser.reader
+    reader = nlp.get_pipe("edu_segmenter")._runtime.finder().analyser.reader
     with patch.object(type(reader), "read", autospec=True, side_effect=type(reader).read) as read:
         assert cli("segment", "a.txt", *arguments)[0] == 0
     assert [len(call.args[1]) for call in read.call_args_list].count(len(nlp.make_doc(TEXT))) == 1

@@ -127,7 +127,7 @@ def test_a_model_may_have_no_syntax_and_says_what_it_lacks(tmp_path):
 def test_the_back_end_is_apart_from_the_evidence(backend, evidence):
     nlp = trained(adapt=False, backend=backend, evidence=evidence)
     assert edus(nlp(TEXT)) == EDUS
-    analyser = nlp.get_pipe("edu_segmenter")._runtime.engine().analyser
+    analyser = nlp.get_pipe("edu_segmenter")._runtime.finder().analyser
     assert analyser.runs_on_torch == (backend == "torch")
 
 

@@ -5,17 +5,18 @@ from dataclasses import astuple, replace
 from itertools import accumulate
 from typing import Any
 
-import spacy
-
 from spacy_edu import Document, EduError
 from spacy_edu.data.document import edus_from_starts
 from spacy_edu.data.languages import ENGLISH
 from spacy_edu.data.relations import relation_class
 from spacy_edu.data.sentence import LabelledSentence
+from spacy_edu.engine import Engine
 from spacy_edu.evaluation.measures import Annotation, visible_before
-from spacy_edu.pipeline.rst_runtime import RstRuntime, RstSettings
+from spacy_edu.models.rst_runtime import RstRuntime
+from spacy_edu.models.settings import RstSettings
 from spacy_edu.rst import binary
 from spacy_edu.segmenter import Labels
+from spacy_edu.spacy_doc.blank import OffsetTokenizer
 
 from .parses import Split
 from .rst_parseval import rst_parseval
@@ -35,14 +36,15 @@ def parsing_scores(
     workspace: Workspace, test: Split, segmentations: Mapping[str, Sequence[Labels]]
 ) -> dict[str, Any]:
     """For each segmentation of test and each document, the counts of every measure."""
-    parser, nlp = RstRuntime(RstSettings(workspace.rst_model), ENGLISH), spacy.blank(ENGLISH)
+    stage = RstRuntime(RstSettings(workspace.rst_model), ENGLISH).stage()
+    engine = Engine(OffsetTokenizer(ENGLISH, splits=False), rst=stage)
     documents = list(
         zip(workspace.documents("test"), test.by_document(test.sentences), strict=True)
     )
     scores: dict[str, Any] = {name: [] for name in segmentations}
     for name, labels in segmentations.items():
         for (gold, sentences), own in zip(documents, test.by_document(labels), strict=True):
-            parsed = parser.parsed(nlp, _segmented(gold, sentences, own))
+            parsed = engine.run(_segmented(gold, sentences, own))
             starts = sorted(Annotation.of(parsed).sentences)
             counts = rst_parseval(_splits(gold), _splits(parsed), starts)
             scores[name].append({measure: astuple(count) for measure, count in counts.items()})

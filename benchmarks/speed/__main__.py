@@ -7,8 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from spacy_edu import EduError
-from spacy_edu.cli.main import run_reporting_errors
 from spacy_edu.storage.atomic import write_atomically
+from spacy_edu.terminal import run_reporting_errors
 
 from .page import results_page
 

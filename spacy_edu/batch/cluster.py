@@ -3,10 +3,11 @@
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
+from ..data.document import Document
 from ..errors import EduError, outcome, result_of
-from .stream import Answer, Awaited, Reply
+from .replies import Failure, Reply
+from .stream import Answer, Awaited
 
 try:
     from distributed import Client, KilledWorker
@@ -19,7 +20,7 @@ except ImportError as error:
 class _Task:
     """Opaque to Dask, which would search plain arguments for the keys of other tasks."""
 
-    def __init__(self, answer: Answer, requests: Sequence[Any]) -> None:
+    def __init__(self, answer: Answer, requests: Sequence[Document]) -> None:
         self._answer, self._requests = answer, requests
 
     def __call__(self) -> list[Reply] | Exception:
@@ -31,7 +32,7 @@ class _Cluster:
     def __init__(self, client: Client, answer: Answer, address: str) -> None:
         self._client, self._answer, self._address = client, answer, address
 
-    def start(self, requests: Sequence[Any]) -> Awaited:
+    def start(self, requests: Sequence[Document]) -> Awaited:
         with self._reaching_the_scheduler():
             future = self._client.submit(_Task(self._answer, requests), pure=False)
 
@@ -41,7 +42,7 @@ class _Cluster:
                     found = future.result()
             except KilledWorker:  # Dask has tried the shard on several: find the record to blame
                 if len(requests) == 1:
-                    return [{"error": "every worker that took it died. Give them more memory."}]
+                    return [Failure("every worker that took it died. Give them more memory.")]
                 middle = len(requests) // 2
                 return self.start(requests[:middle])() + self.start(requests[middle:])()
             return list(result_of(found))

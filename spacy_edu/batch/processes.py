@@ -16,8 +16,10 @@ from multiprocessing import resource_tracker
 from queue import SimpleQueue
 from typing import Any
 
+from ..data.document import Document
 from ..errors import EduError, outcome, result_of
-from .stream import Answer, Awaited, Reply
+from .replies import Reply
+from .stream import Answer, Awaited
 
 _DIED = "A worker process died, perhaps for lack of memory. Try fewer --jobs."
 
@@ -29,7 +31,7 @@ class _Processes:
         self._processes: list[Any] = []
         self._idle: SimpleQueue[Any] = SimpleQueue()
 
-    def start(self, requests: Sequence[Any]) -> Awaited:
+    def start(self, requests: Sequence[Document]) -> Awaited:
         if len(self._processes) < self._jobs:
             self._add_process()
         return self._threads.submit(self._ask, requests).result
@@ -47,7 +49,7 @@ class _Processes:
             process.start()
         self._idle.put(ours)
 
-    def _ask(self, requests: Sequence[Any]) -> list[Reply]:
+    def _ask(self, requests: Sequence[Document]) -> list[Reply]:
         pipe = self._idle.get()
         try:
             pipe.send(requests)

@@ -3,16 +3,17 @@
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import srsly
 
+from ..data.document import Document
 from ..storage.atomic import write_atomically
 from ..storage.model_files import sha256
-from .stream import Awaited, Reply, Runner
+from .replies import Failure, Reply, from_plain, to_plain
+from .stream import Awaited, Runner
 
 FOLDER = ".shards"
-SHARD_VERSION = 2
+SHARD_VERSION = 3
 
 
 class Resuming:
@@ -23,7 +24,7 @@ class Resuming:
         self._used: set[str] = set()
         self.reused = self.segmented = 0
 
-    def start(self, requests: Sequence[Any]) -> Awaited:
+    def start(self, requests: Sequence[Document]) -> Awaited:
         path = self._folder / sha256(ascii([self._identity, requests]).encode())
         self._used.add(path.name)
         if (stored := _read(path)) is not None:
@@ -34,8 +35,9 @@ class Resuming:
 
         def wait_and_store() -> list[Reply]:
             replies = wait()
-            if not any("error" in reply for reply in replies):  # its cause may pass
-                content = srsly.msgpack_dumps({"version": SHARD_VERSION, "replies": replies})
+            results = [to_plain(reply) for reply in replies if not isinstance(reply, Failure)]
+            if len(results) == len(replies):  # a failure is not stored, as its cause may pass
+                content = srsly.msgpack_dumps({"version": SHARD_VERSION, "replies": results})
                 write_atomically(path, zlib.compress(content))
             return replies
 
@@ -55,6 +57,8 @@ def _read(path: Path) -> list[Reply] | None:
     """A shard that is damaged, or of another version, is segmented again."""
     try:
         content = srsly.msgpack_loads(zlib.decompress(path.read_bytes()))
-        return list(content["replies"]) if content["version"] == SHARD_VERSION else None
+        if content["version"] != SHARD_VERSION:
+            return None
+        return list(map(from_plain, content["replies"]))
     except (FileNotFoundError, zlib.error, ValueError, TypeError, KeyError):
         return None

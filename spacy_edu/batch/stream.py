@@ -2,16 +2,16 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from ..data.batching import batches
+from ..data.document import Document
 from ..errors import EduError
 from ..storage.model_files import sha256
+from .replies import Reply
 
 Item = TypeVar("Item")
-# Plain data. One with the key "error" says why its request failed.
-Reply = dict[str, Any]
-Answer = Callable[[Sequence[Any]], list[Reply]]
+Answer = Callable[[Sequence[Document]], list[Reply]]
 Awaited = Callable[[], list[Reply]]
 # A few seconds of work.
 SHARD_CHARACTERS, SHARD_DOCUMENTS = 40_000, 1000
@@ -20,7 +20,7 @@ SHARD_CHARACTERS, SHARD_DOCUMENTS = 40_000, 1000
 class Runner(Protocol):
     """Where shards are answered."""
 
-    def start(self, requests: Sequence[Any]) -> Awaited:
+    def start(self, requests: Sequence[Document]) -> Awaited:
         """Start on a shard, and give a function that waits for the replies."""
 
     def lookahead(self) -> int:
@@ -31,7 +31,7 @@ class InProcess:
     def __init__(self, answer: Answer) -> None:
         self._answer = answer
 
-    def start(self, requests: Sequence[Any]) -> Awaited:
+    def start(self, requests: Sequence[Document]) -> Awaited:
         return lambda: self._answer(requests)
 
     def lookahead(self) -> int:
@@ -39,7 +39,7 @@ class InProcess:
 
 
 def replies_in_order(
-    shards: Iterator[list[Item]], request_for: Callable[[Item], Any], runner: Runner
+    shards: Iterator[list[Item]], request_for: Callable[[Item], Document], runner: Runner
 ) -> Iterator[tuple[Item, Reply]]:
     """Each item with its reply."""
     started: deque[tuple[list[Item], Awaited]] = deque()

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from numbers import Real
 
+from ..data.chunk import Chunk
 from ..data.document import Document
-from ..data.kinds import HEADING
+from ..data.kinds import headings_above
 from ..errors import EduError
 from .cuts import Piece, pieces_of
 
@@ -37,6 +38,14 @@ class Chunker:
                 f"length must be a function from a string to a number, got {self.length!r:.60}. "
                 "For a tokenizer, pass: lambda text: len(tokenizer.encode(text))"
             )
+
+    def chunks(self, document: Document) -> list[Chunk]:
+        """Cut a document that has EDUs into chunks."""
+        text, blocks = document.text, document.blocks or ()
+        return [
+            Chunk(text[start:end], start, end, headings_above(blocks, start, end))
+            for start, end in self(document)
+        ]
 
     def __call__(self, document: Document) -> list[tuple[int, int]]:
         """Each chunk's character offsets."""
@@ -155,14 +164,3 @@ class _Plan:
             return min(self._estimated(cut, end), after)
 
         return max((end for end in reversed(ends) if self._costs[end] <= least + _TIE), key=shorter)
-
-
-def headings_above(document: Document, start: int, end: int) -> list[str]:
-    """The titles above the first words from `start` on that are no heading, outermost first."""
-    blocks = document.blocks or []
-    index = max(0, bisect_left(blocks, start + 1, key=lambda block: block.start) - 1)
-    while (
-        index + 1 < len(blocks) and blocks[index].kind == HEADING and blocks[index + 1].start < end
-    ):
-        index += 1
-    return list(blocks[index].headings) if blocks else []

@@ -8,18 +8,18 @@ from dataclasses import replace
 from itertools import groupby
 
 from ..batch.processes import in_processes
+from ..batch.requests import answered, request_for
 from ..batch.shards import Resuming
 from ..batch.stream import InProcess, Runner, replies_in_order, shards_of, stable_shards
+from ..batch.watches import DroppedTreeWatch
+from ..batch.worker import Job, Worker
 from ..data.document import Document, is_masked
 from ..data.languages import ANY_LANGUAGE
 from ..errors import EduError
 from ..io.finding import InputFile
 from ..io.inputs import read_files
 from ..io.outputs import Output
-from ..pipeline.documents import TreeWatch
-from ..pipeline.requests import Request, answered, request_for
-from ..pipeline.rst_runtime import RstSettings
-from ..pipeline.worker import Job, Worker
+from ..models.settings import RstSettings
 from . import options
 from .messages import Faults
 
@@ -44,8 +44,8 @@ def run(
     if args.jobs is not None and args.jobs < 1:
         raise EduError(f"--jobs must be 1 or more, got {args.jobs}. Give it one for each core.")
     language = args.lang or ANY_LANGUAGE
-    with_trees = output.format == "merge"
-    worker = Worker(Job(options.settings(args, files), nbest, with_trees, language, rst))
+    with_syntax = output.format == "merge"
+    worker = Worker(Job(options.settings(args, files), nbest, with_syntax, language, rst))
     faults = Faults(keeps_going=bool(args.keep_going or args.scheduler))
     on_fault = faults.on_fault
     reading = replace(options.read_options(args), on_fault=on_fault)
@@ -66,10 +66,11 @@ def run(
 def _watched(
     documents: Iterable[tuple[InputFile, Document]], worker: Worker, keeps_edus: bool
 ) -> Iterator[tuple[InputFile, Document]]:
-    watch_trees = TreeWatch()
+    watch_trees = DroppedTreeWatch(keeps_edus=keeps_edus)
+    keeps_trees = keeps_edus and worker.job.rst and worker.job.rst.keep_tree
     for file, document in documents:
         worker.watch(document.text)
-        yield file, document if keeps_edus else watch_trees(document)
+        yield file, document if keeps_trees else watch_trees(document)
 
 
 def _segmented(
@@ -89,14 +90,16 @@ def _segmented(
     def is_copied(document: Document) -> bool:
         return may_be_masked and is_masked(document)
 
-    def request(pair: tuple[InputFile, Document]) -> Request:
+    def request(pair: tuple[InputFile, Document]) -> Document:
         return request_for(
             Document("", "") if is_copied(pair[1]) else pair[1], keeps_edus=keeps_edus
         )
 
     for (file, document), reply in replies_in_order(shards, request, runner):
         try:
-            yield file, document if is_copied(document) else answered(document, reply)
+            if not is_copied(document):
+                document = answered(document, reply, keeps_edus=keeps_edus)
+            yield file, document
         except EduError as error:
             on_fault(error)
 

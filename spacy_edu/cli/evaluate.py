@@ -4,9 +4,10 @@ import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
+from ..data.document import Document
 from ..data.languages import ENGLISH
+from ..engine import Engine
 from ..errors import EduError, warn
 from ..evaluation.pairing import paired
 from ..evaluation.report import Report, aligned, evaluate_model
@@ -14,8 +15,7 @@ from ..formats.page import differences_page
 from ..io.finding import InputFile, find_files
 from ..io.inputs import ReadOptions, read_files
 from ..io.outputs import Output
-from ..pipeline.documents import segment_document
-from ..pipeline.rst_runtime import RstRuntime
+from ..models.rst_runtime import RstRuntime
 from ..storage.atomic import is_stream
 from . import options
 from .messages import Faults
@@ -80,10 +80,19 @@ def _compare(
     reading = replace(options.read_options(args), on_fault=on_fault)
     gold = (document for _, document in read_files(files, reading))
     if not args.predicted:
-        nlp, parse = options.pipeline(args), None
-        if args.rst_model or nlp.lang == ENGLISH:
-            parse = partial(RstRuntime(options.rst_settings(args), str(nlp.lang)).parsed, nlp)
-        segment = partial(segment_document, nlp)
+        worker = options.worker(args)
+        parse: Callable[[Document], Document] | None = None
+        engine = replace(worker.engine(), keeps_edus=False)
+        if args.rst_model or worker.language == ENGLISH:
+            rst = RstRuntime(options.rst_settings(args), worker.language)
+
+            def parse(document: Document) -> Document:
+                return Engine(worker.tokenise, rst=rst.stage()).run(document)
+
+        def segment(document: Document) -> Document:
+            worker.watch(document.text)
+            return engine.run(document)
+
         documents = options.with_progress(gold, "Evaluating")
         raw_text = not options.uses_given_trees(args)
         evaluate_model(

@@ -3,10 +3,11 @@
 import io
 from argparse import ArgumentParser, Namespace
 
-from ..data.document import Document
+from ..data.document import Document, Edu
+from ..errors import result_of
+from ..evaluation.explanation import explain_sentence
 from ..io.decoding import text_source
 from ..io.streams import standard_input, standard_output
-from ..pipeline.documents import doc_to_segment, segmenter_in
 from . import options
 
 EXAMPLES = """
@@ -26,21 +27,38 @@ def run(args: Namespace) -> None:
     text = args.text
     if text == "-":
         text = text_source(io.BytesIO(standard_input().read()), "standard input").text()
-    nlp = options.pipeline(args)
-    doc = nlp(doc_to_segment(nlp, Document("", text)))
-    print(" ".join(f"[{' '.join(edu.text.split())}]" for edu in doc.spans["edu"]))
-    explanations = segmenter_in(nlp).explain(doc)
+    worker = options.worker(args)
+    worker.runtime.require_syntax("explain")
+    worker.watch(text)
+    finder = worker.runtime.finder()
+    (found,) = finder([Document("", text, tokens=worker.tokenise(text))])
+    analysis = result_of(found)
+    document = analysis.segmented()
+    print(" ".join(f"[{document.one_line(edu)}]" for edu in document.require_edus()))
+    explanations = [
+        (sentence.opening(position), explanation)
+        for sentence in analysis.sentences
+        for position, explanation in explain_sentence(
+            finder.segmenter, sentence.parsed, args.threshold
+        )
+    ]
     if not explanations:
         print("\nNo boundary or near miss inside a sentence.")
-    for found in explanations:
-        i = found["token"]
-        context = f"{doc[max(0, i - CONTEXT_WORDS) : i].text} | {doc[i : i + CONTEXT_WORDS].text}"
-        print(
-            f"\n{'Boundary' if found['is_boundary'] else 'Near miss'}: {' '.join(context.split())}"
+    for word, explanation in explanations:
+        edges = (
+            max(0, word - CONTEXT_WORDS),
+            word,
+            min(len(analysis.passage.words), word + CONTEXT_WORDS),
         )
-        second = "" if found["second_pass"] is None else f", {found['second_pass']:.2f} in pass 2"
-        print(f"  probability: {found['first_pass']:.2f} in pass 1{second}")
-        print(f"  tree: {found['tree']}")
+        context = " | ".join(document.one_line(Edu(*side)) for side in analysis.offsets(edges))
+        print(f"\n{'Boundary' if explanation['is_boundary'] else 'Near miss'}: {context}")
+        second = (
+            ""
+            if explanation["second_pass"] is None
+            else f", {explanation['second_pass']:.2f} in pass 2"
+        )
+        print(f"  probability: {explanation['first_pass']:.2f} in pass 1{second}")
+        print(f"  tree: {explanation['tree']}")
         print("  weighed most (+ for a boundary, - against):")
-        for description, weight in found["features"]:
+        for description, weight in explanation["features"]:
             print(f"    {weight:+6.2f}  {description}")

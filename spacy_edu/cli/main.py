@@ -1,22 +1,10 @@
 """Parses the command line, and turns a user's mistake into a message and an exit code."""
 
 import argparse
-import atexit
-import errno
-import io
-import os
-import re
-import signal
-import sys
-import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib.metadata import version
 
-from ..errors import EduError, EduWarning
-from .messages import say
-
-FAILED, INTERRUPTED, PIPE_CLOSED = 1, 130, 141
-IS_WINDOWS = os.name == "nt"
+from ..terminal import run_reporting_errors
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -52,51 +40,3 @@ def command_line() -> argparse.ArgumentParser:
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     return parser
-
-
-def run_reporting_errors(action: Callable[[], object]) -> int:
-    """Run a command, and give its exit code."""
-    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows would use its code page
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    if sys.stderr is None:  # `print` would send messages to standard output instead
-        sys.stderr = io.StringIO()
-    if IS_WINDOWS:
-        sys.argv = list(map(unquoted, sys.argv))
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("always", EduWarning)
-            warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
-            action()
-            if sys.stdout:
-                sys.stdout.flush()
-    except KeyboardInterrupt:
-        signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))  # a second one, in a hurry
-        # Python drops that handler as it shuts down.
-        atexit.register(signal.signal, signal.SIGINT, signal.SIG_IGN)
-        return INTERRUPTED
-    except EduError as error:
-        say(f"error: {error}")
-        return FAILED
-    except OSError as error:
-        _drop_unwritable_output()
-        is_windows_pipe = IS_WINDOWS and error.errno == errno.EINVAL and not error.filename
-        if isinstance(error, BrokenPipeError) or is_windows_pipe:
-            return PIPE_CLOSED
-        place = f"{error.filename}: " if error.filename else ""
-        say(f"error: {place}{error.strerror or error}. Check the path, its rights and the disk.")
-        return FAILED
-    return 0
-
-
-def unquoted(argument: str) -> str:
-    """On Windows, `spacy project` leaves the quotation marks around an argument."""
-    return found[1] if (found := re.fullmatch('"([^"]*)"', argument)) else argument
-
-
-def _drop_unwritable_output() -> None:
-    """Python flushes at exit, and would report the same fault again."""
-    try:
-        if sys.stdout:
-            sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,13 +1,9 @@
-"""Errors and warnings, as the command prints them."""
+"""Decides what a command does with a bad record: stop, or report it and go on."""
 
-import sys
 from collections.abc import Callable
 
 from ..errors import EduError, raise_fault
-
-
-def say(message: str) -> None:
-    print(f"spacy-edu: {message}", file=sys.stderr)
+from ..terminal import say
 
 
 class Faults:

@@ -2,12 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from spacy.language import Language
-
+from ..batch.worker import Job, Worker
 from ..data.document import Document
 from ..data.languages import ANY_LANGUAGE
 from ..data.progress import progress
@@ -15,11 +13,9 @@ from ..formats.catalogue import READABLE, WRITABLE, format_by_extension
 from ..io.finding import InputFile, find_files
 from ..io.inputs import ReadOptions, read_files
 from ..io.outputs import Output
-from ..layout.choice import LAYOUTS
+from ..layout.structure import LAYOUTS
 from ..models.rst_model import SHIPPED_PARSERS
-from ..pipeline.loading import ready_pipeline
-from ..pipeline.rst_runtime import RstSettings
-from ..pipeline.settings import Settings
+from ..models.settings import RstSettings, Settings
 
 Item = TypeVar("Item")
 
@@ -124,11 +120,9 @@ def rst_settings(args: Namespace) -> RstSettings:
     return RstSettings(args.rst_model or own, args.encoder_path, args.layout or "auto")
 
 
-def pipeline(args: Namespace) -> Language:
-    given = settings(args)
-    language = args.lang or given.choice(ANY_LANGUAGE).tokenisation()[0]
-    chosen: dict[str, Any] = asdict(given) | {"keep_together": []}
-    return ready_pipeline(chosen.pop("model"), language, chosen)
+def worker(args: Namespace) -> Worker:
+    """Make a worker that segments with the model that the options name."""
+    return Worker(Job(settings(args), language=args.lang or ANY_LANGUAGE))
 
 
 def with_progress(items: Iterable[Item], title: str) -> Iterator[Item]:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ..errors import EduError
-from ..pipeline.nbest import check_count
+from ..spacy_doc.nbest import check_count
 from . import batch, options
 
 EXAMPLES = """

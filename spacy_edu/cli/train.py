@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
+from typing import cast
 
 import spacy
 from spacy.language import Language
@@ -12,12 +13,13 @@ from spacy.language import Language
 from ..data.document import Document
 from ..data.languages import ANY_LANGUAGE
 from ..evaluation.report import Report, evaluate_model
+from ..models.settings import Settings
+from ..pipeline.component import EduSegmenter
 from ..pipeline.corpus import example_of
-from ..pipeline.documents import segment_document, segmenter_in
-from ..pipeline.loading import blank_pipeline, tokenizer_config
-from ..pipeline.settings import Settings
-from ..pipeline.training import base_choice
 from ..segmenter.settings import WORDS, FeatureSettings
+from ..spacy_doc.blank import blank_pipeline, tokenizer_config
+from ..spacy_doc.running import segment_document
+from ..training.segmenter_model import base_choice
 from . import options
 from .corpora import add_corpus_arguments, training_corpus
 
@@ -48,7 +50,7 @@ def run(args: Namespace) -> None:
         print("Training again, now with the held-out documents too.", file=sys.stderr)
         nlp = _untrained(args)
         _train(nlp, documents)
-    segmenter_in(nlp).to_disk(args.output)
+    cast(EduSegmenter, nlp.get_pipe("edu_segmenter")).to_disk(args.output)
     print(f"Saved. Use it with --model {args.output}, or as the component's model setting.")
 
 

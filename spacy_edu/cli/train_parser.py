@@ -8,14 +8,12 @@ from pathlib import Path
 from ..data.document import Document
 from ..data.languages import ENGLISH
 from ..errors import EduError, require_torch, some_of, warn
-from ..evaluation.report import Report, aligned
-from ..layout.choice import LAYOUTS
-from ..pipeline.loading import blank_pipeline
-from ..pipeline.rst_runtime import RstRuntime, RstSettings
-from ..rst.units import units_of
-from ..spacy_doc.tokenising import with_tokens
+from ..models.rst_runtime import RstRuntime
+from ..models.settings import RstSettings
+from ..spacy_doc.blank import OffsetTokenizer
 from ..storage.folders import write_folder
-from ..training.rst_examples import RstExample, rst_example
+from ..training.rst_examples import rst_examples
+from ..training.rst_scores import print_rst_scores
 from . import options
 from .corpora import add_corpus_arguments, training_corpus
 
@@ -46,15 +44,17 @@ def run(args: Namespace) -> None:
     recipe = RstRecipe(args.epochs, rate, encoder_path=args.encoder_path)
     training, held_out, everything = training_corpus(args, _with_trees)
 
+    tokenise = OffsetTokenizer(ENGLISH, splits=True)
+
     def fitted(documents: Sequence[Document]) -> RstRuntime:
         model = fit_discourse_parser(
-            examples_of(documents), base.model, recipe, output, lambda _: None
+            rst_examples(documents, tokenise), base.model, recipe, output, lambda _: None
         )
         write_folder(output, model.stored)
         return RstRuntime(base.settings, ENGLISH, model)
 
-    print_scores("Held-out scores before training", base, held_out)
-    print_scores("Held-out scores after training", fitted(training), held_out)
+    print_rst_scores("Held-out scores before training", base, held_out, tokenise)
+    print_rst_scores("Held-out scores after training", fitted(training), held_out, tokenise)
     if len(training) < len(everything):
         print("Training again, now with the held-out documents too.", file=sys.stderr)
         fitted(everything)
@@ -71,20 +71,3 @@ def _with_trees(documents: Sequence[Document]) -> list[Document]:
     if bare:
         warn(f"Left out, as they have no tree: {some_of(bare)}.")
     return [document for document in documents if document.rst_tree]
-
-
-def examples_of(documents: Sequence[Document]) -> list[RstExample]:
-    nlp = blank_pipeline(ENGLISH, splits=True)
-    return [
-        rst_example(units_of(with_tokens(nlp, document), LAYOUTS["auto"]), tree)
-        for document in documents
-        if (tree := document.checked_rst_tree())
-    ]
-
-
-def print_scores(title: str, runtime: RstRuntime, documents: Sequence[Document]) -> None:
-    report, nlp = Report(), blank_pipeline(ENGLISH, splits=True)
-    for document in options.with_progress(documents, "Evaluating"):
-        report.trees.add(document, runtime.parsed(nlp, document))
-    for table in report.tree_tables()[:1]:
-        print(f"{title}, over gold EDUs\n{aligned(table)}\n", flush=True)

@@ -1,38 +1,47 @@
-"""A block of a passage: what the layout gives, and the engine's unit of work."""
+"""A block as the model reads it: its words without their markup."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from .kinds import PARAGRAPH
 
-# What begins at a boundary, strongest first. Stored Docs hold these names.
+# What can begin at a boundary, largest first. Stored Docs hold these names.
 OPENS_BLOCK, OPENS_SENTENCE, OPENS_EDU = "block", "sentence", "edu"
 
 
 @dataclass(frozen=True)
 class Block:
-    """Except in `extent`, `sources` and `openings`, an index counts the words that are read."""
+    """The words of one paragraph, heading or other block, and what is known about their boundaries.
 
-    # The passage's words that lie in the block.
+    Two lists of words are involved. The passage's words are all the text's tokens. The block's
+    `words` are only those that the model reads: `**bold**` may be three of the first and is one of
+    the second. `extent`, `sources` and `openings` hold indices of the passage's words. Every other
+    index counts the block's `words`.
+    """
+
     extent: range
-    # What the encoder reads. For each of those: the passage's word that it comes from, and the
-    # one at which a unit cut there starts, which may be markup before it.
     words: Sequence[str]
+    # For each of `words`, the passage's word that it comes from.
     sources: Sequence[int]
+    # For each of `words`, where an EDU starts if it is cut there: at any markup before the word.
     openings: Sequence[int]
+    # For each of `words`, whether it starts a sentence. None leaves that to the model.
     sentence_starts: Sequence[bool | None]
+    # The words that must (True) or must not (False) start an EDU.
     edu_starts: Mapping[int, bool]
-    # Among punctuation marks: where the scores of a forbidden position count instead, and for a
-    # position, all those of which only one may be cut.
+    # In a run of punctuation marks, maps a position that may not be cut to the one that takes over
+    # its scores.
     moves: Mapping[int, int] = field(default_factory=dict)
+    # In a run of punctuation marks, maps a position to all those of which only one may be cut.
     rivals: Mapping[int, Sequence[int]] = field(default_factory=dict)
     kind: str = PARAGRAPH
     headings: tuple[str, ...] = ()
-    # Otherwise it is one unit, for which its first word stands.
+    # False for a block that the model skips, such as code. Such a block is one EDU.
     is_read: bool = True
-    # Less than a block, where the caller has cut one at a word that is not read.
+    # A forced boundary inside code or markup splits a block. The later parts then open only a
+    # sentence or an EDU.
     opens: str = OPENS_BLOCK
 
     def opening(self, word: int) -> int:
-        """The passage's word at which a unit starts, if its first word to be read is this."""
+        """Give the passage's word at which an EDU starts, if the block is cut before `word`."""
         return self.openings[word] if word < len(self.words) else self.extent.stop

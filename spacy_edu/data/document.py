@@ -4,15 +4,18 @@ import math
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ..errors import EduError
-from .blank_lines import has_blank_line
+from .blank_lines import paragraph_starts
+from .chunk import Chunk
 from .discourse import DiscourseTree
-from .kinds import KINDS, BlockStart
+from .kinds import KINDS, BlockStart, block_index
+from .markup import GIVEN, UNKNOWN_MARKUP, Markup
 from .originals import Originals
+from .presets import Presets
 
 _MASKED_SHARE = 0.8
 
@@ -29,22 +32,31 @@ class Edu(NamedTuple):
     score: float | None = None
 
 
+class Origin(NamedTuple):
+    """Where in its file the text from `start` on came from: a page, or a time in seconds."""
+
+    start: int
+    page: int | None = None
+    start_time: float | None = None
+
+
 @dataclass
 class Document:
-    """A text and its annotation. Offsets count characters; None means that nothing is known.
+    """A text and its annotation. Offsets count characters, and None means that nothing is known.
 
     name: what its output file is called, and what pairs it with a gold document.
     text: the whole text.
-    edus: its units, in order.
+    edus: its EDUs, in order.
     tokens: each word's start and end, without whitespace.
     sentence_starts: the offset of each sentence.
-    lemmas: one for each token.
-    trees: one bracketed constituency tree for each sentence.
+    blocks: where each heading, paragraph or other block starts. Blocks that a reader or you give
+        are used as they are. Otherwise the segmenter guesses them, and fills them in.
     rst_tree: its discourse tree, or forest, over the EDUs.
-    blocks: where each block starts, with its kind and the headings above it.
-    language: spaCy's code for it, as the pipeline that segmented it had it.
+    language: spaCy's code for its language, as the pipeline that segmented it had it.
+    source: the path of the file that it was read from.
     fields: a JSON record's other fields, or a table row's other columns.
-    row: its number in such a file, from 1.
+
+    The other attributes are internal.
     """
 
     name: str
@@ -53,29 +65,66 @@ class Document:
     tokens: list[tuple[int, int]] | None = None
     sentence_starts: list[int] | None = None
     _: KW_ONLY
-    lemmas: list[str] | None = None
-    trees: list[str] | None = None
-    rst_tree: DiscourseTree | None = None
     blocks: list[BlockStart] | None = field(default=None, compare=False)
+    rst_tree: DiscourseTree | None = None
     language: str | None = field(default=None, compare=False)
+    source: str | None = field(default=None, compare=False)
     fields: dict[str, Any] = field(default_factory=dict)
-    row: int | None = None
+
+    lemmas: list[str] | None = None  # one for each token
+    trees: list[str] | None = None  # a bracketed constituency tree for each sentence
+    markup: Markup | None = field(default=None, compare=False)  # None until the layout has run
+    presets: Presets | None = field(default=None, compare=False)
+    chunks: list[Chunk] | None = field(default=None, compare=False)
+    origins: Sequence[Origin] = field(default=(), compare=False)  # in rising order
+    row: int | None = None  # its number in a file of records or rows, from 1
     originals: Originals = field(default=Originals(), compare=False, repr=False)
     place: str = field(default="", compare=False)  # where it was read, for messages
 
     def __post_init__(self) -> None:
-        if isinstance(self.originals, Mapping):  # by format's name, as format 1 has it
+        if isinstance(self.originals, Mapping):  # a pickle of format 1 has a dict
             given = self.originals
             self.originals = Originals(
                 given.get("conllu", ()), given.get("tok", ()), given.get("spacy")
             )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        if "markup" not in state and state.get("blocks") is not None:
+            self.markup = UNKNOWN_MARKUP  # in a pickle of format 2, blocks were always guessed
         vars(self).update(state)
         self.__post_init__()
 
+    @property
+    def has_given_blocks(self) -> bool:
+        """Whether the blocks come from a reader or the caller, and are no layout's guess."""
+        return self.blocks is not None and (self.markup is None or self.markup.layout == GIVEN)
+
+    def with_segmentation(self, result: "Document") -> "Document":
+        """Give this document with the tokens, sentences, blocks, EDUs and tree of `result`.
+
+        What was known about its tokens, such as their lemmas, is kept if the tokens are the same.
+        """
+        kept = self if self.tokens == result.tokens else Document("", "")
+        return replace(
+            self,
+            edus=result.edus,
+            tokens=result.tokens,
+            sentence_starts=result.sentence_starts or self.paragraph_starts(),
+            blocks=result.blocks,
+            markup=result.markup,
+            rst_tree=result.rst_tree,
+            language=result.language,
+            presets=None,
+            chunks=None,
+            lemmas=kept.lemmas or result.lemmas,
+            trees=kept.trees if result.trees is None else result.trees,
+            originals=replace(
+                kept.originals, doc=result.originals.doc or kept.originals.doc, unread=()
+            ),
+        )
+
     def require_edus(self) -> list[Edu]:
-        """The EDUs, or an error if the document has none."""
+        """Give the EDUs, or raise an error if the document has none."""
         if self.edus is None:
             raise EduError(
                 f"{self.place or self.name} has no EDUs. Use annotated data here, or segment "
@@ -84,7 +133,7 @@ class Document:
         return self.edus
 
     def checked_rst_tree(self) -> DiscourseTree | None:
-        """The tree, or an error if EDUs were added or removed since it was made."""
+        """Give the discourse tree, or raise an error if EDUs were added or removed since."""
         if self.rst_tree and self.rst_tree.edu_count != len(self.require_edus()):
             raise EduError(
                 f"{self.place or self.name} has {len(self.require_edus())} EDUs, and a tree over "
@@ -93,21 +142,26 @@ class Document:
         return self.rst_tree
 
     def one_line(self, edu: Edu) -> str:
-        """The unit's text, with a single space for each run of whitespace."""
+        """Give an EDU's text, with a single space for each run of whitespace."""
         return " ".join(self.text[edu.start : edu.end].split())
 
     def paragraph_starts(self) -> list[int]:
-        """The offset of the first word, and of each one after a blank line."""
-        first = len(self.text) - len(self.text.lstrip())
-        gaps = re.compile(r"\s+").finditer(self.text, first, len(self.text.rstrip()))
-        return [first, *(gap.end() for gap in gaps if has_blank_line(gap[0]))]
+        """Give the offset of the first word, and of each word after a blank line."""
+        return paragraph_starts(self.text)
 
     def block_at(self, offset: int) -> BlockStart | None:
-        following = bisect_right(self.blocks or (), offset, key=lambda block: block.start)
-        return self.blocks[max(0, following - 1)] if self.blocks else None
+        """Give the block that holds this character, if the blocks are known."""
+        return self.blocks[block_index(self.blocks, offset)] if self.blocks else None
+
+    def origin_at(self, offset: int) -> dict[str, Any]:
+        """Give the `page` or `start_time` that this character came from, as far as it is known."""
+        following = bisect_right(self.origins, offset, key=lambda origin: origin.start)
+        origin = self.origins[max(0, following - 1)] if self.origins else Origin(0)
+        known = {"page": origin.page, "start_time": origin.start_time}
+        return {name: value for name, value in known.items() if value is not None}
 
     def edu_records(self) -> list[dict[str, Any]]:
-        """Each EDU as JSON Lines and tables have it. Indices count from 0."""
+        """Describe each EDU as JSON Lines and tables do. Indices count from 0."""
         paragraphs = self.paragraph_starts()
         sentences = sorted({*paragraphs, *self.sentence_starts}) if self.sentence_starts else None
         return [
@@ -119,6 +173,7 @@ class Document:
                 "sentence": _index_at(sentences, edu.start) if sentences else None,
                 "paragraph": _index_at(paragraphs, edu.start),
                 "block": block.kind if (block := self.block_at(edu.start)) else None,
+                **self.origin_at(edu.start),
             }
             for edu in self.require_edus()
         ]
@@ -126,7 +181,7 @@ class Document:
     def add_details(
         self, scores: Sequence[Any], sentences: Sequence[Any], kinds: Sequence[Any] = ()
     ) -> None:
-        """Take back what `edu_records` gave: each EDU's score, sentence index and kind of block."""
+        """Restore what `edu_records` wrote: each EDU's score, sentence index and kind of block."""
         edus = self.require_edus()
         self.edus = [
             edu._replace(
@@ -136,13 +191,16 @@ class Document:
         ]
         if None not in sentences:
             changes = zip(edus, [None, *sentences], sentences, strict=False)
-            self.sentence_starts = [edu.start for edu, before, own in changes if own != before]
+            self.sentence_starts = [edu.start for edu, before, index in changes if index != before]
         if kinds and all(kind in KINDS for kind in kinds):
             changes = zip(edus, [None, *kinds], kinds, strict=False)
-            self.blocks = [BlockStart(e.start, own) for e, before, own in changes if own != before]
+            self.blocks = [
+                BlockStart(e.start, kind) for e, before, kind in changes if kind != before
+            ]
+            self.markup = UNKNOWN_MARKUP
 
     def tokens_or_words(self) -> list[tuple[int, int]]:
-        """The given tokens, or else whatever whitespace and EDU boundaries leave in one piece."""
+        """Give the tokens. Without any, split the text at whitespace and at EDU boundaries."""
         if self.tokens is not None:
             return self.tokens
         word = re.compile(r"\S+")
@@ -151,7 +209,7 @@ class Document:
 
 
 def edus_from_starts(text: str, starts: Iterable[int]) -> list[Edu]:
-    """Units that cover the text, cut at these offsets and trimmed of whitespace."""
+    """Cut the whole text into EDUs at these offsets, and trim the whitespace around each."""
     edges = sorted({0, *starts, len(text)})
     edus = []
     for start, end in pairwise(edges):
@@ -162,7 +220,7 @@ def edus_from_starts(text: str, starts: Iterable[int]) -> list[Edu]:
 
 
 def is_masked(document: Document) -> bool:
-    """Whether a corpus has put underscores in place of a licensed text."""
+    """Tell whether a corpus has put underscores in place of a licensed text."""
     if document.row is not None or (document.edus is None and document.tokens is None):
         return False
     words = document.text.split()
@@ -170,15 +228,15 @@ def is_masked(document: Document) -> bool:
 
 
 def trimmed(text: str, start: int) -> tuple[int, int]:
-    """The offsets of a text that stands at `start`, less the whitespace around it."""
+    """Give the offsets of an excerpt that stands at `start`, less the whitespace around it."""
     return start + len(text) - len(text.lstrip()), start + len(text.rstrip())
 
 
 def _index_at(starts: Sequence[int], offset: int) -> int:
-    """Which of the stretches with these starts holds the offset."""
+    """Give the index of the stretch that holds `offset`, where `starts` has each one's start."""
     return max(0, bisect_right(starts, offset) - 1)
 
 
 def indices_from(starts: Sequence[int], offsets: Iterable[int]) -> set[int]:
-    """For each offset, the first of the stretches that starts there or later."""
+    """Give for each offset the index of the first of `starts` that is not before it, if any."""
     return {bisect_left(starts, offset) for offset in offsets} - {len(starts)}

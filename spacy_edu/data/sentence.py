@@ -16,6 +16,8 @@ class ParsedSentence:
     evidence: tuple[float, ...] | None = None
     # Positions that the caller has decided: True forces a boundary, False forbids one.
     constraints: Mapping[int, bool] = field(default_factory=dict)
+    # For each word, the encoder's log-odds that it opens a sentence. The CRFs do not read them.
+    sentence_evidence: tuple[float, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..chunking.chunker import Chunker, headings_above
+from ..chunking.chunker import Chunker
 from ..data.document import Document
 from ..data.fields import without_clashes
 from .jsonl import write_records
@@ -27,7 +27,6 @@ def write_chunks(
 def _records(chunker: Chunker, documents: Iterable[Document]) -> Iterator[dict[str, Any]]:
     for name, document in distinctly_named(documents):
         others = without_clashes(document.fields, _KEYS)
-        for index, (start, end) in enumerate(chunker(document)):
-            headings = headings_above(document, start, end)
-            values = name, index, document.text[start:end], start, end, headings
+        for index, chunk in enumerate(chunker.chunks(document)):
+            values = name, index, *chunk
             yield dict(zip(_KEYS, values, strict=True)) | others

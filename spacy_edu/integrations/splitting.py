@@ -8,7 +8,7 @@ from spacy.language import Language
 
 from ..api import load
 from ..chunking.chunker import Chunker
-from ..pipeline.extensions import headings_above
+from ..pipeline.extensions import headings_of
 from ..spacy_doc.chunks import chunk_spans
 
 
@@ -27,4 +27,4 @@ def shared_pipeline(model: str, layout: str | None) -> Language:
 def split(nlp: Language, text: str, chunker: Chunker) -> Iterator[Chunk]:
     for span in chunk_spans(nlp(text), chunker):
         own = text[span.start_char : span.end_char]
-        yield Chunk(own, span.start_char, " > ".join(headings_above(span)))
+        yield Chunk(own, span.start_char, " > ".join(headings_of(span)))

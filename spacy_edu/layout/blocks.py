@@ -1,19 +1,21 @@
-"""From an outline of characters to blocks of words, however the text was tokenised."""
+"""Lays a document's structure over its tokens, to give the blocks of words that the model reads."""
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from ..data.block import OPENS_BLOCK, OPENS_EDU, OPENS_SENTENCE, Block
-from ..data.kinds import CODE, MARKUP, PARAGRAPH
+from ..data.document import Document
+from ..data.kinds import MARKUP, PARAGRAPH, BlockStart
+from ..data.markup import UNKNOWN_MARKUP
 from ..data.passage import Passage
 from .notes import EMOTICON
-from .outline import ATTACHED, SYNTAX, UNREAD, VERBATIM, Outline, Region
-from .prose import after_blank_lines
+from .outline import ATTACHED, SYNTAX, UNREAD, VERBATIM, Outline
 from .punctuation import with_marks_attached
+from .structure import PROSE
 
 _LETTER, _EMOTICON = re.compile(r"[^\W_]"), re.compile(EMOTICON)
 # Parts what a tokenizer would have parted, had markup not been in its way.
@@ -29,38 +31,36 @@ class _Word(NamedTuple):
     opening: int | None
 
 
-def blocks_by(outline: Outline, passage: Passage) -> list[Block]:
-    regions = _opening_words(outline, passage)
+def blocks_of(document: Document, passage: Passage) -> list[Block]:
+    """Give the blocks of a passage's words. The document must have its structure.
+
+    The passage may hold the words of only some of the document's blocks.
+    """
+    markup = document.markup or UNKNOWN_MARKUP
+    outline = Outline.from_markup(passage.text, markup)
+    # Stored models that read prose must keep their results, so their punctuation is left alone.
+    attaches_marks = markup.layout != PROSE
+    starts = _first_words(document.blocks or (), passage)
     blocks = []
-    for first, end in pairwise([*regions, len(passage.words)]):
-        region = regions[first]
+    for first, end in pairwise([*starts, len(passage.words)]):
+        _, kind, headings, _ = starts[first]
         for extent, opens, words in _parts(outline, passage, range(first, end)):
             block = _block(outline, passage, extent, words) if words else _unread(passage, extent)
-            is_bare = not words and region.kind == PARAGRAPH and len(extent) == end - first
-            kind = MARKUP if is_bare else region.kind
-            blocks.append(replace(block, kind=kind, headings=region.headings, opens=opens))
+            if words and attaches_marks:
+                block = _with_marks_attached(block, words, passage)
+            is_bare = not words and kind == PARAGRAPH and len(extent) == end - first
+            blocks.append(
+                replace(block, kind=MARKUP if is_bare else kind, headings=headings, opens=opens)
+            )
     return blocks
 
 
-def _opening_words(outline: Outline, passage: Passage) -> dict[int, Region]:
-    """The words that open a block: by the outline, or after a blank line that is not in code."""
-    if not passage.words:
-        return {}
-    starts, regions = [start for start, _ in passage.words], outline.regions
-    firsts = {
-        bisect_left(starts, region.start): region
-        for region in regions
-        if region.start <= starts[-1]
-    }
-    region_starts = [region.start for region in regions]
-    for word in (0, *after_blank_lines(passage)):
-        index = bisect_left(region_starts, starts[word] + 1) - 1
-        around = regions[index] if index >= 0 else Region(0, 0, PARAGRAPH)
-        if starts[word] >= around.end:
-            firsts.setdefault(word, replace(around, kind=PARAGRAPH))
-        elif around.kind != CODE or not word:
-            firsts.setdefault(word, around)
-    return dict(sorted(firsts.items()))
+def _first_words(blocks: Sequence[BlockStart], passage: Passage) -> dict[int, BlockStart]:
+    """Map each word that opens a block to that block. A start inside a token moves to the next."""
+    offsets = [start for start, _ in passage.words]
+    firsts = {0: BlockStart(0, PARAGRAPH)}
+    firsts |= {bisect_left(offsets, block[0]): BlockStart(*block) for block in blocks}
+    return {word: firsts[word] for word in sorted(firsts) if word < len(offsets)}
 
 
 def _parts(
@@ -110,7 +110,7 @@ def _block(outline: Outline, passage: Passage, extent: range, words: list[_Word]
         [passage.sentence_starts[extent.start]],
         {},
     )
-    given, decided, text = passage.sentence_starts, passage.edu_starts, passage.text
+    given, decided = passage.sentence_starts, passage.edu_starts
     for position, (before, word) in enumerate(pairwise(words), start=1):
         opening = word.source if word.opening is None else word.opening
         openings.append(opening)
@@ -127,12 +127,14 @@ def _block(outline: Outline, passage: Passage, extent: range, words: list[_Word]
             is_start = edu_starts.get(position, True) or None
         sentence_starts.append(is_start)
     spellings, sources = [word.spelling for word in words], [word.source for word in words]
-    block = Block(extent, spellings, sources, openings, sentence_starts, edu_starts)
+    return Block(extent, spellings, sources, openings, sentence_starts, edu_starts)
+
+
+def _with_marks_attached(block: Block, words: list[_Word], passage: Passage) -> Block:
     is_mark = [_is_mark(word, passage) for word in words]
-    starts = (passage.words[opening][0] for opening in openings)
-    return with_marks_attached(
-        block, is_mark, [text[start - 1 : start].isspace() for start in starts]
-    )
+    starts = (passage.words[opening][0] for opening in block.openings)
+    is_spaced = [passage.text[start - 1 : start].isspace() for start in starts]
+    return with_marks_attached(block, is_mark, is_spaced)
 
 
 def _is_mark(word: _Word, passage: Passage) -> bool:

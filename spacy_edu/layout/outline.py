@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from ..data.blank_lines import LINE_BREAK
 from ..data.kinds import HEADING
+from ..data.markup import Markup
 
 # A character's flags: the encoder does not see it; no cut may fall before it; it is markup; it
 # belongs to code or an address; the encoder sees something else.
 UNREAD, ATTACHED, SYNTAX, VERBATIM, RESPELT = 1, 2, 4, 8, 16
 LONGEST_TITLE = 300
+_FLAGGED_RUN = re.compile(rb"([^\0])\1*")
 _LINE_END = re.compile(f"{LINE_BREAK.pattern}|\u2029")
 
 
@@ -42,6 +44,22 @@ class Outline:
         self.regions: list[Region] = []
         # Where a sentence starts that the encoder would miss.
         self.sentence_starts: set[int] = set()
+
+    @classmethod
+    def from_markup(cls, text: str, markup: Markup) -> "Outline":
+        """Restore the flags that `to_markup` stored. The regions are not restored."""
+        outline = cls(text)
+        for start, end, flags in markup.runs:
+            outline.mark(start, end, flags)
+        outline.spellings = dict(markup.spellings)
+        outline.sentence_starts = set(markup.sentence_starts)
+        return outline
+
+    def to_markup(self, layout: str, checksum: int) -> Markup:
+        """Give all but the regions in a compact form, which a Document carries."""
+        runs = ((*run.span(), self.flags[run.start()]) for run in _FLAGGED_RUN.finditer(self.flags))
+        spellings, starts = sorted(self.spellings.items()), sorted(self.sentence_starts)
+        return Markup(layout, checksum, tuple(runs), tuple(spellings), tuple(starts))
 
     def lines(self) -> list[Line]:
         breaks = [edge for found in _LINE_END.finditer(self.text) for edge in found.span()]

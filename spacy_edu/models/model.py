@@ -9,7 +9,7 @@ from ..encoding.backends import BACKENDS, ONNX
 from ..encoding.encoder import Encoder
 from ..encoding.rules import ReadingRules
 from ..errors import require_choice
-from ..layout.choice import LAYOUTS
+from ..layout.structure import LAYOUTS
 from ..segmenter.crf import Crf
 from ..segmenter.passes import Featuriser, Segmenter
 from ..segmenter.settings import CRF_SCORINGS, FeatureRules, FeatureSettings

@@ -11,21 +11,25 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.util import load_config
 
+from ..analysis import Analysis
 from ..data.batching import lazy_batches
-from ..engine import Analysis
-from ..errors import EduError, result_of, some_of, warn
+from ..data.document import Document
+from ..engine import Engine
+from ..errors import EduError, outcome, result_of, some_of, warn
 from ..evaluation.explanation import explain_sentence
 from ..models.catalogue import load_encoder
 from ..models.model import Model
 from ..segmenter.settings import EXTENDED, FeatureRules, FeatureSettings, FitSettings
-from ..spacy_doc.conversion import set_edus
-from ..spacy_doc.details import block_details
+from ..spacy_doc.blank import blank_pipeline
+from ..spacy_doc.conversion import set_edus, set_sentence_starts
+from ..spacy_doc.inputs import document_to_segment, gold_passages
+from ..spacy_doc.nbest import Candidate, sentence_nbest
 from ..spacy_doc.stored_tree import TREE_ATTR
+from ..spacy_doc.tokenising import word_splitter
 from ..spacy_doc.words import Words
 from ..storage.folders import packed, read_folder, unpacked, write_folder
-from .nbest import Candidate, sentence_nbest
+from ..training.segmenter_model import TrainingPlan, train_model
 from .runtime import Runtime
-from .training import TrainingPlan, train_model
 
 _WORDS_IN_A_BATCH = 20_000
 
@@ -81,42 +85,56 @@ class EduSegmenter(Pipe):
                     self.get_error_handler()(self.name, self, [doc], fault)
 
     def _annotated(self, batch: Iterable[Doc]) -> Iterator[tuple[Doc, Exception | None]]:
+        """Segment each Doc in place, and yield it with its error, if it has one."""
         docs, again = tee(batch)
-        for found, doc in zip(self._runtime.analyse(docs), again, strict=True):
-            if not isinstance(found, Exception):
-                self.set_annotations([doc], [found])
-            yield doc, found if isinstance(found, Exception) else None
+        for result, doc in zip(self._results(docs), again, strict=True):
+            if not isinstance(result, Exception):
+                self.set_annotations([doc], [result])
+            yield doc, result if isinstance(result, Exception) else None
 
-    def predict(self, docs: Iterable[Doc]) -> list[Analysis]:
+    def _results(self, docs: Iterable[Doc]) -> Iterator[Document | Exception]:
+        engine = Engine(finder=self._runtime.finder())
+        return engine(outcome(self._document, doc) for doc in docs)
+
+    def _document(self, doc: Doc) -> Document:
+        document = document_to_segment(doc, self._settings)
+        self._runtime.language_watch(document.text)
+        return document
+
+    def predict(self, docs: Iterable[Doc]) -> list[Document]:
         """Segment the Docs without changing them. `set_annotations` takes the result."""
-        return list(map(result_of, list(self._runtime.analyse(map(_require_doc, docs)))))
+        return list(map(result_of, list(self._results(map(_require_doc, docs)))))
 
-    def set_annotations(self, docs: Iterable[Doc], predictions: Sequence[Analysis]) -> None:
+    def set_annotations(self, docs: Iterable[Doc], predictions: Sequence[Document]) -> None:
         """Write the `predictions` that `predict` gave for these Docs onto them."""
-        for doc, prediction in zip(docs, predictions, strict=True):
-            words, scores = Words(doc), prediction.edu_starts
-            self._warn_of_split_spans(words, scores)
-            edus = words.spans([*scores, len(words)])
-            if TREE_ATTR in getattr(doc.spans.get(self._settings.spans_key), "attrs", ()):
+        key = self._settings.spans_key
+        for doc, document in zip(docs, predictions, strict=True):
+            if TREE_ATTR in getattr(doc.spans.get(key), "attrs", ()):
                 warn("The Doc's discourse tree is dropped, as it is segmented anew.")
-            details = block_details(prediction.openings, prediction.blocks)
-            set_edus(doc, self._settings.spans_key, edus, scores=list(scores.values()), **details)
+            set_edus(doc, key, document)
+            if self._settings.keep_together:
+                self._warn_of_split_spans(doc)
             if self._settings.sentences == "auto":
-                words.write_sentence_starts(prediction.sentence_starts)
+                set_sentence_starts(doc, document.sentence_starts or ())
 
-    def _warn_of_split_spans(self, words: Words, edu_starts: Iterable[int]) -> None:
-        inside = words.kept_together(self._settings.keep_together).intersection(edu_starts)
-        tokens = (words.doc[words.tokens[word]] for word in sorted(inside))
+    def _warn_of_split_spans(self, doc: Doc) -> None:
+        words = Words(doc)
+        inside = {words.tokens[word] for word in words.kept_together(self._settings.keep_together)}
+        tokens = (edu[0] for edu in doc.spans[self._settings.spans_key] if edu.start in inside)
         if split := [repr(token.text[:30]) for token in tokens if not token._.is_edu_start]:
             warn(
                 f"A keep_together span is split before {some_of(split)}: a blank line, the layout "
                 "or a given sentence start opens an EDU there, and is stronger."
             )
 
+    def _analysis(self, doc: Doc) -> Analysis:
+        (analysis,) = self._runtime.finder()([self._document(_require_doc(doc))])
+        return result_of(analysis)
+
     def parse(self, doc: Doc) -> list[str]:
-        """The bracketed tree of each sentence of a Doc, as the segmenter sees it."""
+        """Give each sentence's constituency tree in brackets, as the segmenter sees it."""
         self._runtime.require_syntax("parse")
-        return self.predict([doc])[0].trees()
+        return self._analysis(doc).syntax_trees()
 
     def nbest(self, sentence: Doc | Span, n: int) -> list[Candidate]:
         """The n likeliest ways to cut a sentence, best first: each its EDUs and its probability."""
@@ -125,7 +143,7 @@ class EduSegmenter(Pipe):
     def explain(self, doc: Doc) -> list[dict[str, Any]]:
         """Why each boundary inside a Doc's sentences, and each near miss, came out as it did."""
         self._runtime.require_syntax("explain")
-        (analysis,), tokens = self.predict([doc]), Words(doc).tokens
+        analysis, tokens = self._analysis(doc), Words(doc).tokens
         segmenter, threshold = self._runtime.model.segmenter, self._settings.threshold
         return [
             {"token": tokens[sentence.opening(position)], **explanation}
@@ -185,7 +203,8 @@ class EduSegmenter(Pipe):
             FeatureRules(value_beside_evidence=float(value_beside_evidence)),
             tune_encoder,
         )
-        self._runtime.use(train_model(docs, plan, self._runtime))
+        corpus = gold_passages(docs, self._settings)
+        self._runtime.use(train_model(corpus, plan, self._runtime, _word_splitter))
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Save the model in the folder `path`, whole or not at all. `exclude` is ignored."""
@@ -210,6 +229,10 @@ class EduSegmenter(Pipe):
         """Use the model that `to_bytes` gave as `data`. `exclude` is ignored."""
         self._runtime.use(Model.from_files(unpacked(data)))
         return self
+
+
+def _word_splitter(language: str, splits: bool) -> Callable[[str], list[str]]:
+    return word_splitter(blank_pipeline(language, splits))
 
 
 def _saved_model_setting(folder: Path) -> str | None:

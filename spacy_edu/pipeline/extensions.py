@@ -5,8 +5,8 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
-from ..data.kinds import HEADING
-from ..spacy_doc.details import BLOCKS, detail, edu_group, headings_at
+from ..data.kinds import headings_above
+from ..spacy_doc.details import EduBlocks, detail, edu_group
 from ..spacy_doc.keys import DEFAULT_KEY
 from ..spacy_doc.stored_tree import leaves_in, tree_in
 from .rst_nodes import RstNode
@@ -40,16 +40,11 @@ def score_of(span: Span) -> float | None:
     return None
 
 
-def headings_above(span: Span) -> list[str]:
-    """The titles above the span's first words that are no heading, outermost first."""
+def headings_of(span: Span) -> list[str]:
+    """Give the titles above a span, outermost first."""
     edus = edu_group(span.doc)
-    if edus is None or not (kinds := detail(edus, BLOCKS)):
-        return []
-    first = next((token.i for token in span if not token.is_space), span.start)
-    index, last = max(0, _last_from(edus, first)), _last_from(edus, span.end - 1)
-    while index < last and kinds[index] == HEADING:
-        index += 1
-    return headings_at(edus, index)
+    start = next((token.idx for token in span if not token.is_space), span.start_char)
+    return [] if edus is None else headings_above(EduBlocks(edus), start, span.end_char)
 
 
 def rst_tree_of(doc: Doc) -> RstNode | None:
@@ -68,7 +63,7 @@ def set_extensions(*, force: bool) -> None:
         (Doc, "edus", {"getter": edus_in}),
         (Doc, "rst_tree", {"getter": rst_tree_of}),
         (Span, "edu_score", {"getter": score_of}),
-        (Span, "headings", {"getter": headings_above}),
+        (Span, "headings", {"getter": headings_of}),
     ]
     for owner, name, how in extensions:
         if (force and owner is Token) or not owner.has_extension(name):

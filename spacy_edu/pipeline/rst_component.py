@@ -1,24 +1,22 @@
 """The `rst_parser` component."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
-from ..data.block import OPENS_EDU
 from ..data.discourse import DiscourseTree
 from ..data.document import Document
+from ..engine import Engine
 from ..errors import EduError
 from ..models.rst_model import RstModel
-from ..spacy_doc.conversion import document_of
-from ..spacy_doc.details import OPENS, detail
+from ..models.rst_runtime import RstRuntime
+from ..spacy_doc.conversion import segmented_document
 from ..spacy_doc.stored_tree import leaves_in, set_tree
 from ..storage.folders import packed, read_folder, unpacked, write_folder
 from . import extensions  # noqa: F401, as an unpickled pipeline runs no factory
-from .rst_runtime import RstRuntime
 
 
 class RstParser(Pipe):
@@ -30,6 +28,7 @@ class RstParser(Pipe):
     spans_key: the key in `doc.spans` that holds the EDUs, ours or your own.
     encoder_path: a folder with the model's pretrained encoder, if it needs one.
     layout: "auto", "markdown", "lines" or "prose": how headings and other blocks are found.
+        "auto" takes the blocks that the segmenter found.
     """
 
     def __init__(self, name: str, spans_key: str, runtime: RstRuntime) -> None:
@@ -44,7 +43,8 @@ class RstParser(Pipe):
 
     def predict(self, docs: Iterable[Doc]) -> list[DiscourseTree | None]:
         """Parse the Docs without changing them. `set_annotations` takes the result."""
-        return [self._runtime.load()(self._runtime.units(self._document(doc))) for doc in docs]
+        engine = Engine(rst=self._runtime.stage())
+        return [engine.run(self._document(doc)).rst_tree for doc in docs]
 
     def set_annotations(self, docs: Iterable[Doc], trees: Sequence[DiscourseTree | None]) -> None:
         """Write the `trees` that `predict` gave for these Docs onto them."""
@@ -70,12 +70,7 @@ class RstParser(Pipe):
                     f"Two EDUs in doc.spans[{key!r}] overlap at token {following.start}, "
                     f"{following[0].text[:30]!r}. Give each token to one EDU at most."
                 )
-        document = document_of(doc, key)
-        if opens := detail(group, OPENS):  # the segmenter's sentences, which the Doc may lack
-            pairs = zip(group, opens, strict=True)
-            starts = sorted(edu.start_char for edu, own in pairs if own != OPENS_EDU)
-            return replace(document, sentence_starts=starts)
-        return document
+        return segmented_document(doc, key)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Save the model in the folder `path`, whole or not at all. `exclude` is ignored."""

@@ -9,7 +9,7 @@ from ..data.discourse import DiscourseTree, Node
 from ..data.document import Document, Edu
 from ..formats.page import page_parts
 from ..rst.dependencies import links_of
-from ..rst.summary import joined_edus, joined_text, most_nuclear, satellite_depths
+from ..spacy_doc.rst_units import Unit, joined_units, summary_units
 
 
 class Dependency(NamedTuple):
@@ -18,16 +18,6 @@ class Dependency(NamedTuple):
     edu: Span
     head: Span | None
     relation: str | None
-
-
-class Unit(NamedTuple):
-    """A whole unit: its text, and its one or more EDUs."""
-
-    text: str
-    edus: tuple[Span, ...]
-
-    def __str__(self) -> str:
-        return self.text
 
 
 class RstNode:
@@ -70,19 +60,15 @@ class RstNode:
 
     def joined_units(self) -> list[Unit]:
         """All the units in order, with those that an inner clause splits put together again."""
-        tree, edus = self._subtree()
-        return [_unit(group, edus) for group in joined_edus(tree)]
+        return joined_units(*self._subtree())
 
     def summary(self, max_length: float, length: Callable[[str], float] = len) -> list[Unit]:
-        """The most nuclear of the joined units, in the text's order.
+        """Summarise the text under this node by some of its sentences, in the text's order.
 
         max_length: their texts, joined by spaces, are no longer.
         length: measures a string: in characters, words or a model's tokens, say.
         """
-        tree, edus = self._subtree()
-        groups, depths = joined_edus(tree), satellite_depths(tree)
-        units, own = [_unit(group, edus) for group in groups], [depths[g[0]] for g in groups]
-        return [units[i] for i in most_nuclear([u.text for u in units], own, max_length, length)]
+        return summary_units(*self._subtree(), max_length, length)
 
     @property
     def _doc(self) -> Doc:
@@ -111,8 +97,3 @@ class RstNode:
         role = f"{self.nuclearity} {self.relation}" if self.nuclearity else "root"
         text = " ".join(self.span[:40].text.split())
         return f"<RstNode {role}: {text if len(text) <= 60 else text[:57] + '...'!r}>"
-
-
-def _unit(group: Sequence[int], edus: Sequence[Span]) -> Unit:
-    text = joined_text(group, lambda edu: " ".join(edus[edu].text.split()))
-    return Unit(text, tuple(edus[edu] for edu in group))

@@ -3,8 +3,8 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from ..cli.main import run_reporting_errors
 from ..errors import require_torch
+from ..terminal import run_reporting_errors
 
 # Each step's function and arguments. One in capitals is passed as a string, and the rest as paths.
 STEPS = {

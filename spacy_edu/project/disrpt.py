@@ -15,7 +15,7 @@ from ..formats.units import PARAGRAPH_END, document_from_units
 from ..io.finding import InputFile
 from ..io.inputs import ReadOptions, read_files
 from ..io.outputs import Output
-from ..pipeline.loading import blank_pipeline
+from ..spacy_doc.blank import blank_pipeline
 from ..spacy_doc.tokenising import with_tokens
 from .cloning import clone
 

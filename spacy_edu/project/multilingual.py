@@ -7,17 +7,17 @@ from random import Random
 
 from ..data.document import Document, indices_from
 from ..data.passage import Passage
+from ..data.presets import Presets
+from ..edu_finder import EduFinder
 from ..encoding.encoder import Encoder
-from ..engine import Engine
 from ..errors import result_of
 from ..evaluation.measures import Confusion
-from ..layout.choice import LAYOUTS
 from ..models.family import Family
 from ..models.model import Method, Model
 from ..models.networks import Hardware, load_analyser
-from ..pipeline.loading import blank_pipeline
 from ..segmenter.passes import Featuriser
 from ..segmenter.settings import WORDS, FeatureRules, FeatureSettings, FitSettings
+from ..spacy_doc.blank import blank_pipeline
 from ..spacy_doc.tokenising import word_splitter
 from ..storage.folders import read_folder, write_folder
 from ..storage.model_files import sha256
@@ -73,8 +73,8 @@ def fit_family(config: Path, folder: Path, encoder_folder: Path, output: Path) -
         models[corpus.name] = Model(
             corpus.language, segmenter, encoder, None, encoder.rules, method
         )
-        engine = Engine(LAYOUTS[method.layout], analyser, segmenter, None)
-        own, *figures = (_f1(engine, dev) for dev in (_golds(folder, corpus, "dev"), *others))
+        finder = EduFinder(method.layout, analyser, segmenter)
+        own, *figures = (_f1(finder, dev) for dev in (_golds(folder, corpus, "dev"), *others))
         transfer[corpus.name] = sum(figures)
         print(f"{corpus.name}: dev F1 {own:.1f}; untrained", *(f"{f:.1f}" for f in figures))
     languages = {name: model.language for name, model in models.items()}
@@ -104,8 +104,14 @@ def _with_sentences(gold: GoldPassage) -> GoldPassage:
     return replace(gold, passage=replace(gold.passage, sentence_starts=marks))
 
 
-def _f1(engine: Engine, golds: Sequence[GoldPassage]) -> float:
-    """Of all boundaries, with the corpus's sentences."""
-    pairs = zip(golds, map(result_of, engine(gold.passage for gold in golds)), strict=True)
-    counts = (Confusion.of(gold.edu_starts, found.edu_starts) for gold, found in pairs)
+def _f1(finder: EduFinder, golds: Sequence[GoldPassage]) -> float:
+    """Give the F1 of all boundaries, in percent, with the corpus's own sentences."""
+    documents = (
+        Document("", p.text, tokens=list(p.words), presets=Presets(p.sentence_starts, {}))
+        for p in (gold.passage for gold in golds)
+    )
+    counts = (
+        Confusion.of(gold.edu_starts, {word for s in found.sentences for word in s.edu_starts})
+        for gold, found in zip(golds, map(result_of, finder(documents)), strict=True)
+    )
     return 100 * sum(counts, Confusion()).prf()[2]

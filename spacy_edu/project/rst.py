@@ -7,9 +7,9 @@ from typing import Any
 
 from thinc.api import Config
 
-from ..cli.train_parser import examples_of, print_scores
 from ..data.discourse import DiscourseTree
 from ..data.document import Document
+from ..data.languages import ENGLISH
 from ..encoding.encoder import Encoder
 from ..errors import EduError, require_torch
 from ..io.finding import InputFile, find_files
@@ -17,8 +17,12 @@ from ..io.inputs import ReadOptions, read_files
 from ..io.outputs import Output
 from ..models.catalogue import load_encoder
 from ..models.rst_model import RstModel
-from ..pipeline.rst_runtime import RstRuntime, RstSettings
+from ..models.rst_runtime import RstRuntime
+from ..models.settings import RstSettings
+from ..spacy_doc.blank import OffsetTokenizer
 from ..storage.folders import write_folder
+from ..training.rst_examples import rst_examples
+from ..training.rst_scores import print_rst_scores
 from .gum import RST, SPLITS
 
 # The 18 classes of Carlson & Marcu (2001), by how RST-DT's names begin.
@@ -121,7 +125,9 @@ def _fit(
         start, recipe = start_of(settings), RstRecipe(**settings)
     except (KeyError, TypeError) as error:
         raise EduError(f"{config}: {error}. See configs/parser_default.cfg.") from error
-    examples = [example for path in corpora for example in examples_of(_read(path))]
+    tokenise = OffsetTokenizer(ENGLISH, splits=True)
+    examples = [example for path in corpora for example in rst_examples(_read(path), tokenise)]
     model = fit_discourse_parser(examples, start, recipe, output, print)
     write_folder(output, model.stored)
-    print_scores("Dev scores", RstRuntime(RstSettings(), "en", model), _read(dev_path))
+    trained = RstRuntime(RstSettings(), ENGLISH, model)
+    print_rst_scores("Dev scores", trained, _read(dev_path), tokenise)

@@ -5,14 +5,13 @@ from pathlib import Path
 from ..data.batching import batches
 from ..data.document import Document
 from ..data.languages import ANY_LANGUAGE
-from ..data.passage import Passage
 from ..data.progress import progress
 from ..errors import EduError
 from ..io.finding import find_files
 from ..io.inputs import ReadOptions, read_files
-from ..pipeline.loading import blank_pipeline
-from ..pipeline.runtime import Runtime
-from ..pipeline.settings import Settings
+from ..models.runtime import SegmenterRuntime
+from ..models.settings import Settings
+from ..spacy_doc.blank import blank_pipeline
 from ..spacy_doc.tokenising import with_tokens
 from ..storage.folders import packed
 from ..storage.model_files import as_json, sha256
@@ -23,9 +22,9 @@ _SHARD_CHARACTERS = 100_000
 
 
 def teach(teacher: str, source: str, output: Path) -> None:
-    runtime = Runtime(Settings(teacher, layout="auto"), ANY_LANGUAGE)
-    model, engine = runtime.model, runtime.engine()
-    if model.encoder is None or not isinstance(engine.analyser.syntax, FromWindows):
+    runtime = SegmenterRuntime(Settings(teacher, layout="auto"), ANY_LANGUAGE)
+    model, finder = runtime.model, runtime.finder()
+    if model.encoder is None or not isinstance(finder.analyser.syntax, FromWindows):
         raise EduError(
             f"{teacher} cannot teach: it reads no trees from an encoder's windows. "
             'Use "accurate", or a model that was trained like it.'
@@ -37,8 +36,8 @@ def teach(teacher: str, source: str, output: Path) -> None:
     for part in progress(parts, "Labelling", unit="shard"):
         shards.append(f"{sha256(as_json([identity, *part]))[:16]}.json")
         if not (output / shards[-1]).exists():
-            passages = [Passage.of(with_tokens(nlp, Document("", text))) for text in part]
-            write_shard(output / shards[-1], taught_documents(engine, passages))
+            documents = [with_tokens(nlp, Document("", text)) for text in part]
+            write_shard(output / shards[-1], taught_documents(finder, documents))
     if not shards:
         raise EduError(f"{source} holds no text. Name a folder of text files or JSON Lines.")
     Lessons(output, shards, sorted(model.encoder.learnt_documents)).finish()

@@ -10,7 +10,7 @@ from ..data.document import Document, indices_from
 from ..data.kinds import HEADING, ITEM, PARAGRAPH
 from ..data.passage import Passage
 from ..encoding.pieces import PieceTokenizer
-from ..layout.choice import Layout, blocks_of
+from ..layout.blocks import blocks_of
 
 # What lies between two EDUs, weakest first. Stored parsers know these by number.
 GAPS = IN_SENTENCE, SENTENCE, BLOCK, AFTER_HEADING, BEFORE_HEADING, EDGE = range(6)
@@ -26,11 +26,14 @@ class Unit:
     kind: int
 
 
-def units_of(document: Document, layout: Layout) -> list[Unit]:
-    """The document needs tokens. Without sentences, one ends at each full stop."""
+def units_of(document: Document) -> list[Unit]:
+    """Describe each EDU for the parser. The document needs its tokens and its structure.
+
+    If its sentences are not known, a sentence is taken to end at each full stop.
+    """
     edus = document.require_edus()
     passage = Passage.of(
-        replace(document, tokens=[*(document.tokens or ()), *(e[:2] for e in edus)])
+        replace(document, presets=None, tokens=[*(document.tokens or ()), *(e[:2] for e in edus)])
     )
     starts = [edu.start for edu in edus]
     words: list[list[str]] = [[] for _ in edus]
@@ -42,7 +45,7 @@ def units_of(document: Document, layout: Layout) -> list[Unit]:
         gaps[edu] = SENTENCE
     follows_heading = False
     unmarked = replace(passage, sentence_starts=[None] * len(passage.words))
-    for block in blocks_of(unmarked, layout(passage.text)):
+    for block in blocks_of(document, unmarked):
         is_heading = block.kind == HEADING
         gap = BEFORE_HEADING if is_heading else AFTER_HEADING if follows_heading else BLOCK
         opening, follows_heading = passage.words[block.extent.start][0], is_heading

@@ -1,19 +1,30 @@
 """Between plain documents and spaCy's Docs."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.vocab import Vocab
 
-from ..data.block import OPENS_BLOCK, OPENS_EDU, OPENS_SENTENCE
 from ..data.document import Document, Edu, indices_from, trimmed
 from ..data.fields import strict_json
 from ..data.spelling import without_lone_surrogates
-from .details import block_details, blocks_in, detail
-from .keys import DEFAULT_KEY, FIELDS_KEY, LABEL, NAME_KEY, TREES_KEY, VERSION, VERSION_ATTR
+from .details import SCORES, blocks_in, detail, details_of, markup_in, sentence_starts_in
+from .keys import (
+    DEFAULT_KEY,
+    FIELDS_KEY,
+    LABEL,
+    NAME_KEY,
+    SOURCE_KEY,
+    TREES_KEY,
+    VERSION,
+    VERSION_ATTR,
+)
 from .stored_tree import set_tree, tree_in
+from .structure import set_given_structure, with_given_structure
 from .words import Words
 
 _DEEPEST_FIELD = 100
@@ -31,7 +42,7 @@ def annotated_doc(vocab: Vocab, document: Document) -> Doc:
     if document.lemmas is not None and len(document.lemmas) == len(words):
         for word, lemma in zip(words, document.lemmas, strict=True):
             word.lemma_ = lemma
-    _copy_edus(document, doc)
+    set_edus(doc, DEFAULT_KEY, document)
     return doc
 
 
@@ -43,40 +54,41 @@ def original_with_edus(document: Document) -> Doc | None:
     group = original.spans.get(DEFAULT_KEY)
     if group is not None and (edus_of(original), tree_in(group)) == (edus, document.rst_tree):
         return original
-    starts, ends = _token_edges(original)
+    offsets = Words(original).offsets()
+    starts, ends = {start for start, _ in offsets}, {end for _, end in offsets}
     if not all(edu.start in starts and edu.end in ends for edu in edus):
         return None
     doc = original.copy()
-    _copy_edus(document, doc)
+    set_edus(doc, DEFAULT_KEY, document)
     if document.sentence_starts is not None:
-        Words(doc).write_sentence_starts(indices_from(list(starts), document.sentence_starts))
+        set_sentence_starts(doc, document.sentence_starts)
     return doc
 
 
-def set_edus(doc: Doc, key: str, edus: list[Span], **details: Sequence[Any]) -> None:
-    """Put the EDUs on a Doc, with the details as the group's attrs."""
-    doc.spans[key] = SpanGroup(doc, name=key, attrs={**details, VERSION_ATTR: VERSION}, spans=edus)
+def set_edus(doc: Doc, key: str, document: Document) -> None:
+    """Put a document's EDUs and tree into `doc.spans[key]`. The EDUs must not cut a token."""
+    spans = spans_at(doc, (edu[:2] for edu in document.require_edus()), LABEL)
+    attrs = {**details_of(document), VERSION_ATTR: VERSION}
+    doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs, spans=spans)
+    set_tree(doc.spans[key], document.checked_rst_tree())
 
 
-def _copy_edus(document: Document, doc: Doc) -> None:
-    edus, (starts, ends) = document.require_edus(), _token_edges(doc)
-    spans = [Span(doc, starts[edu.start], ends[edu.end], label=LABEL) for edu in edus]
-    scores = [edu.score for edu in edus]
-    details = {} if None in scores else {"scores": scores}
-    if document.blocks:
-        opens = dict.fromkeys((edu.start for edu in edus), OPENS_EDU)
-        firsts = dict.fromkeys(document.sentence_starts or (), OPENS_SENTENCE)
-        firsts |= dict.fromkeys((block.start for block in document.blocks), OPENS_BLOCK)
-        opens |= {start: own for start, own in firsts.items() if start in opens}
-        details |= block_details(opens, document.blocks)
-    set_edus(doc, DEFAULT_KEY, spans, **details)
-    set_tree(doc.spans[DEFAULT_KEY], document.checked_rst_tree())
+def set_sentence_starts(doc: Doc, offsets: Iterable[int]) -> None:
+    """Start a sentence at these offsets, where the Doc's `is_sent_start` is still None."""
+    words, token_starts = Words(doc), doc.to_array("IDX").tolist()
+    tokens = (bisect_right(token_starts, offset) - 1 for offset in offsets)
+    words.write_sentence_starts(set(map(words.at_or_after, tokens)) - {len(words)})
 
 
-def _token_edges(doc: Doc) -> tuple[dict[int, int], dict[int, int]]:
-    """By character offset, the token that starts there, and the one after that which ends there."""
-    offsets = {i: trimmed(doc[i].text, doc[i].idx) for i in Words(doc).tokens}
-    return {a: i for i, (a, _) in offsets.items()}, {b: i + 1 for i, (_, b) in offsets.items()}
+def spans_at(doc: Doc, offsets: Iterable[tuple[int, int]], label: str) -> list[Span]:
+    """Make a Span of the tokens that each pair of character offsets covers."""
+    token_starts = doc.to_array("IDX").tolist()
+    return [
+        Span(
+            doc, bisect_right(token_starts, start) - 1, bisect_left(token_starts, end), label=label
+        )
+        for start, end in offsets
+    ]
 
 
 def original_doc(document: Document) -> Doc | None:
@@ -87,40 +99,56 @@ def original_doc(document: Document) -> Doc | None:
 
 def set_name_and_fields(doc: Doc, document: Document) -> None:
     doc.user_data[NAME_KEY] = without_lone_surrogates(document.name)
+    if document.source is not None:
+        doc.user_data[SOURCE_KEY] = without_lone_surrogates(document.source)
     doc.user_data.pop(FIELDS_KEY, None)
     if document.fields:
         doc.user_data[FIELDS_KEY] = _storable(document.fields)
 
 
 def document_of(doc: Doc, key: str = DEFAULT_KEY) -> Document:
-    words = [doc[i] for i in Words(doc).tokens]
-    has_sentences = any(token.is_sent_start is not None for token in doc[1:])
-    return Document(
+    """Give a Doc as a Document, with the EDUs, blocks and tree that `doc.spans[key]` holds."""
+    words, group = Words(doc), doc.spans.get(key)
+    has_sentences = bool(doc.to_array("SENT_START")[1:].any())
+    document = Document(
         name=doc.user_data.get(NAME_KEY, ""),
         text=doc.text,
-        edus=edus_of(doc, key) if key in doc.spans else None,
-        tokens=[trimmed(word.text, word.idx) for word in words],
-        sentence_starts=sentence_starts_of(doc) if has_sentences else None,
-        lemmas=[word.lemma_ for word in words] if doc.has_annotation("LEMMA") else None,
+        edus=None if group is None else edus_of(doc, key),
+        tokens=words.offsets(),
+        sentence_starts=_sentence_starts(words) if has_sentences else None,
+        lemmas=[doc[i].lemma_ for i in words.tokens] if doc.has_annotation("LEMMA") else None,
         trees=list(doc.user_data[TREES_KEY]) if TREES_KEY in doc.user_data else None,
-        rst_tree=tree_in(doc.spans[key]) if key in doc.spans else None,
-        blocks=blocks_in(doc.spans[key]) if key in doc.spans else None,
+        rst_tree=None if group is None else tree_in(group),
         language=doc.lang_ or None,
+        source=doc.user_data.get(SOURCE_KEY),
         fields=dict(doc.user_data.get(FIELDS_KEY, {})),
     )
+    document = with_given_structure(document, doc)
+    if group is not None and (blocks := blocks_in(group)) is not None:
+        return replace(document, blocks=blocks, markup=markup_in(group))
+    return document
+
+
+def segmented_document(doc: Doc, key: str) -> Document:
+    """Give the Document that the stages after the segmenter work on.
+
+    It has the sentences that the segmenter went by, also where the Doc has others or none.
+    """
+    document = document_of(doc, key)
+    starts = sentence_starts_in(doc.spans[key])
+    return document if starts is None else replace(document, sentence_starts=starts)
 
 
 def edus_of(doc: Doc, key: str = DEFAULT_KEY) -> list[Edu]:
     spans = doc.spans[key]
-    scores = detail(spans, "scores") or [None] * len(spans)
+    scores = detail(spans, SCORES) or [None] * len(spans)
     pairs = sorted(zip(spans, scores, strict=True), key=lambda pair: pair[0].start)
     return [Edu(*trimmed(s.text, s.start_char), score) for s, score in pairs if s.text.strip()]
 
 
-def sentence_starts_of(doc: Doc) -> list[int]:
-    words = Words(doc)
-    starts = words.given_sentence_starts()
-    return [doc[i].idx for i, is_start in zip(words.tokens, starts, strict=True) if is_start]
+def _sentence_starts(words: Words) -> list[int]:
+    starts = zip(words.tokens, words.given_sentence_starts(), strict=True)
+    return [words.doc[i].idx for i, is_start in starts if is_start]
 
 
 def _doc(vocab: Vocab, document: Document, cuts: Iterable[int]) -> Doc:
@@ -140,6 +168,7 @@ def _doc(vocab: Vocab, document: Document, cuts: Iterable[int]) -> Doc:
         sent_starts=sent_starts,  # type: ignore[arg-type]
     )
     set_name_and_fields(doc, document)
+    set_given_structure(doc, document)
     if document.trees is not None:
         doc.user_data[TREES_KEY] = document.trees
     return doc

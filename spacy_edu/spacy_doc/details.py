@@ -1,57 +1,102 @@
-"""What a span group's attrs say of its EDUs' blocks. Stored Docs depend on these names."""
+"""What the attrs of an EDU span group say about each EDU. Stored Docs depend on these names."""
 
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from spacy.tokens import Doc, SpanGroup
 
-from ..data.block import OPENS_BLOCK
-from ..data.kinds import BlockStart
+from ..data.block import OPENS_BLOCK, OPENS_EDU, OPENS_SENTENCE
+from ..data.document import Document
+from ..data.kinds import BlockStart, block_index
+from ..data.markup import UNKNOWN_MARKUP, Markup
 from .keys import DEFAULT_KEY, VERSION_ATTR
 
-# For each EDU: the kind of its block, and the largest thing that it opens.
-BLOCKS, OPENS = "blocks", "opens"
-# An EDU's index and the titles above it, wherever those change.
+# For each EDU: the probability of the boundary that opens it; the kind of its block; and whether it
+# opens a block, a sentence or only an EDU.
+SCORES, BLOCKS, OPENS = "scores", "blocks", "opens"
+# Wherever the titles above the EDUs change: the EDU's index, and the new titles.
 HEADINGS = "headings"
+# The text's `Markup`, for the discourse parser. Docs from before it was stored lack it.
+MARKUP = "markup"
+
+
+def edu_key(doc: Doc) -> str | None:
+    """Give the key of the Doc's EDUs: the default one, or else the first that a segmenter wrote."""
+    ours = (key for key, group in doc.spans.items() if VERSION_ATTR in group.attrs)
+    return DEFAULT_KEY if DEFAULT_KEY in doc.spans else next(ours, None)
 
 
 def edu_group(doc: Doc) -> SpanGroup | None:
-    """The EDUs under the default key, or else the first segmenter's."""
-    ours = (group for group in doc.spans.values() if VERSION_ATTR in group.attrs)
-    return doc.spans[DEFAULT_KEY] if DEFAULT_KEY in doc.spans else next(ours, None)
+    """Give the span group under `edu_key`, if the Doc has one."""
+    key = edu_key(doc)
+    return None if key is None else doc.spans[key]
 
 
 def detail(group: SpanGroup, name: str) -> Sequence[Any] | None:
-    """A value for each EDU, unless there are none or spans were added or removed since."""
+    """Give an attr that has a value for each EDU. None if spans were added or removed since."""
     values = group.attrs.get(name)
     return values if values is not None and len(values) == len(group) else None
 
 
-def block_details(opens: Mapping[int, str], blocks: Sequence[BlockStart]) -> dict[str, list[Any]]:
-    """The attrs, from what each EDU opens. Its key is its start, in the unit of the blocks'."""
+def details_of(document: Document) -> dict[str, Any]:
+    """Give the attrs that describe a document's EDUs, as far as the document knows them."""
+    edus, blocks = document.require_edus(), document.blocks
+    scores = [edu.score for edu in edus]
+    details: dict[str, Any] = {} if None in scores else {SCORES: scores}
+    if blocks is None or (edus and not blocks):
+        return details
+    opens = dict.fromkeys(document.sentence_starts or (), OPENS_SENTENCE)
+    opens |= dict.fromkeys((block.start for block in blocks), OPENS_BLOCK)
     kinds, headings = [], []
     titles: tuple[str, ...] = ()
-    for index, start in enumerate(opens):
-        block = blocks[max(0, bisect_right(blocks, start, key=lambda own: own.start) - 1)]
+    for index, edu in enumerate(edus):
+        block = blocks[block_index(blocks, edu.start)]
         kinds.append(block.kind)
         if block.headings != titles:
             headings.append([index, list(titles := block.headings)])
-    return {BLOCKS: kinds, OPENS: list(opens.values()), HEADINGS: headings}
+    details |= {BLOCKS: kinds, OPENS: [opens.get(edu.start, OPENS_EDU) for edu in edus]}
+    details[HEADINGS] = headings
+    if document.markup not in (None, UNKNOWN_MARKUP):
+        details[MARKUP] = document.markup.to_json()
+    return details
 
 
-def headings_at(group: SpanGroup, index: int) -> list[str]:
-    changes = group.attrs.get(HEADINGS, ()) if detail(group, BLOCKS) else ()
-    following = bisect_right(changes, index, key=lambda change: change[0])
-    return list(changes[following - 1][1]) if following else []
+class EduBlocks(Sequence[BlockStart]):
+    """For each EDU of a group: its start, its block's kind and the titles above it.
+
+    Items are made as they are asked for, so that a search among them takes no pass over all.
+    """
+
+    def __init__(self, group: SpanGroup) -> None:
+        self._group, self._kinds = group, detail(group, BLOCKS) or ()
+
+    def __len__(self) -> int:
+        return len(self._kinds)
+
+    def __getitem__(self, index: Any) -> Any:
+        kind, changes = self._kinds[index], self._group.attrs.get(HEADINGS, ())
+        following = bisect_right(changes, index, key=lambda change: change[0])
+        titles = tuple(changes[following - 1][1]) if following else ()
+        return BlockStart(self._group[index].start_char, kind, titles)
 
 
 def blocks_in(group: SpanGroup) -> list[BlockStart] | None:
-    kinds, opens = detail(group, BLOCKS), detail(group, OPENS)
-    if kinds is None or opens is None:
+    """Give the blocks that the segmenter found, or None if the group does not say."""
+    opens, by_edu = detail(group, OPENS), EduBlocks(group)
+    if opens is None or detail(group, BLOCKS) is None:
         return None
-    return sorted(
-        BlockStart(group[index].start_char, kind, tuple(headings_at(group, index)))
-        for index, (kind, own) in enumerate(zip(kinds, opens, strict=True))
-        if own == OPENS_BLOCK
-    )
+    return sorted(by_edu[index] for index, opened in enumerate(opens) if opened == OPENS_BLOCK)
+
+
+def markup_in(group: SpanGroup) -> Markup:
+    """Give the markup that was found with the group's blocks."""
+    return Markup.from_json(group.attrs[MARKUP]) if MARKUP in group.attrs else UNKNOWN_MARKUP
+
+
+def sentence_starts_in(group: SpanGroup) -> list[int] | None:
+    """Give the offsets of the sentences that the segmenter went by. The Doc's may be others."""
+    if not (opens := detail(group, OPENS)):
+        return None
+    pairs = zip(group, opens, strict=True)
+    return sorted(edu.start_char for edu, opened in pairs if opened != OPENS_EDU)

@@ -2,7 +2,18 @@
 
 DEFAULT_KEY = "edu"
 LABEL = "EDU"
-# Marks a span group as ours, and versions what its attrs hold.
+# This attr marks a span group as ours, and gives the version of what its other attrs hold.
 VERSION_ATTR, VERSION = "edu_format", 1
-# In `Doc.user_data`. The trees are a corpus's parses, as one bracketed string a sentence.
-NAME_KEY, FIELDS_KEY, TREES_KEY = "spacy_edu.name.v1", "spacy_edu.fields.v1", "spacy_edu.trees.v1"
+# The span group in which spacy-layout describes a document's blocks.
+LAYOUT_SPANS = "layout"
+
+# These keys of `Doc.user_data` hold the Document's attributes that a Doc has no place for.
+NAME_KEY = "spacy_edu.name.v1"
+SOURCE_KEY = "spacy_edu.source.v1"
+FIELDS_KEY = "spacy_edu.fields.v1"
+# A corpus's constituency trees, as one bracketed string a sentence.
+TREES_KEY = "spacy_edu.trees.v1"
+# The blocks that a reader or the caller gave, with their markup.
+STRUCTURE_KEY = "spacy_edu.structure.v1"
+# The pages or times that the text came from.
+ORIGINS_KEY = "spacy_edu.origins.v1"

@@ -9,7 +9,7 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..data.blank_lines import has_blank_line
-from ..data.passage import Passage
+from ..data.document import trimmed
 from ..data.syntax_tree import SyntaxTree
 from ..errors import EduError
 from .keys import LABEL, TREES_KEY
@@ -49,13 +49,9 @@ class Words:
             for start, end in pairwise(edges)
         ]
 
-    def passage(self, keep_together: Sequence[str] = ()) -> Passage:
-        """The words, with the Doc's sentence starts and the boundaries that its user decided."""
-        first = self._part[0].idx if len(self._part) else 0
-        tokens = (self.doc[i] for i in self.tokens)
-        offsets = [(token.idx - first, token.idx - first + len(token)) for token in tokens]
-        constraints = self._constraints(keep_together)
-        return Passage(self._part.text, offsets, self.given_sentence_starts(), constraints)
+    def offsets(self) -> list[tuple[int, int]]:
+        """Give each word's start and end in the Doc's text."""
+        return [trimmed(token.text, token.idx) for token in map(self.doc.__getitem__, self.tokens)]
 
     def given_sentence_starts(self) -> list[bool | None]:
         starts = [self.doc[i].is_sent_start for i in self.tokens]
@@ -76,7 +72,7 @@ class Words:
             for word in range(self.at_or_after(span.start) + 1, self.at_or_after(span.end))
         }
 
-    def _constraints(self, keep_together: Sequence[str]) -> dict[int, bool]:
+    def constraints(self, keep_together: Sequence[str]) -> dict[int, bool]:
         """The words that the caller forces (True) or forbids (False) to start an EDU."""
         decided = dict.fromkeys(self.kept_together(keep_together), False)
         stored: dict[Any, Any] = self.doc.user_data

@@ -49,7 +49,8 @@ class Analyser:
             own = replace(given, tags=own.tags)
         evidence = tuple(score for stretch in stretches for score in stretch.evidence)
         constraints = {w - start: decided[w] for w in extent[1:] if w in decided}
-        return ParsedSentence(words, own, evidence or None, constraints)
+        for_sentences = tuple(score for stretch in stretches for score in stretch.sentence_evidence)
+        return ParsedSentence(words, own, evidence or None, constraints, for_sentences)
 
     def sentence_starts(self, block: Block) -> list[int]:
         return [start for start, _, _ in self.sentences(block)]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from ..data.block import Block
+from ..data.document import Document
 from ..data.passage import Passage
 from ..data.progress import progress
 from ..data.sentence import LabelledSentence
@@ -14,7 +15,8 @@ from ..data.spelling import Spelling
 from ..encoding.encoder import Encoder, fingerprint
 from ..encoding.threads import sharing_torch_threads, thread_count
 from ..errors import EduError
-from ..layout.prose import prose_blocks
+from ..layout.blocks import blocks_of
+from ..layout.structure import PROSE, with_structure
 from ..segmenter.fitting import fit_segmenter
 from ..segmenter.lemmas import learn_lemmas
 from ..segmenter.passes import Featuriser, Segmenter
@@ -74,7 +76,7 @@ def labelled_sentences(
     blocks = [
         [
             _with_sentences(block, gold.edu_starts, analyser, counts)
-            for block in prose_blocks(replace(gold.passage, edu_starts={}))
+            for block in _paragraphs(gold.passage)
         ]
         for gold in progress(corpus, "Sentences")
     ]
@@ -88,6 +90,11 @@ def labelled_sentences(
     with sharing_torch_threads(thread_count()) as pool:
         labelled = pool.map(partial(_labelled, analyser, learnt), corpus, blocks)
         return list(progress(labelled, "Parsing", total=len(corpus), unit="doc"))
+
+
+def _paragraphs(passage: Passage) -> list[Block]:
+    document = with_structure(Document("", passage.text), PROSE)
+    return blocks_of(document, replace(passage, edu_starts={}))
 
 
 def _labelled(

@@ -1,14 +1,16 @@
 """What a tree parser trains on: whole trees, and stretches cut out of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from random import Random
 
-from ..data.discourse import DiscourseTree
+from ..data.document import Document
+from ..engine import Engine, Tokenise
+from ..layout.structure import AUTO, with_earlier_structure
 from ..rst.binary import Split, splits_of
 from ..rst.parser import MOST_EDUS_AT_ONCE
-from ..rst.units import SENTENCE, Unit
+from ..rst.units import SENTENCE, Unit, units_of
 
 _WHOLE_SHARE, _WITHOUT_LAYOUT_SHARE = 0.35, 0.1
 _FEWEST_EDUS, _MOST_EDUS = 20, 70
@@ -33,8 +35,16 @@ class RstExample:
         return RstExample(self.units[start:end], splits)
 
 
-def rst_example(units: Sequence[Unit], tree: DiscourseTree) -> RstExample:
-    return RstExample(units, splits_of(tree))
+def rst_examples(documents: Iterable[Document], tokenise: Tokenise) -> list[RstExample]:
+    """Make an example of each document that has a discourse tree."""
+    engine = Engine(tokenise)
+    return [
+        RstExample(
+            units_of(with_earlier_structure(engine.with_tokens(document), AUTO)), splits_of(tree)
+        )
+        for document in documents
+        if (tree := document.checked_rst_tree())
+    ]
 
 
 def rst_batches(

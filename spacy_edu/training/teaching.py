@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from ..data.block import Block
+from ..analysis import SegmentedSentence
+from ..data.document import Document
 from ..data.passage import Passage
 from ..data.syntax_tree import Constituent, SyntaxTree
-from ..encoding.threads import in_threads
-from ..engine import Engine
-from ..errors import EduError
-from ..layout.choice import blocks_of
+from ..edu_finder import EduFinder
+from ..errors import EduError, result_of
 from ..segmenter.crf import probability
 from ..storage.atomic import write_atomically
 from .sentences import TrainingSentence
@@ -21,41 +20,34 @@ Sentences = list[TrainingSentence]
 INDEX, VERSION = "index.json", 1
 
 
-def taught_documents(teacher: Engine, passages: Sequence[Passage]) -> list[Sentences]:
-    """The words that the layout reads, with the teacher's sentences, trees and probabilities."""
+def taught_documents(teacher: EduFinder, documents: Sequence[Document]) -> list[Sentences]:
+    """Label tokenised documents with a teacher's sentences, syntax trees and probabilities.
 
-    def read_blocks(passage: Passage) -> list[tuple[Passage, Block]]:
-        blocks = blocks_of(passage, teacher.layout(passage.text))
-        return [(passage, block) for block in blocks if block.is_read]
+    Blocks that the model skips, such as code, are left out.
+    """
+    return [
+        [_taught(analysis.passage, s) for s in analysis.sentences if s.block.is_read]
+        for analysis in map(result_of, teacher(documents))
+    ]
 
-    taught = in_threads(
-        lambda own: list(_taught(teacher, *own)),
-        map(read_blocks, passages),
-        lambda own: len(own[1].words),
+
+def _taught(passage: Passage, sentence: SegmentedSentence) -> TrainingSentence:
+    block, first, parsed = sentence.block, sentence.first, sentence.parsed
+    sources = block.sources[first : first + len(parsed.words) + 1]
+    spaces = [*map(partial(_is_spaced, passage), sources, sources[1:]), True]
+    sentence_starts = list(map(probability, parsed.sentence_evidence))
+    if not first or block.sentence_starts[first]:
+        sentence_starts[0] = 1.0
+    for position, is_forced in parsed.constraints.items():
+        sentence_starts[position] *= is_forced
+    return TrainingSentence(
+        parsed.words,
+        tuple(spaces[: len(parsed.words)]),
+        parsed.tree,
+        tuple(round(odds, 4) for odds in sentence.probabilities),
+        tuple(round(odds, 4) for odds in sentence_starts),
+        opens_paragraph=not first,
     )
-    return [[sentence for block in blocks for sentence in block] for blocks in taught]
-
-
-def _taught(teacher: Engine, passage: Passage, block: Block) -> Iterator[TrainingSentence]:
-    spaces = list(map(partial(_is_spaced, passage), block.sources, block.sources[1:]))
-    spaces.append(True)
-    for start, end, stretches in teacher.analyser.sentences(block):
-        parsed = teacher.analyser.parsed(block, range(start, end), stretches)
-        sentence_starts = [probability(s) for own in stretches for s in own.sentence_evidence]
-        opening = probability(stretches[0].evidence[0])
-        if not start or block.sentence_starts[start]:
-            opening = sentence_starts[0] = 1.0
-        edu_starts = [opening, *teacher.segmenter(parsed).probabilities]
-        for position, is_forced in parsed.constraints.items():
-            sentence_starts[position] *= is_forced
-        yield TrainingSentence(
-            parsed.words,
-            tuple(spaces[start:end]),
-            parsed.tree,
-            tuple(round(own, 4) for own in edu_starts),
-            tuple(round(own, 4) for own in sentence_starts),
-            opens_paragraph=not start,
-        )
 
 
 def _is_spaced(passage: Passage, word: int, following: int) -> bool:

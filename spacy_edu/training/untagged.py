@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ..data.languages import UNSPACED
-from ..layout.prose import after_blank_lines
 from ..syntax.sources import no_syntax
 from .crfs import GoldPassage
 from .sentences import TrainingSentence
@@ -30,7 +29,7 @@ def usual_spaces(words: Sequence[str]) -> list[bool]:
 def sentence_starts(gold: GoldPassage) -> list[int]:
     """The given ones that open an EDU, or else the EDUs that follow a full stop."""
     passage = gold.passage
-    starts = {0, *after_blank_lines(passage)}
+    starts = {0, *passage.paragraph_starts()}
     for word in gold.edu_starts - {0, len(passage.words)}:
         end, is_given = passage.words[word - 1][1], passage.sentence_starts[word]
         if (
@@ -45,7 +44,7 @@ def sentence_starts(gold: GoldPassage) -> list[int]:
 def untagged_sentences(gold: GoldPassage) -> list[TrainingSentence]:
     """A corpus that puts a space around every word gets the spacing of running text."""
     passage = gold.passage
-    words, paragraphs = passage.spellings(), {0, *after_blank_lines(passage)}
+    words, paragraphs = passage.spellings(), {0, *passage.paragraph_starts()}
     spaces = [*(end < start for (_, end), (start, _) in pairwise(passage.words)), True]
     if all(spaces):
         spaces = usual_spaces(words)

@@ -1,20 +1,21 @@
-"""The component's settings, checked."""
+"""The settings of the two components. They are checked as they are made."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..errors import EduError, require_choice
-from ..layout.choice import LAYOUTS
-from ..models.catalogue import Choice
-from ..spacy_doc.keys import DEFAULT_KEY
+from ..layout.structure import AUTO, LAYOUTS
+from .catalogue import Choice
 
 
 @dataclass(frozen=True)
 class Settings:
+    """The segmenter's settings, which `EduSegmenter` describes."""
+
     model: str = "default"
     parser: str = "auto"
     sentences: str = "auto"
-    spans_key: str = DEFAULT_KEY
+    spans_key: str = "edu"
     threshold: float | None = None
     keep_together: Sequence[str] = ()
     encoder_path: str | None = None
@@ -34,11 +35,26 @@ class Settings:
             )
 
     def choice(self, language: str) -> Choice:
+        """Say which model these settings mean in a pipeline of this language."""
         return Choice(self.model, language, self.guidelines)
 
     @property
     def outside_parser(self) -> str | None:
+        """The name of the benepar model that `parser` names, if it names one."""
         return None if self.parser in ("auto", "builtin", "doc") else self.parser
+
+
+@dataclass(frozen=True)
+class RstSettings:
+    """The discourse parser's settings, which `RstParser` describes."""
+
+    model: str = "default"
+    encoder_path: str | None = None
+    layout: str = AUTO
+    keep_tree: bool = False
+
+    def __post_init__(self) -> None:
+        require_choice("layout", self.layout, LAYOUTS)
 
 
 def _check_threshold(threshold: float | None) -> None:

@@ -1,4 +1,4 @@
-"""The likeliest segmentations of a sentence."""
+"""Gives the likeliest segmentations of one sentence of a Doc."""
 
 from bisect import bisect_left
 from dataclasses import replace
@@ -6,19 +6,22 @@ from functools import lru_cache
 
 from spacy.tokens import Doc, Span
 
-from ..data.block import Block
-from ..data.passage import Passage
+from ..data.document import Document
+from ..data.kinds import BlockStart
+from ..data.markup import Markup
 from ..errors import EduError
-from ..layout.choice import Layout, blocks_of, no_outline
-from ..layout.outline import Outline
-from ..spacy_doc.words import Words
-from .runtime import Runtime
+from ..layout.blocks import blocks_of
+from ..layout.structure import with_structure
+from ..models.runtime import SegmenterRuntime
+from .inputs import document_to_segment
+from .words import Words
 
 Candidate = tuple[list[Span], float]
 MOST_CANDIDATES = 10_000
 
 
 def check_count(n: int) -> None:
+    """Raise an error unless `n` is a number of segmentations that can be asked for."""
     if not hasattr(n, "__index__") or not 1 <= n <= MOST_CANDIDATES:
         raise EduError(
             f"The number of segmentations must be a whole number from 1 to {MOST_CANDIDATES}, "
@@ -26,8 +29,11 @@ def check_count(n: int) -> None:
         )
 
 
-def sentence_nbest(runtime: Runtime, sentence: Doc | Span, n: int) -> list[Candidate]:
-    """The candidates. A Span is read within its block, as when the whole Doc is segmented."""
+def sentence_nbest(runtime: SegmenterRuntime, sentence: Doc | Span, n: int) -> list[Candidate]:
+    """Give the n likeliest ways to cut a sentence, each as its EDUs and its probability.
+
+    A Span is read within its block, as when the whole Doc is segmented.
+    """
     check_count(n)
     if not isinstance(sentence, Doc | Span):
         raise EduError(
@@ -39,8 +45,13 @@ def sentence_nbest(runtime: Runtime, sentence: Doc | Span, n: int) -> list[Candi
     first, end = words.at_or_after(span.start), words.at_or_after(span.end)
     if first == end:
         return [([], 1.0)]
-    engine, passage = runtime.engine(), runtime.passage(words)
-    block = next(own for own in _blocks(engine.layout, passage, words) if first in own.extent)
+    finder = runtime.finder()
+    document = document_to_segment(span.doc, runtime.settings, words)
+    passage = finder.passage(document)
+    structured = _with_structure(
+        document.text, tuple(document.blocks or ()), document.markup, finder.layout
+    )
+    block = next(block for block in blocks_of(structured, passage) if first in block.extent)
     start, stop = (bisect_left(block.sources, word) for word in (first, end))
     if end > block.extent.stop or any(block.sentence_starts[start + 1 : stop]):
         raise EduError(
@@ -52,23 +63,18 @@ def sentence_nbest(runtime: Runtime, sentence: Doc | Span, n: int) -> list[Candi
     starts = list(block.sentence_starts)
     starts[start : stop + 1] = [True, *[False] * (stop - start - 1), True]
     block = replace(block, sentence_starts=starts[: len(block.words)])
-    segmented = next(own for own in engine.segment(block, passage.tree) if own.first == start)
+    segmented = next(s for s in finder.segment(block, passage.tree) if s.first == start)
     return [
         (words.spans([first, *edges[1:-1], end]), probability)
-        for edges, probability in engine.nbest(segmented, n)
+        for edges, probability in finder.nbest(segmented, n)
     ]
 
 
-def _blocks(layout: Layout, passage: Passage, words: Words) -> list[Block]:
-    """Whether a paragraph is code, say, depends on the whole text."""
-    if layout is no_outline:
-        return blocks_of(passage, None)
-    text, shift = words.doc.text, words.doc[words.tokens[0]].idx - passage.words[0][0]
-    offsets = [(start + shift, end + shift) for start, end in passage.words]
-    return blocks_of(replace(passage, text=text, words=offsets), _last_outline(layout, text))
-
-
 @lru_cache(maxsize=1)
-def _last_outline(layout: Layout, text: str) -> Outline | None:
-    """Callers go through a text sentence by sentence."""
-    return layout(text)
+def _with_structure(
+    text: str, given_blocks: tuple[BlockStart, ...], markup: Markup | None, layout: str
+) -> Document:
+    """Find a text's structure as the segmenter does. Callers ask for one sentence after another."""
+    return with_structure(
+        Document("", text, blocks=list(given_blocks) or None, markup=markup), layout
+    )

@@ -1,34 +1,36 @@
 """Segmenting a Dask bag, a partition at a time."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..batch.stream import Reply, shards_of
 from ..data.document import Document
 from ..data.fields import name_in, without_clashes
 from ..errors import EduError, warn
-from .documents import TreeWatch
-from .requests import Request, answered, request_for
+from .replies import Failure, Reply
+from .requests import answered, request_for
+from .stream import Answer, shards_of
+from .watches import DroppedTreeWatch, LanguageWatch
 
 
 @dataclass(frozen=True)
 class PartitionSegmenter:
-    answer: Callable[[Sequence[Request]], list[Reply]]
-    watch: Callable[[str], None]
+    answer: Answer
+    language: str  # the model's
 
     def __call__(self, partition: Iterable[Any]) -> list[Document]:
         documents = (_document(item, number) for number, item in enumerate(partition, start=1))
-        results, watch_trees = [], TreeWatch()
+        results, watch_trees = [], DroppedTreeWatch()
+        watch_language = LanguageWatch(lambda: self.language)
         for shard in shards_of(documents, lambda pair: len(pair[0].text)):
             replies = self.answer([request_for(document) for document, _ in shard])
             for (document, fault), reply in zip(shard, replies, strict=True):
-                self.watch(watch_trees(document).text)
+                watch_language(watch_trees(document).text)
                 results.append(_result(document, fault or reply))
         return results
 
 
-def _document(item: Any, number: int) -> tuple[Document, Reply | None]:
+def _document(item: Any, number: int) -> tuple[Document, Failure | None]:
     """The item as a document, and what is wrong with it."""
     place = f"Item {number} of its partition"
     if isinstance(item, Document):
@@ -37,7 +39,7 @@ def _document(item: Any, number: int) -> tuple[Document, Reply | None]:
     if isinstance(fields.get("text"), str):
         return Document(name_in(fields), fields.pop("text"), fields=fields, place=place), None
     cause = f'expected a string, a Document or a dict with a "text" string, got {item!r:.60}.'
-    return Document(name_in(fields), "", fields=fields, place=place), {"error": cause}
+    return Document(name_in(fields), "", fields=fields, place=place), Failure(cause)
 
 
 def _result(document: Document, reply: Reply) -> Document:

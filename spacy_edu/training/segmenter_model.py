@@ -1,10 +1,8 @@
-"""From annotated Docs to a model."""
+"""Trains a segmenter's model on an annotated corpus: chooses what to start from, then fits it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, cast
-
-from spacy.tokens import Doc
 
 from ..data.languages import ANY_LANGUAGE
 from ..encoding.encoder import Encoder
@@ -13,16 +11,13 @@ from ..errors import EduError
 from ..models.catalogue import Choice
 from ..models.model import Model
 from ..models.networks import load_analyser
+from ..models.runtime import SegmenterRuntime
+from ..models.settings import Settings
 from ..segmenter.passes import Featuriser
 from ..segmenter.settings import FeatureRules, FeatureSettings, FitSettings
-from ..spacy_doc.tokenising import word_splitter
-from ..spacy_doc.words import Words
 from ..syntax.sources import NO_SYNTAX
-from ..training.crfs import GoldPassage, fit_crfs
-from ..training.tuning import tuned_encoder
-from .loading import blank_pipeline
-from .runtime import Runtime
-from .settings import Settings
+from .crfs import GoldPassage, fit_crfs
+from .tuning import tuned_encoder
 
 
 @dataclass(frozen=True)
@@ -38,8 +33,16 @@ class TrainingPlan:
     tunes_encoder: bool
 
 
-def train_model(docs: Sequence[Doc], plan: TrainingPlan, runtime: Runtime) -> Model:
-    corpus = gold_passages(docs, runtime)
+def train_model(
+    corpus: Sequence[GoldPassage],
+    plan: TrainingPlan,
+    runtime: SegmenterRuntime,
+    tokeniser_for: Callable[[str, bool], Callable[[str], list[str]]],
+) -> Model:
+    """Train a model, starting from the one that `runtime` has or names.
+
+    `tokeniser_for` makes a tokeniser, given a language and whether to split glued words.
+    """
     if plan.adapt and plan.encoder is not None:
         raise EduError("An adapted model keeps its encoder. To change it, set adapt to false.")
     start = runtime.model if plan.adapt else _starting_point(plan, runtime)
@@ -47,7 +50,7 @@ def train_model(docs: Sequence[Doc], plan: TrainingPlan, runtime: Runtime) -> Mo
     method = replace(start.method, **cast(Any, plan.method))
     adapted, rules = start.segmenter if plan.adapt else None, plan.rules
     if adapted and encoder and method.guidelines and plan.tunes_encoder:
-        tokenise = word_splitter(blank_pipeline(start.language, method.splits_glued_words))
+        tokenise = tokeniser_for(start.language, method.splits_glued_words)
         path = runtime.hardware.encoder_path
         if tuned := tuned_encoder(encoder, method.guidelines, corpus, tokenise, path):
             # The model's CRFs were fitted to the old encoder's evidence.
@@ -68,38 +71,13 @@ def train_model(docs: Sequence[Doc], plan: TrainingPlan, runtime: Runtime) -> Mo
     return Model(start.language, segmenter, encoder, parser, start.rules, method)
 
 
-def gold_passages(docs: Sequence[Doc], runtime: Runtime) -> list[GoldPassage]:
-    """The Docs that have words. Words that no EDU covers count as a unit of their own."""
-    corpus, key = [words for words in map(Words, docs) if len(words)], runtime.settings.spans_key
-    _require_edus(corpus, key)
-    return [
-        GoldPassage(
-            runtime.passage(words),
-            {words.at_or_after(i) for edu in words.doc.spans[key] for i in (edu.start, edu.end)},
-            [words.doc[i].lemma_ for i in words.tokens],
-        )
-        for words in corpus
-    ]
-
-
-def _require_edus(corpus: Sequence[Words], key: str) -> None:
-    bare = [number for number, words in enumerate(corpus, 1) if not words.doc.spans.get(key)]
-    if bare or not corpus:
-        which = f"Training document {bare[0]}" if len(bare) < len(corpus) else "The training data"
-        raise EduError(
-            f"{which} has no EDUs in doc.spans[{key!r}]. Put them there, or convert annotated "
-            "files with `spacy-edu convert FILES --to spacy`. Read them with the "
-            "spacy_edu.Corpus.v1 reader: spaCy's max_length and --gold-preproc drop spans."
-        )
-
-
 def base_choice(settings: Settings, language: str) -> Choice:
     """With a parser for the language, "default" lends its design and needs no encoder."""
     lends_design = settings.model == "default" and settings.parser not in ("auto", "builtin")
     return settings.choice(ANY_LANGUAGE if lends_design else language)
 
 
-def _starting_point(plan: TrainingPlan, runtime: Runtime) -> Model:
+def _starting_point(plan: TrainingPlan, runtime: SegmenterRuntime) -> Model:
     """The model that the settings name, with the encoder and language of the one to be trained."""
     settings, encoder = runtime.settings, plan.encoder
     has_parser = settings.parser not in ("auto", "builtin")

@@ -1,0 +1,51 @@
+"""What is sent to a worker for each document, and how the worker's reply is put back."""
+
+from dataclasses import replace
+
+from ..data.document import Document
+from ..data.fields import without_clashes
+from ..data.originals import Originals
+from ..errors import EduError
+from ..spacy_doc.conversion import original_doc
+from ..spacy_doc.inputs import document_to_segment
+from .replies import Failure, Reply
+
+
+def request_for(document: Document, *, keeps_edus: bool = False) -> Document:
+    """Strip a document down to what its result depends on.
+
+    That is less to send, and a hash of it names the result that an earlier run has stored.
+    """
+    edus = document.edus if keeps_edus else None
+    request = Document(
+        "",
+        document.text,
+        edus,
+        document.tokens,
+        document.sentence_starts,
+        trees=document.trees,
+        rst_tree=document.rst_tree if keeps_edus else None,
+        blocks=document.blocks,
+        markup=document.markup,
+    )
+    doc = original_doc(document)
+    if edus is None and doc is not None:
+        # A Doc knows more than its Document: forced boundaries, and which sentence starts are open.
+        return replace(document_to_segment(doc), trees=document.trees)
+    return request
+
+
+def answered(document: Document, reply: Reply, *, keeps_edus: bool = False) -> Document:
+    """Give the document with what the worker found. A reply that is a failure is raised."""
+    if isinstance(reply, Failure):
+        raise EduError(f"{document.place or document.name or 'A document'}: {reply.cause}")
+    if not keeps_edus or document.edus is None:
+        document = document.with_segmentation(replace(reply, originals=Originals()))
+    relations = dict.fromkeys([*document.originals.relations, *reply.originals.relations])
+    return replace(
+        document,
+        rst_tree=reply.rst_tree,
+        chunks=reply.chunks,
+        fields=without_clashes(document.fields, reply.fields) | reply.fields,
+        originals=replace(document.originals, relations=list(relations)),
+    )

@@ -1,0 +1,54 @@
+"""Blank spaCy pipelines with our tokenizer, and their use for tokenising alone."""
+
+import threading
+from typing import Any
+
+import spacy
+from spacy.language import Language
+from thinc.api import get_torch_default_device
+from thinc.compat import has_torch
+
+from ..encoding.backends import CPU
+from ..errors import EduError, outcome, result_of
+from .tokenising import token_offsets
+
+
+def tokenizer_config(splits: bool) -> dict[str, Any]:
+    """Give the config of our tokenizer. `splits` parts words that punctuation glues together."""
+    return {"@tokenizers": "spacy_edu.Tokenizer.v1", "splits_glued_words": splits}
+
+
+def blank_pipeline(language: str, splits: bool) -> Language:
+    """Make a pipeline that has our tokenizer and no components."""
+    try:
+        return spacy.blank(language, config={"nlp": {"tokenizer": tokenizer_config(splits)}})
+    except ImportError as error:
+        raise EduError(f"The language {language!r} cannot be used: {error}") from error
+
+
+def spacy_device() -> str:
+    """Name the device that `spacy.require_gpu()` has chosen in this thread, or else the CPU."""
+    return str(get_torch_default_device()) if has_torch else CPU
+
+
+class OffsetTokenizer:
+    """Gives the offsets of a text's words. Threads may share it, and its memory stays flat."""
+
+    def __init__(self, language: str, splits: bool) -> None:
+        self._language, self._splits = language, splits
+        self._of_thread = threading.local()
+        self._nlp()  # a language that spaCy lacks should fail now, and not with each text
+
+    def __call__(self, text: str) -> list[tuple[int, int]]:
+        nlp = self._nlp()
+        # The zone frees the text's words from the vocabulary. No error may pass through a zone,
+        # as that leaves it broken in spaCy 3.8.2.
+        with nlp.memory_zone():
+            offsets = outcome(lambda whole: token_offsets(nlp, whole), text)
+        return result_of(offsets)
+
+    def _nlp(self) -> Language:
+        """Give this thread's pipeline. A memory zone is not safe in one that threads share."""
+        if not hasattr(self._of_thread, "nlp"):
+            self._of_thread.nlp = blank_pipeline(self._language, self._splits)
+        return self._of_thread.nlp

@@ -1,0 +1,50 @@
+"""Runs a user's whole spaCy pipeline, with any components of theirs, on plain documents."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..data.document import Document
+from ..data.originals import Originals
+from ..errors import EduError
+from .conversion import document_of, original_doc, unannotated_doc
+from .keys import DEFAULT_KEY
+from .stored_tree import set_tree
+from .structure import set_given_structure
+from .tokenising import with_tokens
+
+
+def segment_documents(nlp: Language, documents: Iterable[Document]) -> Iterator[Document]:
+    """Yield each document with the EDUs, and any tree, that the pipeline gives it."""
+    key = _spans_key(nlp)
+    pairs = ((_doc_to_segment(nlp, document), document) for document in documents)
+    for doc, document in nlp.pipe(pairs, as_tuples=True):
+        result = replace(document_of(doc, key), trees=None, originals=Originals(doc=doc))
+        yield document.with_segmentation(result)
+
+
+def segment_document(nlp: Language, document: Document) -> Document:
+    """Give one document with the EDUs, and any tree, that the pipeline gives it."""
+    return next(segment_documents(nlp, [document]))
+
+
+def _spans_key(nlp: Language) -> str:
+    """Give the key in `doc.spans` that the pipeline's first segmenter writes to."""
+    for name, component in nlp.pipeline:
+        if nlp.get_pipe_meta(name).factory == "edu_segmenter":
+            return str(getattr(component, "cfg", {}).get("spans_key", DEFAULT_KEY))
+    raise EduError('The pipeline has no segmenter. Add one with nlp.add_pipe("edu_segmenter").')
+
+
+def _doc_to_segment(nlp: Language, document: Document) -> Doc:
+    """Make a Doc of the document. One that was read as a Doc keeps all its annotations."""
+    original = original_doc(document)
+    if original is None:
+        return unannotated_doc(nlp.vocab, with_tokens(nlp, document))
+    doc = Doc(nlp.vocab).from_bytes(original.to_bytes())
+    if DEFAULT_KEY in doc.spans:
+        set_tree(doc.spans[DEFAULT_KEY], None)
+    set_given_structure(doc, document)
+    return doc

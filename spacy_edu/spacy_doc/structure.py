@@ -1,0 +1,78 @@
+"""The structure that a Doc brings with it, so that its blocks need not be guessed.
+
+It comes from a Document that we made the Doc of, or from spacy-layout.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from spacy.tokens import Doc, Span
+
+from ..data.document import Document, Origin
+from ..data.kinds import CODE, HEADING, ITEM, KINDS, PARAGRAPH, TABLE, BlockStart
+from ..data.markup import Markup
+from ..data.spelling import without_lone_surrogates
+from ..layout.given import checked_blocks
+from .keys import LAYOUT_SPANS, ORIGINS_KEY, STRUCTURE_KEY
+
+# The labels that spacy-layout writes, which are docling's, and our own names for the kinds.
+_KIND_BY_LABEL = {
+    **dict.fromkeys(("text", "caption", "footnote", "page_header", "page_footer"), PARAGRAPH),
+    **dict.fromkeys(("title", "section_header"), HEADING),
+    **dict.fromkeys(("list_item", "checkbox_selected", "checkbox_unselected"), ITEM),
+    "document_index": TABLE,
+    "formula": CODE,
+    **{kind: kind for kind in KINDS},
+}
+
+
+def set_given_structure(doc: Doc, document: Document) -> None:
+    """Put on a Doc the blocks and the pages that a reader or the caller gave its document."""
+    user_data: dict[Any, Any] = doc.user_data
+    if document.has_given_blocks:
+        blocks = [
+            [
+                block.start,
+                block.kind,
+                list(map(without_lone_surrogates, block.headings)),
+                block.level,
+            ]
+            for block in checked_blocks(document.text, document.blocks or ())
+        ]
+        markup = document.markup and document.markup.to_json()
+        user_data[STRUCTURE_KEY] = {"blocks": blocks, "markup": markup}
+    if document.origins:
+        user_data[ORIGINS_KEY] = list(map(list, document.origins))
+
+
+def with_given_structure(document: Document, doc: Doc) -> Document:
+    """Give the Doc's document with the blocks and the pages that the Doc brings, if any."""
+    origins = [Origin(*origin) for origin in doc.user_data.get(ORIGINS_KEY, ())]
+    if stored := doc.user_data.get(STRUCTURE_KEY):
+        blocks = [BlockStart(b[0], b[1], tuple(b[2]), b[3]) for b in stored["blocks"]]
+        markup = stored["markup"] and Markup.from_json(stored["markup"])
+        return replace(document, blocks=blocks, markup=markup, origins=origins)
+    spans = sorted(doc.spans.get(LAYOUT_SPANS, ()), key=lambda span: (span.start, -span.end))
+    if not any(span.label_ in _KIND_BY_LABEL for span in spans):
+        return replace(document, origins=origins)
+    pages = [Origin(span.start_char, page) for span in spans if (page := _page_of(span))]
+    return replace(document, blocks=_blocks_of(spans), origins=origins or pages)
+
+
+def _blocks_of(spans: list[Span]) -> list[BlockStart]:
+    """Make a block of each span that lies in no earlier one. Text between spans is a paragraph."""
+    blocks: list[BlockStart] = []
+    for span in spans:
+        if not blocks or span.start_char >= blocks[-1].start:
+            # spacy-layout gives no levels, so all sections rank alike, under the title.
+            level = 1 if span.label_ == "title" else 2
+            kind = _KIND_BY_LABEL.get(span.label_, PARAGRAPH)
+            blocks += (
+                BlockStart(span.start_char, kind, (), level),
+                BlockStart(span.end_char, PARAGRAPH),
+            )
+    return blocks
+
+
+def _page_of(span: Span) -> int | None:
+    return getattr(span._.layout, "page_no", None) if Span.has_extension("layout") else None
