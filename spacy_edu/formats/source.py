@@ -23,6 +23,8 @@ class Source:
     encoding: str = "utf-8"
     # Gets the fault of a record that a reader can pass over. If it returns, the reader goes on.
     on_fault: Callable[[EduError], None] = raise_fault
+    # What the user passed as --encoding, for a reader that takes bytes and decodes them itself.
+    given_encoding: str | None = None
 
     def at(self, line: int) -> str:
         return f"{self.place}, line {line}"

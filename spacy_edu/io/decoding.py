@@ -1,5 +1,7 @@
 """Where bytes become text."""
 
+import codecs
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import IO
@@ -10,6 +12,7 @@ from ..errors import EduError
 from ..formats.source import Source
 
 _SAMPLE_BYTES = 1 << 16
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _NOT_TEXT = {
     b"%PDF-": "a PDF file",
     b"PK\x03\x04": "a zip, Word or Excel file",
@@ -24,17 +27,25 @@ _NOT_TEXT = {
 def text_source(file: IO[bytes], place: str) -> Source:
     """A small file that is no document, such as a list of relations."""
     source = Source(file, "", place)
-    return replace(source, encoding=encoding_of(source, None))
+    return replace(source, encoding=encoding_of(source))
 
 
-def encoding_of(source: Source, given: str | None) -> str:
-    """The given encoding, or else chardet's answer."""
+def encoding_of(
+    source: Source, declared_encoding: Callable[[Source], str | None] = lambda source: None
+) -> str:
+    """Find a text file's encoding.
+
+    The user's word counts first, then a byte-order mark, then the file's own declaration, and
+    last chardet's guess.
+    """
     head = source.head()
     for mark, kind in _NOT_TEXT.items():
         if head.startswith(mark):
             raise EduError(f"{source.place} is {kind}. Save its content as plain text or CSV.")
-    if given is not None:
-        return _known(source, given)
+    if source.given_encoding is not None:
+        return source.given_encoding
+    if not head.startswith(_BYTE_ORDER_MARKS) and (declared := declared_encoding(source)):
+        return declared
     found = chardet.detect(
         _sample(source),
         # With DOS and Mac code pages to choose from, it misjudges a tenth of short English texts.
@@ -71,11 +82,11 @@ def _refuse_a_mixture(source: Source) -> None:
             )
 
 
-def _known(source: Source, encoding: str) -> str:
+def require_known_encoding(encoding: str, place: str) -> None:
+    """Raise an error unless Python can decode a file with this encoding."""
     try:
         "a".encode(encoding).decode(encoding, errors="surrogateescape")
     except (LookupError, ValueError):
         raise EduError(
-            f"{source.place}: {encoding!r} is no known encoding of files. Try utf-8 or cp1252."
+            f"{place}: {encoding!r} is no known encoding of files. Try utf-8 or cp1252."
         ) from None
-    return encoding

@@ -6,16 +6,22 @@ import stat
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
 from itertools import takewhile
 from pathlib import Path
 from typing import IO, Any
 
 from ..errors import EduError, some_of, warn
-from ..formats.catalogue import READABLE, format_by_extension, named_format
+from ..formats.catalogue import FORMATS, READABLE, format_by_extension, named_format
 from .ledger import located
 from .streams import STANDARD_INPUT, file_identity
 
-_UNANNOTATED = ("txt", "ptb")
+INSTALL_EXTRA = 'run in a clone of spacy-edu: pip install ".[documents]"'
+# The formats that can hold EDUs.
+_ANNOTATED = (
+    *("conllu", "tok", "spacy", "dis", "rs4", "rs3"),
+    *("rsd", "dep", "jsonl", "edus", "csv", "tsv"),
+)
 
 
 @dataclass(frozen=True)
@@ -60,6 +66,11 @@ def expanded(path: str | Path) -> Path:
     return Path(os.path.expanduser(path))
 
 
+def lacks_extra(format_name: str) -> bool:
+    """Tell whether a library that the format's reader imports is not installed."""
+    return any(find_spec(module.partition(".")[0]) is None for module in FORMATS[format_name].needs)
+
+
 def find_files(
     paths: Iterable[str | Path],
     format_name: str | None = None,
@@ -71,9 +82,9 @@ def find_files(
     if format_name is not None:
         wanted = [named_format(format_name, READABLE)]
     elif annotated:
-        wanted = [name for name in READABLE if name not in _UNANNOTATED]
+        wanted = [name for name in READABLE if name in _ANNOTATED]
     else:
-        wanted = ["txt", *READABLE]
+        wanted = ["txt", *(name for name in READABLE if not lacks_extra(name))]
     files = []
     for given in paths:
         for match in _matches(given, is_output):
@@ -154,7 +165,12 @@ def _files_in(
         file
         for file, own in formats.items()
         if file not in chosen
-        and (own is None or file in ranks or (is_stated and (file.folder, file.name) not in best))
+        and (
+            own is None
+            or lacks_extra(own)
+            or file in ranks
+            or (is_stated and (file.folder, file.name) not in best)
+        )
     ]
     if left_out:
         warn(

@@ -12,8 +12,9 @@ from ..errors import EduError, raise_fault, warn
 from ..formats.catalogue import FORMATS, format_by_content, format_by_extension, named_format
 from ..formats.ptb import with_trees
 from ..formats.source import Source
-from .decoding import encoding_of
-from .finding import InputFile, find_files
+from ..storage.atomic import is_stream
+from .decoding import encoding_of, require_known_encoding
+from .finding import INSTALL_EXTRA, InputFile, find_files, lacks_extra
 from .streams import STANDARD_INPUT, standard_input
 
 _AS_TEXT = "For plain text, pass --from txt."
@@ -93,26 +94,40 @@ def _read_file(file: InputFile, options: ReadOptions) -> Iterator[Document]:
             piped, stream = stream, stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(piped, stream)
         place = "standard input" if is_stdin else str(file.path)
+        if options.encoding is not None:
+            require_known_encoding(options.encoding, place)
         source = Source(stream, file.name, place, options.column, on_fault=options.on_fault)
+        source.given_encoding = options.encoding
         stated = options.format or format_by_extension(file.path)
         format_name = named_format(stated or "txt", list(FORMATS))
         # Dependency treebanks use .dep too.
         is_guessed = options.format is None and format_name in ("txt", "dep")
-        if format_name != "spacy" and not (is_guessed and format_by_content(source) == "spacy"):
-            source.encoding = encoding_of(source, options.encoding)
-        if is_guessed:
+        if is_guessed:  # a first guess, on the bytes, tells how to decode them
             format_name = _guessed_format(source, stated)
+        if not FORMATS[format_name].is_binary:
+            _require_extra(format_name, place)  # to find a declared encoding may need it
+            source.encoding = encoding_of(source, FORMATS[format_name].declared_encoding)
+            if is_guessed:
+                format_name = _guessed_format(source, stated)
+        _require_extra(format_name, place)
         read = FORMATS[format_name].read
         if read is None:
             raise EduError(f"{place}: {format_name} cannot be read. {_AS_TEXT}")
         try:
             for document in read(source):
                 document.place = document.place or place
+                if document.source is None and not (is_stdin or is_stream(file.path)):
+                    document.source = file.path.as_posix()
                 yield document
         except EduError as error:
             if is_guessed and format_name != "txt":
                 raise EduError(f"{error} (It looked like {format_name}. {_AS_TEXT})") from error
             raise
+
+
+def _require_extra(format_name: str, place: str) -> None:
+    if lacks_extra(format_name):
+        raise EduError(f"{place}: to read {format_name} files, {INSTALL_EXTRA}")
 
 
 def _guessed_format(source: Source, by_extension: str | None) -> str:
