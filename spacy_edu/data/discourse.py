@@ -1,21 +1,28 @@
 """Discourse trees as plain data. They are flat lists, so that nothing recurses on their depth."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 NUCLEUS, SATELLITE, SPAN = "nucleus", "satellite", "span"
-VERSION = 1
+# The versions of a stored tree: without scores, and with them.
+VERSION, SCORED_VERSION = 1, 2
+
+Extent = tuple[int, int]  # the index of a span's first EDU, and the index after its last
 
 
 class TreeFault(ValueError):
-    """What is given is no tree. The message says why."""
+    """The given nodes or links do not form a discourse tree. The message says why."""
 
 
 class Node(NamedTuple):
-    """The EDUs from `start` up to `end`, and their role under their parent. A root has none."""
+    """The EDUs from `start` up to `end`, and their role under their parent. A root has no role.
+
+    A node's score is not here but in its tree: `tree.score(index)`.
+    """
 
     start: int
     end: int
@@ -25,12 +32,17 @@ class Node(NamedTuple):
 
 @dataclass(frozen=True)
 class DiscourseTree:
-    """The nodes in pre-order. A forest has several roots, and an unattached EDU is one.
+    """A discourse tree, as its nodes in pre-order. A node is known by its index in `nodes`.
 
-    A node's children are several nuclei, or else one nucleus and its satellites.
+    A node's children are several nuclei, or else one nucleus and its satellites. An unfinished
+    tree is a forest: it has several roots, and an unattached EDU is one of them.
+
+    `score(index)` gives a node's score. `scores` holds one for each node, or is empty if no node
+    has one. Two trees with the same nodes are equal, whatever their scores.
     """
 
     nodes: tuple[Node, ...]
+    scores: tuple[float | None, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def edu_count(self) -> int:
@@ -38,17 +50,19 @@ class DiscourseTree:
 
     @cached_property
     def parents(self) -> list[int | None]:
+        """The index of each node's parent. A root has None."""
         parents: list[int | None] = []
-        above: list[int] = []
+        ancestors: list[int] = []
         for index, node in enumerate(self.nodes):
-            while above and self.nodes[above[-1]].end <= node.start:
-                above.pop()
-            parents.append(above[-1] if above else None)
-            above.append(index)
+            while ancestors and self.nodes[ancestors[-1]].end <= node.start:
+                ancestors.pop()
+            parents.append(ancestors[-1] if ancestors else None)
+            ancestors.append(index)
         return parents
 
     @cached_property
     def children(self) -> list[list[int]]:
+        """The indices of each node's children, in the text's order."""
         children: list[list[int]] = [[] for _ in self.nodes]
         for index, parent in enumerate(self.parents):
             if parent is not None:
@@ -57,32 +71,72 @@ class DiscourseTree:
 
     @cached_property
     def roots(self) -> list[int]:
+        """The indices of the nodes that have no parent."""
         return [index for index, parent in enumerate(self.parents) if parent is None]
 
+    @cached_property
+    def depths(self) -> list[int]:
+        """How many nodes lie above each node. A root's depth is 0."""
+        depths: list[int] = []
+        for parent in self.parents:
+            depths.append(0 if parent is None else depths[parent] + 1)
+        return depths
+
     def nuclei(self, index: int) -> list[int]:
-        return [own for own in self.children[index] if self.nodes[own].nuclearity == NUCLEUS]
+        """List the indices of a node's children that are nuclei."""
+        return [child for child in self.children[index] if self.nodes[child].nuclearity == NUCLEUS]
+
+    def score(self, index: int) -> float | None:
+        """Give the probability that the discourse parser attached this node rightly.
+
+        Rightly means that its parent's span, its nuclearity and its relation's class are right.
+        A root has None, and so has a node that an annotator attached.
+        """
+        return self.scores[index] if self.scores else None
+
+    def with_scores(self, by_extent: Mapping[Extent, float | None]) -> "DiscourseTree":
+        """Give a copy with these scores, which are keyed by each node's start and end."""
+        scores = tuple(by_extent.get(node[:2]) if node.nuclearity else None for node in self.nodes)
+        return DiscourseTree(self.nodes, scores if any(s is not None for s in scores) else ())
+
+    def subtree_indices(self, index: int) -> range:
+        """Give the indices of a node and of all the nodes under it."""
+        end = self.nodes[index].end
+        return range(index, bisect_left(self.nodes, end, index, key=lambda node: node.start))
 
     def under(self, index: int) -> "DiscourseTree":
-        """The subtree of a node, with its EDUs counted from 0."""
+        """Give the subtree of a node, with its scores. Its EDUs are counted from 0."""
         first, end = self.nodes[index][:2]
-        inside = takewhile(
-            lambda node: node.start < end, self.nodes[index + 1 : index + 2 * (end - first)]
-        )
-        moved = (Node(start - first, stop - first, *role) for start, stop, *role in inside)
-        return DiscourseTree((Node(0, end - first), *moved))
+        below = slice(index + 1, self.subtree_indices(index).stop)
+        moved = (Node(a - first, b - first, *role) for a, b, *role in self.nodes[below])
+        scores = self.scores and (None, *self.scores[below])
+        return DiscourseTree((Node(0, end - first), *moved), scores)
 
     def to_json(self) -> dict[str, Any]:
-        return {"version": VERSION, "nodes": [node._asdict() for node in self.nodes]}
+        """Give the tree as plain data. If the tree has scores, each node has a "score"."""
+        records = [node._asdict() for node in self.nodes]
+        for record, score in zip(records, self.scores, strict=bool(self.scores)):
+            record["score"] = score
+        return {"version": SCORED_VERSION if self.scores else VERSION, "nodes": records}
 
     @classmethod
     def from_json(cls, stored: Any, edu_count: int) -> "DiscourseTree | None":
+        """Check and read what `to_json` gave. The result is None if no EDU is attached."""
         try:
-            if stored["version"] != VERSION:
+            if stored["version"] not in (VERSION, SCORED_VERSION):
                 raise TreeFault(f"it has version {stored['version']}: upgrade spacy-edu")
-            nodes = [Node(**node) for node in stored["nodes"]]
+            records = [{**record} for record in stored["nodes"]]
+            scores = [record.pop("score", None) for record in records]
+            nodes = [Node(**record) for record in records]
         except (TypeError, KeyError) as error:
             raise TreeFault("a node needs a start, an end, a nuclearity and a relation") from error
-        return checked_tree(nodes, edu_count)
+        for score in scores:
+            if score is not None and not (type(score) in (int, float) and 0 <= score <= 1):
+                raise TreeFault(f"a node's score must lie between 0 and 1, got {score!r:.40}")
+        tree = checked_tree(nodes, edu_count)
+        # An only child is merged with its parent, whose role and score count.
+        extents = (node[:2] for node in reversed(nodes))
+        return tree and tree.with_scores(dict(zip(extents, reversed(scores), strict=True)))
 
 
 Child = tuple[int, str | None, str | None]  # a built node, its nuclearity and its relation

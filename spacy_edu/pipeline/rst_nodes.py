@@ -50,6 +50,14 @@ class RstNode:
         """The relation's name, or "span" for a nucleus that a satellite supports."""
         return self._node.relation
 
+    @property
+    def score(self) -> float | None:
+        """How likely its parent's span, its nuclearity and its relation's class are right.
+
+        A root has None, and so has a node that an annotator attached.
+        """
+        return None if self._index is None else self._tree.score(self._index)
+
     def dependencies(self) -> list[Dependency]:
         """Each EDU's head and relation. The later nuclei of a list depend on its first."""
         tree, edus = self._subtree()

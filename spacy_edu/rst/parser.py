@@ -40,7 +40,7 @@ class DiscourseParser:
     def __call__(self, units: Sequence[Unit]) -> DiscourseTree | None:
         if not units:
             return None
-        splits: list[Split] = []
+        splits: dict[Split, float] = {}
         parts = [
             self._joined(self._leaves(units, start, end), end, splits)
             for start, end in _stretches(units)
@@ -49,7 +49,15 @@ class DiscourseParser:
             edges = [*(part.start for part in parts), len(units)]
             stretches = _stretches([part.unit for part in parts])
             parts = [self._joined(parts[a:b], edges[b], splits) for a, b in stretches]
-        return tree_from_splits(splits, len(units))
+        tree = tree_from_splits(list(splits), len(units))
+        by_parent = {(split.start, split.end): score for split, score in splits.items()}
+        return tree.with_scores(
+            {
+                node[:2]: by_parent[tree.nodes[parent][:2]]
+                for node, parent in zip(tree.nodes, tree.parents, strict=True)
+                if parent is not None
+            }
+        )
 
     def _leaves(self, units: Sequence[Unit], start: int, end: int) -> list[_Part]:
         windows = windows_of(units[start:end], self.tokenizer)
@@ -63,12 +71,13 @@ class DiscourseParser:
         means = np.add.reduceat(words, starts) / counts[:, None].astype(np.float32)
         return np.hstack([words[starts], words[starts + counts - 1], means])
 
-    def _joined(self, parts: Sequence[_Part], end: int, splits: list[Split]) -> _Part:
+    def _joined(self, parts: Sequence[_Part], end: int, splits: dict[Split, float]) -> _Part:
         """Adds the splits of a tree over these parts."""
         vectors, units = np.stack([part.vector for part in parts]), [part.unit for part in parts]
         scorer, edges = Scorer(self.network, vectors, units), [*(p.start for p in parts), end]
         own, head = labelled(scorer, best_shape(scorer, len(parts)), self.labels)
-        splits += (Split(edges[a], edges[b], edges[c], *label) for a, b, c, *label in own)
+        for (a, b, c, *label), score in own.items():
+            splits[Split(edges[a], edges[b], edges[c], *label)] = score
         return _Part(edges[0], replace(units[head], gap=units[0].gap), vectors[head].copy())
 
 

@@ -17,7 +17,7 @@ LEAST_PROBABILITY = 0.01
 _TEMPERATURE = 1.5
 
 
-def best_shape(scorer: Scorer, count: int) -> list[tuple[int, int, int]]:
+def best_shape(scorer: Scorer, count: int) -> dict[tuple[int, int, int], float]:
     """The start, middle and end of each split of the tree that expects the most right spans."""
     probabilities: dict[Extent, float] = defaultdict(float, {(0, count): 1.0})
     waiting: dict[int, set[int]] = defaultdict(set, {count: {0}})
@@ -41,11 +41,11 @@ def best_shape(scorer: Scorer, count: int) -> list[tuple[int, int, int]]:
         sums = {m: totals.get((start, m), -np.inf) + totals.get((m, end), -np.inf) for m in own}
         middles[start, end] = max(sums, key=sums.__getitem__)
         totals[start, end] = sums[middles[start, end]] + probabilities[start, end]
-    shape, pending = [], [(0, count)]
+    shape, pending = {}, [(0, count)]
     while pending:
         start, end = pending.pop()
         if middle := middles.get((start, end)):
-            shape.append((start, middle, end))
+            shape[start, middle, end] = probabilities[start, end]
             pending += (middle, end), (start, middle)
     return shape
 
@@ -60,21 +60,22 @@ def _split_probabilities(scorer: Scorer, starts: Sequence[int], width: int) -> n
 
 
 def labelled(
-    scorer: Scorer, shape: Sequence[tuple[int, int, int]], labels: Sequence[Label]
-) -> tuple[list[Split], int]:
+    scorer: Scorer, shape: dict[tuple[int, int, int], float], labels: Sequence[Label]
+) -> tuple[dict[Split, float], int]:
     """The splits, and the most nuclear EDU. A label is the likeliest of the likeliest class."""
     if not shape:
-        return [], 0
+        return {}, 0
     kinds = np.array([f"{nuclearity} {relation_class(name)}" for nuclearity, name in labels])
     is_alike = (kinds[:, None] == kinds).astype(np.float32)
-    hidden, splits = scorer.hidden("label", *np.array(shape).T), []
+    hidden, splits = scorer.hidden("label", *np.array(list(shape)).T), {}
     heads: dict[Extent, int] = {}
-    for (start, middle, end), own in zip(shape[::-1], hidden[::-1], strict=True):
+    for (start, middle, end), own in zip(reversed(shape), hidden[::-1], strict=True):
         left, right = heads.get((start, middle), start), heads.get((middle, end), middle)
         odds = _softmax(scorer.label_scores(own, left, right))
         label = labels[int((odds * is_alike[(is_alike @ odds).argmax()]).argmax())]
         heads[start, end] = right if label[0] == RIGHT else left
-        splits.append(Split(start, middle, end, *label))
+        score = shape[start, middle, end] * float((is_alike @ odds).max())
+        splits[Split(start, middle, end, *label)] = round(min(score, 1.0), 3)
     return splits, heads[start, end]
 
 
