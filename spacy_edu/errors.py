@@ -19,12 +19,12 @@ class EduWarning(UserWarning):
 
 
 def raise_fault(error: EduError) -> None:
-    """Raise a bad record's error: what is done unless the user asks to go on."""
+    """Raise a bad record's error. This is the default handler, unless the user asks to go on."""
     raise error
 
 
 def require_choice(setting: str, value: object, choices: Collection[str]) -> str:
-    """The value, or an error that lists the choices."""
+    """Give a setting's value if it is one of the choices, or raise an error that lists them."""
     if not isinstance(value, str) or value not in choices:
         *others, last = (f'"{choice}"' for choice in choices)
         listed = f"{', '.join(others)} or {last}" if others else last
@@ -33,16 +33,17 @@ def require_choice(setting: str, value: object, choices: Collection[str]) -> str
 
 
 def some_of(names: Sequence[object], most: int = 5) -> str:
-    """The first few of a list, for a message."""
+    """Join the first few names of a list, for a message."""
     return ", ".join(map(str, names[:most])) + " and others" * (len(names) > most)
 
 
 def warn(message: str) -> None:
+    """Issue an EduWarning."""
     warnings.warn(message, EduWarning, stacklevel=3)
 
 
 def outcome(function: Callable[[Item], Result], item: Item) -> Result | Exception:
-    """The function's result or its error, so that one odd item costs a batch's others nothing."""
+    """Call the function, and give its result or its error. One bad item so never stops a batch."""
     try:
         return function(item)
     except Exception as error:
@@ -50,14 +51,14 @@ def outcome(function: Callable[[Item], Result], item: Item) -> Result | Exceptio
 
 
 def result_of(found: Result | Exception) -> Result:
-    """The result in an outcome. An error is raised."""
+    """Give the result that `outcome` returned, or raise it if it is an error."""
     if isinstance(found, Exception):
         raise found
     return found
 
 
 def require_torch(purpose: str) -> None:
-    """Say what to install, if this is the slim install."""
+    """Raise an error that says what to install, if torch, transformers or benepar is missing."""
     if missing := [name for name in _TORCH_PACKAGES if find_spec(name) is None]:
         raise EduError(
             f"{purpose} needs {' and '.join(missing)}. Run: pip install torch transformers "

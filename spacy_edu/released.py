@@ -1,4 +1,7 @@
-"""The import paths that earlier releases wrote into users' pickles. Add to them; remove none."""
+"""Keeps users' pickles loading: they name classes by the import paths of earlier releases.
+
+Add an entry to MOVED when such a class moves, and never remove one.
+"""
 
 import json
 import sys
@@ -42,8 +45,8 @@ class Format1Model:
 
         encoder, parser = state["encoder"], state["parser"]
         for segmenter in _with_those_it_adapts(state["segmenter"]):
-            own = vars(segmenter.featuriser)
-            own["adapted"] = own.pop("base", own.get("adapted"))
+            attributes = vars(segmenter.featuriser)
+            attributes["adapted"] = attributes.pop("base", attributes.get("adapted"))
         unread = cast(Any, None)  # format 1 writes neither rules nor a method
         bare = Model(state["language"], state["segmenter"], None, parser, unread, unread, 1)
         stored = bare.to_files()
@@ -72,8 +75,8 @@ class _OldModules(MetaPathFinder, Loader):
 
     def exec_module(self, module: ModuleType) -> None:
         for name, home in MOVED[module.__name__].items():
-            path, _, own = home.partition(":")
-            setattr(module, name, getattr(import_module(f"{__package__}.{path}"), own))
+            path, _, new_name = home.partition(":")
+            setattr(module, name, getattr(import_module(f"{__package__}.{path}"), new_name))
 
 
 def keep_old_paths() -> None:

@@ -3,6 +3,8 @@
 import zlib
 from typing import Any, NamedTuple
 
+from .spelling import without_lone_surrogates
+
 # The name of the layout, where a reader or the caller gave the blocks and nothing was guessed.
 GIVEN = "given"
 
@@ -52,4 +54,5 @@ UNKNOWN_MARKUP = Markup("", -1)
 
 
 def checksum_of(text: str) -> int:
-    return zlib.crc32(text.encode(errors="surrogatepass"))
+    """Give a checksum that is the same for the text's Doc, which cannot hold a lone surrogate."""
+    return zlib.crc32(without_lone_surrogates(text).encode())

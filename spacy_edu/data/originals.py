@@ -18,12 +18,14 @@ class ConlluSentence:
     is_broken: bool = False
 
     def words(self) -> list[list[str]]:
-        """The rows that are neither multiword tokens nor empty nodes."""
+        """Give the rows that are neither multiword tokens nor empty nodes."""
         return [row for row in self.rows if row[0].isdecimal()]
 
 
 @dataclass(frozen=True)
 class Originals:
+    """The lines of a CoNLL-U or .tok file, or the Doc, that a Document was read from."""
+
     conllu: Sequence[ConlluSentence] = ()
     tok: Sequence[ConlluSentence] = ()
     doc: "Doc | None" = None

@@ -1,1 +1,1 @@
-"""The spaCy component, and the ways to run it on documents."""
+"""What spaCy registers: the two components, their attributes, the scorer and the corpus reader."""

@@ -9,7 +9,6 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 from spacy.training import Example
-from spacy.util import load_config
 
 from ..analysis import Analysis
 from ..data.batching import lazy_batches
@@ -30,6 +29,7 @@ from ..spacy_doc.words import Words
 from ..storage.folders import packed, read_folder, unpacked, write_folder
 from ..training.segmenter_model import TrainingPlan, train_model
 from .runtime import Runtime
+from .saved_config import warn_of_unused_model
 
 _WORDS_IN_A_BATCH = 20_000
 
@@ -41,15 +41,18 @@ class EduSegmenter(Pipe):
 
     model: "default", "accurate", "fast", "paper", "multilingual", or a trained model's folder.
         In a language other than English, "default" means "multilingual".
-    parser: where trees come from. "builtin" is the model's own parser; "doc" is the parse on the
-        Doc; "auto" takes benepar's from the Doc if it is there; any other names a benepar model.
+    parser: where constituency trees come from. "builtin" is the model's parser. "doc" is the parse
+        on the Doc. "auto" is benepar's parse on the Doc if there is one, and else "builtin". Any
+        other value names a benepar model.
     sentences: "auto" keeps the Doc's sentence starts and fills in the rest; "model" ignores them.
     spans_key: the key in `doc.spans` to write to.
     threshold: cut where a boundary's probability is at least this. None takes the best sequence.
     keep_together: keys of `doc.spans`, or "ents", whose spans are not to be cut.
     encoder_path: a folder with the model's pretrained encoder, in place of the hub.
-    layout: "auto", "markdown", "lines" or "prose": how blocks are found. None is the model's own.
-    guidelines: for "multilingual", the corpus whose way to follow. None goes by the language.
+    layout: "auto", "markdown", "lines" or "prose": how blocks are found. None takes the layout that
+        the model was saved with. "auto" uses `doc.spans["layout"]` if the Doc has it.
+    guidelines: for "multilingual", the corpus whose annotation guidelines to follow. None
+        chooses by the pipeline's language.
     scorer: the function that `nlp.evaluate` scores with.
     """
 
@@ -137,11 +140,11 @@ class EduSegmenter(Pipe):
         return self._analysis(doc).syntax_trees()
 
     def nbest(self, sentence: Doc | Span, n: int) -> list[Candidate]:
-        """The n likeliest ways to cut a sentence, best first: each its EDUs and its probability."""
+        """Give the n likeliest ways to cut a sentence, best first, as (EDUs, probability) pairs."""
         return sentence_nbest(self._runtime, sentence, n)
 
     def explain(self, doc: Doc) -> list[dict[str, Any]]:
-        """Why each boundary inside a Doc's sentences, and each near miss, came out as it did."""
+        """Explain each boundary inside a Doc's sentences, and each place that nearly became one."""
         self._runtime.require_syntax("explain")
         analysis, tokens = self._analysis(doc), Words(doc).tokens
         segmenter, threshold = self._runtime.model.segmenter, self._settings.threshold
@@ -180,13 +183,14 @@ class EduSegmenter(Pipe):
         feature_set: "table1.v1"; "extended.v1", which adds conjunctions; "words.v1", with no tree.
         pairing: describe a position by the words on both sides of it.
         global_features: fit a second pass.
-        evidence: weigh the encoder's own boundary scores.
+        evidence: use the encoder's score for each boundary as a feature.
         c1, c2: the L1 and L2 penalties.
         max_iterations: of L-BFGS, for each CRF.
         first_pass: what the second pass trains on, "out-of-fold" or "in-sample".
         backend: "onnx" or "torch". None keeps that of the component's model.
         syntax: "windows", "sentences" or "none". None keeps that of the component's model.
-        value_beside_evidence: what the other features count for where there is evidence.
+        value_beside_evidence: the value of the other features, in place of 1, at positions that
+            have the encoder's score.
         tune_encoder: when adapting a multilingual model, first train its encoder further.
         """
         # Given no examples, `nlp.initialize` passes a function of its own that makes one up.
@@ -213,16 +217,11 @@ class EduSegmenter(Pipe):
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "EduSegmenter":
         """Use the model in the folder `path`. `exclude` is ignored."""
         self._runtime.use(Model.from_files(read_folder(Path(path))))
-        if (saved := _saved_model_setting(Path(path))) not in (None, self._settings.model):
-            warn(
-                f"The setting model={self._settings.model!r} has no effect: {path} holds its own "
-                f"model, which was saved as {saved!r}. To change it, replace the component with "
-                "nlp.replace_pipe."
-            )
+        warn_of_unused_model(path, self._settings.model)
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """The model as bytes. `exclude` is ignored."""
+        """Give the model as bytes. `exclude` is ignored."""
         return packed(self._runtime.model_to_save().to_files())
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "EduSegmenter":
@@ -233,15 +232,6 @@ class EduSegmenter(Pipe):
 
 def _word_splitter(language: str, splits: bool) -> Callable[[str], list[str]]:
     return word_splitter(blank_pipeline(language, splits))
-
-
-def _saved_model_setting(folder: Path) -> str | None:
-    """The `model` in the config of the saved pipeline that a component's folder lies in."""
-    if not (path := folder.parent / "config.cfg").is_file():
-        return None
-    components = load_config(path, interpolate=False).get("components", {})
-    name = components.get(folder.name, {}).get("model")
-    return name if isinstance(name, str) and "${" not in name else None
 
 
 def _require_doc(doc: Doc) -> Doc:

@@ -13,11 +13,12 @@ from .rst_nodes import RstNode
 
 
 def _last_from(edus: SpanGroup, token: int) -> int:
-    """The index of the last EDU that starts at this token or before it, or -1."""
+    """Give the index of the last EDU that starts at this token or before it, or -1."""
     return bisect_right(range(len(edus)), token, key=lambda i: edus[i].start) - 1
 
 
 def edu_of(token: Token) -> Span | None:
+    """Give the EDU that a token lies in."""
     edus = edu_group(token.doc)
     if edus is None or (index := _last_from(edus, token.i)) < 0:
         return None
@@ -25,15 +26,15 @@ def edu_of(token: Token) -> Span | None:
 
 
 def edus_in(doc: Doc) -> list[Span]:
-    """Unlike a span group, these keep their Doc alive."""
+    """Give the EDUs as a list. Unlike a span group, a list keeps the Doc alive."""
     return list(edu_group(doc) or ())
 
 
 def score_of(span: Span) -> float | None:
-    """The probability of the boundary that opens an EDU. Any other span has none."""
-    own = [group for group in span.doc.spans.values() if detail(group, "scores")]
+    """Give the probability of the boundary that opens an EDU. Any other span has None."""
+    scored = [group for group in span.doc.spans.values() if detail(group, "scores")]
     default = edu_group(span.doc)
-    for edus in sorted(own, key=lambda group: group is not default):
+    for edus in sorted(scored, key=lambda group: group is not default):
         index = _last_from(edus, span.start)
         if index >= 0 and (edus[index].start, edus[index].end) == (span.start, span.end):
             return float(edus.attrs["scores"][index])
@@ -48,15 +49,18 @@ def headings_of(span: Span) -> list[str]:
 
 
 def rst_tree_of(doc: Doc) -> RstNode | None:
-    """The root of the tree over the EDUs under the default key, or else under any other."""
-    for key in sorted(doc.spans, key=lambda own: own != DEFAULT_KEY):
+    """Give the discourse tree's root: that of the default span group, or else of any other."""
+    for key in sorted(doc.spans, key=lambda name: name != DEFAULT_KEY):
         if tree := tree_in(doc.spans[key]):
             return RstNode(tree, leaves_in(doc.spans[key]), 0 if len(tree.roots) == 1 else None)
     return None
 
 
 def set_extensions(*, force: bool) -> None:
-    """Only the two that a segmenter has always had may replace a user's own of that name."""
+    """Register our attributes, except those for which the user has an extension of the same name.
+
+    With `force`, the two on Token replace a user's, as the segmenter depends on them.
+    """
     extensions: list[tuple[Any, str, dict[str, Any]]] = [
         (Token, "edu", {"getter": edu_of}),
         (Token, "is_edu_start", {"default": None}),
@@ -70,5 +74,5 @@ def set_extensions(*, force: bool) -> None:
             owner.set_extension(name, force=True, **how)
 
 
-# For stored Docs. Until a segmenter is made, a user's attributes of these names stay theirs.
+# A Doc that is read from a file should have the attributes even if no segmenter is ever made.
 set_extensions(force=False)

@@ -1,1 +1,1 @@
-"""Between spaCy's Docs and the plain records."""
+"""Everything between spaCy's Docs and our plain Documents, tokenising included."""

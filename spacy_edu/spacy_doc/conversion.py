@@ -1,17 +1,22 @@
-"""Between plain documents and spaCy's Docs."""
+"""Converts Documents to spaCy's Docs, and back."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
+from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.vocab import Vocab
 
 from ..data.document import Document, Edu, indices_from, trimmed
 from ..data.fields import strict_json
+from ..data.languages import ENGLISH
 from ..data.spelling import without_lone_surrogates
+from ..errors import EduError
+from .blank import blank_pipeline
 from .details import SCORES, blocks_in, detail, details_of, markup_in, sentence_starts_in
 from .keys import (
     DEFAULT_KEY,
@@ -25,18 +30,48 @@ from .keys import (
 )
 from .stored_tree import set_tree, tree_in
 from .structure import set_given_structure, with_given_structure
+from .tokenising import with_tokens
 from .words import Words
 
 _DEEPEST_FIELD = 100
 
 
+def to_doc(document: Document, vocab: Vocab | None = None) -> Doc:
+    """Make a Doc of any document, with its EDUs and its discourse tree if it has them.
+
+    A document without tokens is tokenised for its language, or else as English.
+    """
+    if not isinstance(document, Document):
+        raise EduError(
+            f"to_doc takes one Document, got {type(document).__name__}. For a file, write: "
+            "[spacy_edu.to_doc(document) for document in spacy_edu.read(path)]"
+        )
+    original = original_doc(document) if document.edus is None else original_with_edus(document)
+    if vocab is None or document.tokens is None:
+        nlp = _blank(document.language or ENGLISH)
+        vocab, document = nlp.vocab if vocab is None else vocab, with_tokens(nlp, document)
+    if original is not None:
+        doc = Doc(vocab).from_bytes(original.to_bytes())
+        set_name_and_fields(doc, document)
+        return doc
+    return (unannotated_doc if document.edus is None else annotated_doc)(vocab, document)
+
+
+@cache
+def _blank(language: str) -> Language:
+    return blank_pipeline(language, splits=True)
+
+
 def unannotated_doc(vocab: Vocab, document: Document) -> Doc:
-    """A document that has tokens, with its sentences and trees, and no trace of its EDUs."""
+    """Make a Doc of a document that has tokens, with all that the segmenter may see: no EDUs."""
     return _doc(vocab, document, ())
 
 
 def annotated_doc(vocab: Vocab, document: Document) -> Doc:
-    """The same with its EDUs and lemmas. A token is split where a boundary falls inside it."""
+    """Make a Doc of a document that has tokens, with its EDUs, discourse tree and lemmas.
+
+    A token is split where an EDU boundary falls inside it.
+    """
     doc = _doc(vocab, document, (edge for edu in document.require_edus() for edge in edu[:2]))
     words = [doc[i] for i in Words(doc).tokens]
     if document.lemmas is not None and len(document.lemmas) == len(words):
@@ -47,7 +82,10 @@ def annotated_doc(vocab: Vocab, document: Document) -> Doc:
 
 
 def original_with_edus(document: Document) -> Doc | None:
-    """The Doc that the document came from, with its EDUs of now, unless they cut a token."""
+    """Give the Doc that the document came from, with the document's present EDUs and tree.
+
+    None if there is no such Doc, or if an EDU would cut one of its tokens.
+    """
     original, edus = original_doc(document), document.require_edus()
     if original is None:
         return None
@@ -92,12 +130,13 @@ def spans_at(doc: Doc, offsets: Iterable[tuple[int, int]], label: str) -> list[S
 
 
 def original_doc(document: Document) -> Doc | None:
-    """The Doc that the document came from, unless its text has been changed since."""
+    """Give the Doc that the document came from, unless its text has been changed since."""
     doc = document.originals.doc
     return doc if doc is not None and doc.text == document.text else None
 
 
 def set_name_and_fields(doc: Doc, document: Document) -> None:
+    """Store the document's name, source and other fields in the Doc's user data."""
     doc.user_data[NAME_KEY] = without_lone_surrogates(document.name)
     if document.source is not None:
         doc.user_data[SOURCE_KEY] = without_lone_surrogates(document.source)
@@ -140,6 +179,7 @@ def segmented_document(doc: Doc, key: str) -> Document:
 
 
 def edus_of(doc: Doc, key: str = DEFAULT_KEY) -> list[Edu]:
+    """Give the spans under `key` as EDUs, in order. A span of mere whitespace is left out."""
     spans = doc.spans[key]
     scores = detail(spans, SCORES) or [None] * len(spans)
     pairs = sorted(zip(spans, scores, strict=True), key=lambda pair: pair[0].start)
@@ -152,19 +192,20 @@ def _sentence_starts(words: Words) -> list[int]:
 
 
 def _doc(vocab: Vocab, document: Document, cuts: Iterable[int]) -> Doc:
+    """Make a Doc of the document's tokens, which are also split at the offsets in `cuts`."""
     tokens = document.tokens or ()
     edges = sorted({0, *(edge for token in tokens for edge in token), *cuts, len(document.text)})
-    pieces = list(_words_and_spaces(without_lone_surrogates(document.text), edges))
+    parts = list(_words_and_spaces(without_lone_surrogates(document.text), edges))
     sent_starts = None
     if document.sentence_starts is not None:
-        visible = [start for start, word, _ in pieces if not word.isspace()]
+        visible = [start for start, word, _ in parts if not word.isspace()]
         given = [*document.sentence_starts, *document.paragraph_starts()]
         starts = {visible[i] for i in indices_from(visible, given) if i}
-        sent_starts = [start == 0 or start in starts for start, _, _ in pieces]
+        sent_starts = [start == 0 or start in starts for start, _, _ in parts]
     doc = Doc(
         vocab,
-        words=[word for _, word, _ in pieces],
-        spaces=[space for _, _, space in pieces],
+        words=[word for _, word, _ in parts],
+        spaces=[space for _, _, space in parts],
         sent_starts=sent_starts,  # type: ignore[arg-type]
     )
     set_name_and_fields(doc, document)
@@ -175,20 +216,20 @@ def _doc(vocab: Vocab, document: Document, cuts: Iterable[int]) -> Doc:
 
 
 def _storable(value: Any, depth: int = 0) -> Any:
-    """The value, with a string for what a Doc's msgpack cannot hold, such as a huge number."""
+    """Give the value, with a string in place of what msgpack cannot hold, such as a huge number."""
     if isinstance(value, dict | list) and depth == _DEEPEST_FIELD:
         value = strict_json(value)
     if isinstance(value, dict):
-        return {_storable(key): _storable(own, depth + 1) for key, own in value.items()}
+        return {_storable(key): _storable(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list):
-        return [_storable(own, depth + 1) for own in value]
+        return [_storable(item, depth + 1) for item in value]
     if isinstance(value, int) and value.bit_length() > 63:
         return str(value)
     return without_lone_surrogates(value) if isinstance(value, str) else value
 
 
 def _words_and_spaces(text: str, edges: list[int]) -> Iterator[tuple[int, str, bool]]:
-    """Each token's offset, text and trailing space, with whitespace tokens as spaCy makes them."""
+    """Yield each token's offset, text and trailing space, with whitespace tokens as in spaCy."""
     taken = 0
     for start, end in pairwise(edges):
         word = text[max(start, taken) : end]

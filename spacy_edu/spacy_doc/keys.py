@@ -13,7 +13,5 @@ SOURCE_KEY = "spacy_edu.source.v1"
 FIELDS_KEY = "spacy_edu.fields.v1"
 # A corpus's constituency trees, as one bracketed string a sentence.
 TREES_KEY = "spacy_edu.trees.v1"
-# The blocks that a reader or the caller gave, with their markup.
+# The blocks that a reader or the caller gave, with their markup, and the text's pages or times.
 STRUCTURE_KEY = "spacy_edu.structure.v1"
-# The pages or times that the text came from.
-ORIGINS_KEY = "spacy_edu.origins.v1"

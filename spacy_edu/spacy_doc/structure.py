@@ -4,16 +4,15 @@ It comes from a Document that we made the Doc of, or from spacy-layout.
 """
 
 from dataclasses import replace
-from typing import Any
 
 from spacy.tokens import Doc, Span
 
 from ..data.document import Document, Origin
 from ..data.kinds import CODE, HEADING, ITEM, KINDS, PARAGRAPH, TABLE, BlockStart
-from ..data.markup import Markup
+from ..data.markup import Markup, checksum_of
 from ..data.spelling import without_lone_surrogates
 from ..layout.given import checked_blocks
-from .keys import LAYOUT_SPANS, ORIGINS_KEY, STRUCTURE_KEY
+from .keys import LAYOUT_SPANS, STRUCTURE_KEY
 
 # The labels that spacy-layout writes, which are docling's, and our own names for the kinds.
 _KIND_BY_LABEL = {
@@ -28,35 +27,38 @@ _KIND_BY_LABEL = {
 
 def set_given_structure(doc: Doc, document: Document) -> None:
     """Put on a Doc the blocks and the pages that a reader or the caller gave its document."""
-    user_data: dict[Any, Any] = doc.user_data
+    if not (document.has_given_blocks or document.origins):
+        return
+    blocks = markup = None
     if document.has_given_blocks:
         blocks = [
-            [
-                block.start,
-                block.kind,
-                list(map(without_lone_surrogates, block.headings)),
-                block.level,
-            ]
-            for block in checked_blocks(document.text, document.blocks or ())
+            [start, kind, list(map(without_lone_surrogates, headings)), level]
+            for start, kind, headings, level in checked_blocks(document.text, document.blocks or ())
         ]
         markup = document.markup and document.markup.to_json()
-        user_data[STRUCTURE_KEY] = {"blocks": blocks, "markup": markup}
-    if document.origins:
-        user_data[ORIGINS_KEY] = list(map(list, document.origins))
+    doc.user_data[STRUCTURE_KEY] = {
+        "checksum": checksum_of(document.text),
+        "blocks": blocks,
+        "markup": markup,
+        "origins": list(map(list, document.origins)),
+    }
 
 
 def with_given_structure(document: Document, doc: Doc) -> Document:
     """Give the Doc's document with the blocks and the pages that the Doc brings, if any."""
-    origins = [Origin(*origin) for origin in doc.user_data.get(ORIGINS_KEY, ())]
-    if stored := doc.user_data.get(STRUCTURE_KEY):
-        blocks = [BlockStart(b[0], b[1], tuple(b[2]), b[3]) for b in stored["blocks"]]
-        markup = stored["markup"] and Markup.from_json(stored["markup"])
-        return replace(document, blocks=blocks, markup=markup, origins=origins)
+    stored = doc.user_data.get(STRUCTURE_KEY)
+    # `span.as_doc` can copy user data to a Doc of another text, where its offsets mean nothing.
+    if stored and stored["checksum"] == checksum_of(document.text):
+        document = replace(document, origins=[Origin(*origin) for origin in stored["origins"]])
+        if stored["blocks"] is not None:
+            blocks = [BlockStart(b[0], b[1], tuple(b[2]), b[3]) for b in stored["blocks"]]
+            markup = stored["markup"] and Markup.from_json(stored["markup"])
+            return replace(document, blocks=blocks, markup=markup)
     spans = sorted(doc.spans.get(LAYOUT_SPANS, ()), key=lambda span: (span.start, -span.end))
     if not any(span.label_ in _KIND_BY_LABEL for span in spans):
-        return replace(document, origins=origins)
+        return document
     pages = [Origin(span.start_char, page) for span in spans if (page := _page_of(span))]
-    return replace(document, blocks=_blocks_of(spans), origins=origins or pages)
+    return replace(document, blocks=_blocks_of(spans), origins=document.origins or pages)
 
 
 def _blocks_of(spans: list[Span]) -> list[BlockStart]:

@@ -1,4 +1,4 @@
-"""A Doc as the models see it: words without whitespace, and what is known about them."""
+"""Shows a Doc as the models see it: its tokens less those of whitespace, which we call words."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
@@ -18,7 +18,7 @@ _BENEPAR_KEY: Any = ("._.", "_constituent_data", None, None)
 
 
 class Words:
-    """`tokens` holds each word's index in the Doc."""
+    """The words of a Doc, or of a part of it. `tokens[word]` is that word's index in the Doc."""
 
     def __init__(self, doc: Doc, part: Span | None = None) -> None:
         self.doc = doc
@@ -27,7 +27,10 @@ class Words:
 
     @classmethod
     def around(cls, span: Span) -> "Words":
-        """Just the span's paragraphs, unless the Doc carries a parse of all its words."""
+        """Take the words of the paragraphs that a span lies in.
+
+        If the Doc carries constituency trees, all its words are taken, as the trees count them all.
+        """
         doc = span.doc
         if TREES_KEY in doc.user_data or _BENEPAR_KEY in doc.user_data:
             return cls(doc)
@@ -40,10 +43,11 @@ class Words:
         return len(self.tokens)
 
     def at_or_after(self, token: int) -> int:
+        """Give the word that is this token, or else the next word."""
         return bisect_left(self.tokens, token)
 
     def spans(self, edges: Iterable[int]) -> list[Span]:
-        """An EDU from each of these words up to the next."""
+        """Make an EDU from each of these words up to the next."""
         return [
             Span(self.doc, self.tokens[start], self.tokens[end - 1] + 1, label=LABEL)
             for start, end in pairwise(edges)
@@ -54,17 +58,18 @@ class Words:
         return [trimmed(token.text, token.idx) for token in map(self.doc.__getitem__, self.tokens)]
 
     def given_sentence_starts(self) -> list[bool | None]:
+        """Give each word's `is_sent_start`. A start on whitespace moves to the next word."""
         starts = [self.doc[i].is_sent_start for i in self.tokens]
         for word in self._words_at(token.i for token in self._part if token.is_sent_start):
             starts[word] = True
         return starts
 
     def _words_at(self, tokens: Iterable[int]) -> list[int]:
-        """The word at each token. A mark on whitespace moves to the next word."""
+        """Give the word at or after each of these tokens, where there is one."""
         return [word for word in map(self.at_or_after, tokens) if word < len(self)]
 
     def kept_together(self, keys: Sequence[str]) -> set[int]:
-        """The words that continue a span in one of these groups."""
+        """Give the words that lie in a span of these groups, and are not its first."""
         groups = (self.doc.ents if key == "ents" else self.doc.spans.get(key, ()) for key in keys)
         return {
             word
@@ -73,7 +78,7 @@ class Words:
         }
 
     def constraints(self, keep_together: Sequence[str]) -> dict[int, bool]:
-        """The words that the caller forces (True) or forbids (False) to start an EDU."""
+        """Give the words that the caller forces (True) or forbids (False) to start an EDU."""
         decided = dict.fromkeys(self.kept_together(keep_together), False)
         stored: dict[Any, Any] = self.doc.user_data
         if stored:
@@ -83,7 +88,7 @@ class Words:
         return decided
 
     def benepar_tree(self) -> SyntaxTree | None:
-        """The parse that benepar's own pipe left on the Doc."""
+        """Give the constituency tree that benepar's pipe left on the Doc, if it has run."""
         data = self.doc.user_data.get(_BENEPAR_KEY)
         if data is None or not self.tokens:
             return None
@@ -102,7 +107,7 @@ class Words:
         )
 
     def write_sentence_starts(self, words: Iterable[int]) -> None:
-        """Fill in the values of `is_sent_start` that are None."""
+        """Start a sentence at these words and at no others, where `is_sent_start` is None."""
         if not len(self.doc) or self.doc.has_annotation("DEP"):
             return
         # The token's own setter scans the whole Doc on each call.
@@ -116,7 +121,7 @@ class Words:
 
 
 def _opens_paragraph(doc: Doc, token: int) -> bool:
-    """Whether this is a word, and a blank line lies right before it."""
+    """Tell whether this token is a word, and a blank line lies right before it."""
     if doc[token].text.isspace():
         return False
     first = token
