@@ -70,7 +70,7 @@ commands:
       - "configs/${vars.model}.cfg"
       - "corpus/train.spacy"
       - "corpus/dev.spacy"
-      - "spacy_edu/models/encoders"
+      - "spacy_edu/weights/encoders"
     outputs: ["training/${vars.model}/model-best"]
 
   - name: evaluate
@@ -164,7 +164,7 @@ commands:
     help: "Export the shipped parser as an ordinary benepar model"
     script:
       - "python -m spacy_edu.project export-parser compact training/benepar_gum"
-    deps: ["spacy_edu/models/encoders"]
+    deps: ["spacy_edu/weights/encoders"]
     outputs: ["training/benepar_gum"]
 
   - name: ship-encoder
@@ -198,7 +198,7 @@ commands:
       - >-
         python -m spacy_edu.project train-rst-parser configs/parser_${vars.rst_model}.cfg
         corpus/trees/train.spacy corpus/trees/dev.spacy training/parser_${vars.rst_model}
-    deps: ["configs/parser_${vars.rst_model}.cfg", "corpus/trees", "spacy_edu/models/encoders"]
+    deps: ["configs/parser_${vars.rst_model}.cfg", "corpus/trees", "spacy_edu/weights/encoders"]
     outputs: ["training/parser_${vars.rst_model}"]
 
   - name: ship-rst-parser
@@ -215,7 +215,7 @@ commands:
       - >-
         python -m spacy_edu parse "${vars.text}" --rst-model accurate --force
         --output training/tree_lessons.spacy
-    deps: ["${vars.text}", "spacy_edu/models/parsers/accurate"]
+    deps: ["${vars.text}", "spacy_edu/weights/parsers/accurate"]
     outputs: ["training/tree_lessons.spacy"]
 
   - name: train-rst-student

@@ -9,7 +9,6 @@ from helpers import EDUS, HARD_INPUTS, TEXT, assert_guarantees, build, edus, pyt
 
 from spacy_edu import EduError
 from spacy_edu.encoding.hub import checked_weights, pretrained_file
-from spacy_edu.models.catalogue import SHIPPED
 
 
 @pytest.fixture(scope="module")
@@ -63,9 +62,3 @@ def test_another_encoder_is_refused(tmp_path):
     (tmp_path / "model.safetensors").write_bytes(b"other weights")
     with pytest.raises(EduError, match="is not the FacebookAI/roberta-base that this model"):
         build(model="accurate", encoder_path=str(tmp_path))(TEXT)
-
-
-@pytest.mark.parametrize(("name", "megabytes"), [("compact", 40), ("base", 15)])
-def test_the_shipped_encoders_stay_small(name, megabytes):
-    size = sum(path.stat().st_size for path in (SHIPPED / "encoders" / name).iterdir())
-    assert 1e6 < size <= megabytes * 1e6

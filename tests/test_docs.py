@@ -44,7 +44,7 @@ def test_examples_run(page, tmp_path, monkeypatch, capsys):
 
 
 @pytest.mark.parametrize(
-    "page", [*PAGES, ROOT / "spacy_edu/models/README.md"], ids=lambda page: page.name
+    "page", [*PAGES, ROOT / "spacy_edu/weights/README.md"], ids=lambda page: page.name
 )
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):

@@ -66,11 +66,8 @@ def test_the_train_workflow_from_git_to_a_package_and_a_shipped_model(project, r
         assert b"Requires-Dist: spacy-edu" in archive.read(metadata).replace(b"_", b"-")
 
     run_project(project, "ship-model")
-    shipped = project / "spacy_edu" / "models" / "default"
-    assert (
-        next(shipped.glob("pass2-*")).read_bytes() == load_model(str(trained)).segmenter.second.data
-    )
-    assert not list(shipped.glob("*.safetensors"))
+    shipped = project / "spacy_edu" / "weights" / "default"
+    assert load_model(str(shipped)).to_files() == load_model(str(trained)).to_files()
 
 
 def test_the_rst_dt_workflow_trains_the_papers_design(project):

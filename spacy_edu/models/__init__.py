@@ -1,1 +1,1 @@
-"""The shipped weights, and loading a model by name."""
+"""Loading a model by its name or from its folder, and making it ready to run."""

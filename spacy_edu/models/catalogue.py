@@ -12,7 +12,7 @@ from ..storage.model_files import MANIFEST, ModelFiles
 from .family import Family
 from .model import MODEL_SETTINGS, Model, read_method, read_settings
 
-SHIPPED = Path(__file__).parent
+SHIPPED = Path(__file__).parents[1] / "weights"
 # Each shipped English model, and the encoder that it shares with others.
 SHIPPED_ENCODERS = {"default": "compact", "paper": "compact", "accurate": "base", "fast": "shallow"}
 MULTILINGUAL = "multilingual"
@@ -42,11 +42,11 @@ class Choice:
     def _files(self, wanted: Callable[[str], bool]) -> tuple[ModelFiles, str | None]:
         """For a family's member, also the language that it is to have."""
         is_foreign = self.name == "default" and self.language not in (ENGLISH, ANY_LANGUAGE)
-        folder, shared = _locate(MULTILINGUAL if is_foreign else self.name)
+        folder = _locate(MULTILINGUAL if is_foreign else self.name)
         if family := Family.at(folder):
             member, language = family.choose(self.language, self.guidelines)
             return read_folder(folder / member, folder, wanted=wanted), language
-        stored = read_folder(folder, shared, wanted=wanted)
+        stored = read_folder(folder, wanted=wanted)
         if self.guidelines not in (None, read_method(stored, has_evidence=True).guidelines):
             raise EduError(
                 f"The model {self.name!r} has no guidelines {self.guidelines!r} to choose. Leave "
@@ -60,19 +60,17 @@ def load_model(name: str) -> Model:
     return Choice(name).load()
 
 
-def _locate(name: str) -> tuple[Path, Path | None]:
-    """A model's folder, and the one whose files it shares."""
-    if name in SHIPPED_ENCODERS:
-        return SHIPPED / name, SHIPPED / "encoders" / SHIPPED_ENCODERS[name]
-    if name == MULTILINGUAL:
-        return SHIPPED / name, None
+def _locate(name: str) -> Path:
+    """Find the folder of a model, given a shipped model's name or a path."""
+    if name in (*SHIPPED_ENCODERS, MULTILINGUAL):
+        return SHIPPED / name
     folder = Path(name).expanduser()
     if not name or not folder.is_dir():
         choices = ", ".join(f'"{shipped}"' for shipped in (*SHIPPED_ENCODERS, MULTILINGUAL))
         raise EduError(f"model must be {choices} or a model folder, got {name!r}.")
     # What `spacy train` writes is a whole pipeline, with the model one level down.
     inner = list(folder.glob(f"*/{MANIFEST}")) if (folder / "config.cfg").is_file() else []
-    return inner[0].parent if len(inner) == 1 else folder, None
+    return inner[0].parent if len(inner) == 1 else folder
 
 
 def load_encoder(name: str) -> Encoder:

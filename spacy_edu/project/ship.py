@@ -1,35 +1,59 @@
-"""Putting a trained model or encoder into the package."""
+"""Putting a trained model, encoder or discourse parser into the package's weights."""
 
+import shutil
 from pathlib import Path
 
 from ..errors import EduError
-from ..models.catalogue import MULTILINGUAL, SHIPPED_ENCODERS, Choice, load_encoder, load_model
+from ..models.catalogue import MULTILINGUAL, SHIPPED_ENCODERS, load_encoder, load_model
 from ..models.family import Family
 from ..models.rst_model import SHIPPED_PARSERS, RstModel
-from ..storage.folders import write_folder
+from ..storage.folders import read_folder, write_folder_in_parts
+from ..storage.model_files import ModelFiles
+from ..storage.parts import PARTS_LIST, STORE, drop_unused_parts
 
 # Relative to the project, as the installed package may be a copy of it.
-MODELS = Path("spacy_edu/models")
+WEIGHTS = Path("spacy_edu/weights")
 
 
 def ship(trained: str, name: str) -> None:
+    """Replace the shipped segmentation model or encoder `name` with the one in `trained`."""
     if name in SHIPPED_ENCODERS.values():
-        write_folder(MODELS / "encoders" / name, load_encoder(trained).to_files())
+        _store({f"encoders/{name}": load_encoder(trained).to_files()})
     elif name in SHIPPED_ENCODERS:
-        model, shared = load_model(trained), MODELS / "encoders" / SHIPPED_ENCODERS[name]
-        if model.encoder != load_encoder(str(shared)):
-            raise EduError(f"{trained} was not trained on {shared}. Ship its encoder first.")
-        write_folder(MODELS / name, model.to_files(), shared)
+        model, encoder_folder = load_model(trained), WEIGHTS / "encoders" / SHIPPED_ENCODERS[name]
+        if model.encoder != load_encoder(str(encoder_folder)):
+            raise EduError(
+                f"{trained} was not trained on {encoder_folder}. Ship its encoder first."
+            )
+        _store({name: model.to_files()})
     elif name == MULTILINGUAL and (family := Family.at(Path(trained))):
-        members = {own: Choice(trained, guidelines=own).load() for own in family.languages}
-        family.write(MODELS / name, load_encoder(trained), members)
+        _ship_family(Path(trained), family)
     else:
         raise EduError(f"{name!r} is no shipped model or encoder. Use {SHIPPED_ENCODERS}.")
     print(f"Shipped {trained} as {name}")
 
 
 def ship_parser(trained: str, name: str) -> None:
+    """Replace the shipped discourse parser `name` with the one in `trained`."""
     if name not in SHIPPED_PARSERS:
         raise EduError(f"{name!r} is no shipped parser. Use one of: {', '.join(SHIPPED_PARSERS)}.")
-    write_folder(MODELS / "parsers" / name, RstModel.named(trained).stored)
+    _store({f"parsers/{name}": RstModel.named(trained).stored})
     print(f"Shipped {trained} as the parser {name}")
+
+
+def _ship_family(trained: Path, family: Family) -> None:
+    """Replace the multilingual model, and remove the members that the new family lacks."""
+    folders = {MULTILINGUAL: read_folder(trained)}
+    for member in family.languages:
+        folders[f"{MULTILINGUAL}/{member}"] = read_folder(trained / member, trained)
+    for parts_list in list((WEIGHTS / MULTILINGUAL).glob(f"*/{PARTS_LIST}")):
+        if parts_list.parent.name not in family.languages:
+            shutil.rmtree(parts_list.parent)
+    _store(folders)
+
+
+def _store(folders: dict[str, ModelFiles]) -> None:
+    """Write each folder of the weights, and then delete the parts that nothing uses any more."""
+    for name, files in folders.items():
+        write_folder_in_parts(WEIGHTS / name, files, WEIGHTS / STORE)
+    drop_unused_parts(WEIGHTS / STORE)

@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import srsly
@@ -15,6 +16,7 @@ import srsly
 from ..errors import EduError
 from .atomic import require_writable, write_atomically
 from .model_files import FORMAT_VERSION, MANIFEST, RESTORE, ModelFiles, as_json, sha256, stored_name
+from .parts import join_parts, listed_parts, write_parts
 
 FORMAT = "spacy-edu"
 _NAME, _HASH = re.compile(r"\w[\w.]{0,200}", re.ASCII), re.compile("[0-9a-f]{64}")
@@ -36,6 +38,13 @@ def write_folder(folder: Path, model: ModelFiles, shared: Path | None = None) ->
         (folder / name).unlink(missing_ok=True)
 
 
+def write_folder_in_parts(folder: Path, model: ModelFiles, store: Path) -> None:
+    """Write a shipped model: its manifest goes into `folder`, and its content into `store`."""
+    require_model_folder(folder)
+    write_parts(folder, model.files, store)
+    write_atomically(folder / MANIFEST, _manifest(model))
+
+
 def require_model_folder(folder: Path) -> None:
     """Refuse a folder whose manifest is protected, or is another program's."""
     require_writable(folder / MANIFEST)
@@ -53,13 +62,21 @@ def require_model_folder(folder: Path) -> None:
 def read_folder(
     folder: Path, shared: Path | None = None, *, wanted: Callable[[str], bool] = bool
 ) -> ModelFiles:
-    """The wanted files that a folder's manifest lists, checked against their hashes."""
+    """Read the files that a folder's manifest lists, and check them against their hashes.
+
+    A file that is not in the folder is looked for in `shared`, and then among a shipped model's
+    parts. Only the files whose names pass `wanted` are read.
+    """
 
     def read(name: str, expected: str) -> tuple[str, bytes | None]:
         path = folder / stored_name(name, expected)
         if shared is not None and not path.is_file():
             path = shared / path.name
-        return str(path), path.read_bytes() if path.is_file() else None
+        if path.is_file():
+            return str(path), path.read_bytes()
+        if part_paths := parts().get(name):
+            return f"{name} of {folder}", join_parts(part_paths)
+        return str(path), None
 
     if not (folder / MANIFEST).is_file():
         raise EduError(
@@ -67,8 +84,9 @@ def read_folder(
             "`spacy-edu train` wrote, or the edu_segmenter folder inside a saved pipeline."
         )
     version, hashes = _read_manifest(folder)
-    own = {name: hashes[name] for name in hashes if wanted(name)}
-    return ModelFiles(_verified(own, read), str(folder), version)
+    parts = cache(lambda: listed_parts(folder))
+    wanted_hashes = {name: hashes[name] for name in hashes if wanted(name)}
+    return ModelFiles(_verified(wanted_hashes, read), str(folder), version)
 
 
 def packed(model: ModelFiles) -> bytes:
