@@ -16,8 +16,8 @@ import spacy_edu
 from spacy_edu import Document, EduError, EduWarning
 from spacy_edu.data.discourse import NUCLEUS, SATELLITE, SPAN, Node, TreeBuilder
 from spacy_edu.data.document import edus_from_starts
+from spacy_edu.data.relations import rst_dt_class
 from spacy_edu.evaluation.parseval import ABOVE, ALL, INSIDE, TreeTally
-from spacy_edu.project.rst import rst_dt_class
 from spacy_edu.rst.binary import Split, splits_of, tree_from_splits
 from spacy_edu.rst.dependencies import links_of
 
@@ -177,6 +177,8 @@ def test_rs3_gives_a_forest_and_keeps_its_inventory(cli):
         ("rs3", 'id="4"', 'id="3"', "one id"),
         ("dis", "Nucleus (span 1 2)", "Satellite (span 1 2)", "no nucleus"),
         ("dis", "(span 1 2)", "(span 1 9)", "outside the 4 units"),
+        ("dis", "Nucleus (span 1 2)", "Nucelus (span 1 2)", "span 1 2' is mistyped"),
+        ("dis", "(span 1 2)", "(spam 1 2)", "spam 1 2' is mistyped"),
         ("rsd", "1\tcause_r", "8\tcause_r", "head, 8, that is no unit"),
         ("jsonl", '"version": 1', '"version": 7', "upgrade"),
         ("jsonl", '"end": 2', '"end": "2"', "outside"),

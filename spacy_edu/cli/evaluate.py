@@ -1,17 +1,21 @@
 """Score a model, or a second annotation, against gold EDUs and trees."""
 
-import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 from ..data.document import Document
 from ..data.languages import ENGLISH
 from ..engine import Engine
-from ..errors import EduError, warn
+from ..errors import EduError, some_of, warn
+from ..evaluation.labels import BUILT_IN, CLASSES, Labels, comparable
 from ..evaluation.pairing import paired
-from ..evaluation.report import Report, aligned, evaluate_model
-from ..formats.page import differences_page
+from ..evaluation.report import Report, evaluate_model
+from ..formats.comparison import report_json, report_text
+from ..formats.comparison_page import report_page
+from ..formats.label_map import read_label_map
+from ..io.decoding import text_source
 from ..io.finding import InputFile, find_files
 from ..io.inputs import ReadOptions, read_files
 from ..io.outputs import Output
@@ -24,6 +28,7 @@ from .rst_dt import part_of
 EXAMPLES = """
   spacy-edu evaluate gold/ --model accurate
   spacy-edu evaluate first_annotation/ --predicted second_annotation/ --differences
+  spacy-edu evaluate first.rs3 --predicted second.rs3 --labels fine
   spacy-edu evaluate gold.conllu --to html --output errors.html
 """
 
@@ -35,15 +40,23 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--json", action="store_const", const="json", dest="to", help="the same as --to json")
     add("--to", choices=["text", "json", "html"], help="html shows each difference in context")
     add("--output", "-o", metavar="FILE", help="where the report goes (standard output)")
-    add("--differences", action="store_true", help="also list each boundary that only one side has")
+    add("--differences", action="store_true", help="also list each boundary and node that differs")
+    add(
+        "--labels",
+        default=CLASSES,
+        metavar="L",
+        help="compare relations by: classes (GUM's or RST-DT's, whichever gold uses), gum, rst-dt, "
+        "fine (their full names), or a file with a relation and its label on each line",
+    )
     add("--keep-going", action="store_true", help="pass over documents that cannot be compared")
     options.add_input_options(parser)
     options.add_model_options(parser, parses=True)
 
 
 def run(args: Namespace) -> None:
+    """Compare the gold files with the model or with --predicted, and write the report."""
     chosen = args.model, args.rst_model, args.layout, args.guidelines, args.threshold
-    if args.predicted and any(own is not None for own in chosen):
+    if args.predicted and any(option is not None for option in chosen):
         raise EduError(
             "--predicted is scored as it is. Leave out --model, --layout and --threshold, and the "
             "model's other options."
@@ -55,19 +68,43 @@ def run(args: Namespace) -> None:
     if output.path is not None and not output.path.is_dir():
         output = replace(output, is_folder=False)
     target = output.path
-    output = output.sparing([*files, *others, *options.side_inputs(args)])
+    labels = _labels(args.labels)
+    label_files = [InputFile(Path(labels.name))] if labels.mapping else []
+    output = output.sparing([*files, *others, *label_files, *options.side_inputs(args)])
     kind = args.to or (target.suffix.lower().lstrip(".") if target else "text")
 
     faults = Faults(keeps_going=args.keep_going)
-    report = Report(keeps_differences=kind == "html" or args.differences)
+    report = Report(keeps_differences=kind == "html" or args.differences, labels=labels)
     _compare(args, files, others, report, faults.on_fault)
     if not report.tally.all_boundaries.found:
         raise EduError(f"{', '.join(args.gold)} holds no EDUs to score. Name annotated files.")
+    _warn_of_unmapped_relations(report)
     with output.opened() as file:
         file.write(_shown(report, kind, args).encode(errors="backslashreplace"))
     if target is not None and not is_stream(target):
         print(report)
     faults.raise_if_any("scored")
+
+
+def _labels(choice: str) -> Labels:
+    """Turn --labels into a way of labelling: a built-in one, or else the mapping in that file."""
+    if choice in BUILT_IN:
+        return Labels(choice)
+    if not Path(choice).is_file():
+        raise EduError(
+            f"--labels must be {', '.join(BUILT_IN)} or a file that maps relations, got {choice!r}."
+        )
+    with open(choice, "rb") as file:
+        return Labels(choice, read_label_map(text_source(file, choice)))
+
+
+def _warn_of_unmapped_relations(report: Report) -> None:
+    """Name the relations that the --labels file neither maps nor has as a label."""
+    if mapping := report.labels.mapping:
+        known = set(map(comparable, [*mapping, *mapping.values()]))
+        names = [name for name in report.trees.relation_names() if comparable(name) not in known]
+        if names:
+            warn(f"{report.labels.name} lacks {some_of(names)}. Each is compared by its full name.")
 
 
 def _compare(
@@ -77,6 +114,7 @@ def _compare(
     report: Report,
     on_fault: Callable[[EduError], None],
 ) -> None:
+    """Add every gold document and its prediction to the report."""
     reading = replace(options.read_options(args), on_fault=on_fault)
     gold = (document for _, document in read_files(files, reading))
     if not args.predicted:
@@ -104,7 +142,7 @@ def _compare(
         try:
             report.add(*pair)
             if all(document.rst_tree for document in pair):
-                report.trees.add(*pair)
+                report.add_trees(*pair)
             elif pair[0].rst_tree and any(document.rst_tree for document in predicted):
                 warn(f"{pair[1].place} has no tree, so only its EDUs are scored.")
         except EduError as error:
@@ -116,21 +154,7 @@ def _compare(
 
 
 def _shown(report: Report, kind: str, args: Namespace) -> str:
-    tables = [report.table(), *report.tree_tables()]
-    if report.documents > 1:
-        tables.append(report.document_table())
+    """Show the report as text, json or html."""
     if kind == "html":
-        sides = ", ".join(args.gold), args.predicted or "the model's units"
-        return differences_page(tables, report.differences, sides)
-    differences = [
-        {"document": name, "kind": own, "before": before, "after": after}
-        for name, found in report.differences.items()
-        for own, before, after in found
-    ]
-    if kind == "json":
-        scores = report.scores() | {"by_document": report.document_scores()}
-        if args.differences:
-            scores["differences"] = differences
-        return f"{json.dumps(scores, indent=2)}\n"
-    lines = ["{document}: {before} [{kind}] {after}".format(**own) for own in differences]
-    return "\n\n".join(filter(None, [*map(aligned, tables), "\n".join(lines)])) + "\n"
+        return report_page(report, (", ".join(args.gold), args.predicted or "the model's output"))
+    return report_json(report) if kind == "json" else report_text(report)

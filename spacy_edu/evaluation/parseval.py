@@ -1,70 +1,194 @@
-"""Original Parseval (Morey et al. 2017) on right-binarised trees. Splits count, EDUs don't."""
+"""Scoring discourse trees.
+
+The main measure is original Parseval (Morey et al. 2017). It binarises both trees and compares
+their splits, the nodes that join two parts. EDUs are not counted. Offsets here count only the
+characters that are not whitespace, so the two sides may have different EDUs and spacing.
+"""
 
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from ..data.document import Document
-from ..data.relations import relation_class
 from ..rst.binary import splits_of
+from ..rst.dependencies import links_of
+from .labels import Labels
 from .measures import Annotation, Confusion, visible_before
 
 MEASURES = "span", "nuclearity", "relation", "full"
 ALL, INSIDE, ABOVE = "all", "inside sentences", "above sentences"
+Extent = tuple[int, int]
 
 
-class Item(NamedTuple):
-    """A split's extent, in characters other than whitespace, and its labels."""
+class TextSplit(NamedTuple):
+    """A split of a binarised tree, placed in the text. Its second part starts at `middle`."""
 
     start: int
+    middle: int
     end: int
     nuclearity: str
     relation: str
 
-    def key(self, measure: str) -> tuple[object, ...]:
-        labels = {"span": (), "nuclearity": self[2:3], "relation": self[3:], "full": self[2:]}
-        return *self[:2], *labels[measure]
+    def key(self, measure: str, labels: Mapping[str, str]) -> tuple[object, ...]:
+        """Give what must be equal for two splits to match under this measure."""
+        nuclearity = self.nuclearity if measure in ("nuclearity", "full") else None
+        label = labels[self.relation] if measure in ("relation", "full") else None
+        return self.start, self.end, nuclearity, label
+
+
+class Attachment(NamedTuple):
+    """An EDU's dependency, placed in the text. A root has no head and no relation."""
+
+    edu: Extent
+    head: Extent | None
+    relation: str | None
+
+
+class PlacedTree(NamedTuple):
+    """A discourse tree as its splits, by their extents, and as its dependencies."""
+
+    splits: dict[Extent, TextSplit]
+    attachments: list[Attachment]
+
+    @classmethod
+    def of(cls, document: Document) -> "PlacedTree":
+        if (tree := document.checked_rst_tree()) is None:
+            return cls({}, [])
+        before = visible_before(document.text)
+        edus = [(before[edu.start], before[edu.end]) for edu in document.require_edus()]
+        splits = (
+            TextSplit(edus[start][0], edus[middle][0], edus[end - 1][1], nuclearity, relation)
+            for start, middle, end, nuclearity, relation in splits_of(tree)
+        )
+        attachments = [
+            Attachment(edu, None if link.head is None else edus[link.head], link.relation)
+            for edu, link in zip(edus, links_of(tree), strict=True)
+        ]
+        return cls({(split.start, split.end): split for split in splits}, attachments)
+
+    def relations(self) -> Iterable[str]:
+        return (split.relation for split in self.splits.values())
+
+
+@dataclass
+class TreeCounts:
+    """The counts behind every score, for one document or several."""
+
+    # By level and measure.
+    parseval: dict[tuple[str, str], Confusion] = field(
+        default_factory=lambda: defaultdict(Confusion)
+    )
+    by_label: dict[str, Confusion] = field(default_factory=lambda: defaultdict(Confusion))
+    # By "uas" and "las": the unlabelled and the labelled attachment score.
+    attachments: dict[str, Confusion] = field(default_factory=lambda: defaultdict(Confusion))
+    # Over the spans that both trees have: how often each gold value meets each predicted one.
+    label_pairs: Counter[tuple[str, str]] = field(default_factory=Counter)
+    nuclearity_pairs: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+    def add(self, pair: "TreePair", labels: Mapping[str, str]) -> None:
+        """Count one document. `labels` gives the label by which each relation is compared."""
+        sides = pair.gold, pair.predicted
+        for level in (ALL,) if pair.sentences is None else (ALL, INSIDE, ABOVE):
+            splits = [
+                [split for split in side.splits.values() if level in (ALL, pair.level_of(split))]
+                for side in sides
+            ]
+            for measure in MEASURES:
+                keys = ([split.key(measure, labels) for split in side] for side in splits)
+                self.parseval[level, measure] += Confusion.of(*keys)
+        extents: dict[str, tuple[list[Extent], list[Extent]]] = defaultdict(lambda: ([], []))
+        for number, side in enumerate(sides):
+            for extent, split in side.splits.items():
+                extents[labels[split.relation]][number].append(extent)
+        for label, by_side in extents.items():
+            self.by_label[label] += Confusion.of(*by_side)
+        for extent, gold in pair.gold.splits.items():
+            if predicted := pair.predicted.splits.get(extent):
+                self.label_pairs[labels[gold.relation], labels[predicted.relation]] += 1
+                self.nuclearity_pairs[gold.nuclearity, predicted.nuclearity] += 1
+        labelled = [
+            [(edu, head, relation and labels[relation]) for edu, head, relation in side.attachments]
+            for side in sides
+        ]
+        self.attachments["las"] += Confusion.of(*labelled)
+        self.attachments["uas"] += Confusion.of(*([link[:2] for link in side] for side in labelled))
+
+    def f1(self) -> dict[str, dict[str, float]]:
+        """Give Parseval F1, by level and measure."""
+        return {
+            level: {measure: self.parseval[level, measure].prf()[2] for measure in MEASURES}
+            for level in dict.fromkeys(level for level, _ in self.parseval)
+        }
+
+    def attachment_scores(self) -> dict[str, float]:
+        """Give UAS and LAS as F1, which is plain accuracy when both sides have the same EDUs."""
+        return {name: self.attachments[name].prf()[2] for name in ("uas", "las")}
+
+
+@dataclass(frozen=True)
+class TreePair:
+    """Two discourse trees over one text."""
+
+    gold: PlacedTree
+    predicted: PlacedTree
+    # Where the gold sentences start, in order, if they are known.
+    sentences: list[int] | None
+
+    def level_of(self, split: TextSplit) -> str:
+        """Say whether the split lies inside one gold sentence."""
+        first, last = (bisect_right(self.sentences or (), i) for i in (split.start, split.end - 1))
+        return INSIDE if first == last else ABOVE
 
 
 @dataclass
 class TreeTally:
-    """Counts that add up over documents: by level and measure, and by class of relation."""
+    """Collects pairs of trees, and scores them together.
 
-    counts: dict[tuple[str, str], Confusion] = field(default_factory=lambda: defaultdict(Confusion))
-    relations: dict[str, Confusion] = field(default_factory=lambda: defaultdict(Confusion))
+    Nothing is counted until a score is asked for, as the labels depend on all the relations.
+    """
 
-    def add(self, gold: Document, predicted: Document) -> None:
-        """The two have one text, and any EDUs. The gold one's sentences decide the levels."""
-        sides, sentences = (
-            list(map(items_of, (gold, predicted))),
-            sorted(Annotation.of(gold).sentences),
+    labels: Labels = field(default_factory=Labels)
+    pairs: list[TreePair] = field(default_factory=list)
+
+    def add(self, gold: Document, predicted: Document) -> TreePair:
+        """Add two annotations of one text. Their EDUs may differ."""
+        has_sentences = gold.sentence_starts is not None
+        sentences = sorted(Annotation.of(gold).sentences) if has_sentences else None
+        self.pairs.append(TreePair(PlacedTree.of(gold), PlacedTree.of(predicted), sentences))
+        return self.pairs[-1]
+
+    def resolved_labels(self) -> Labels:
+        """Give the labels in force, with the inventory chosen if it was left open."""
+        return self.labels.resolved(
+            {name for pair in self.pairs for name in pair.gold.relations()},
+            {name for pair in self.pairs for name in pair.predicted.relations()},
         )
 
-        def level_of(item: Item) -> str:
-            first, last = (bisect_right(sentences, own) for own in (item.start, item.end - 1))
-            return INSIDE if first == last else ABOVE
+    def relation_names(self) -> list[str]:
+        """List every relation on either side, the gold ones first."""
+        trees = [*(pair.gold for pair in self.pairs), *(pair.predicted for pair in self.pairs)]
+        # The last nucleus of a list has a dependency, but no split.
+        names = (chain(tree.relations(), (a.relation for a in tree.attachments)) for tree in trees)
+        return list(dict.fromkeys(filter(None, chain.from_iterable(names))))
 
-        for level in (ALL, INSIDE, ABOVE) if gold.sentence_starts is not None else (ALL,):
-            own = [[item for item in side if level in (ALL, level_of(item))] for side in sides]
-            for measure in MEASURES:
-                keys = ([item.key(measure) for item in side] for side in own)
-                self.counts[level, measure] += Confusion.of(*keys)
-        for name in {item.relation for side in sides for item in side}:
-            extents = ([item[:2] for item in side if item.relation == name] for side in sides)
-            self.relations[name] += Confusion.of(*extents)
+    def label_by_relation(self) -> dict[str, str]:
+        return self.resolved_labels().by_relation(self.relation_names())
+
+    def counts(self) -> TreeCounts:
+        """Count over all the documents."""
+        counts, labels = TreeCounts(), self.label_by_relation()
+        for pair in self.pairs:
+            counts.add(pair, labels)
+        return counts
 
     def f1(self) -> dict[str, dict[str, float]]:
-        """By level and measure."""
-        levels = dict.fromkeys(level for level, _ in self.counts)
-        return {own: {name: self.counts[own, name].prf()[2] for name in MEASURES} for own in levels}
+        """Give Parseval F1 over all the documents, by level and measure."""
+        return self.counts().f1()
 
-
-def items_of(document: Document) -> list[Item]:
-    if (tree := document.checked_rst_tree()) is None:
-        return []
-    before, edus = visible_before(document.text), document.require_edus()
-    return [
-        Item(before[edus[start].start], before[edus[end - 1].end], roles, relation_class(relation))
-        for start, _, end, roles, relation in splits_of(tree)
-    ]
+    @property
+    def relations(self) -> dict[str, Confusion]:
+        """The counts of each label over all the documents. The span must match too."""
+        return self.counts().by_label

@@ -1,55 +1,82 @@
-"""Comparing annotations: the report behind `spacy-edu evaluate` and `train`."""
+"""Comparing two annotations: the report behind `spacy-edu evaluate` and `train`."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..data.document import Document
 from ..data.originals import Originals
 from ..errors import EduError, raise_fault
-from .measures import Annotation, Confusion, Tally, visible_before, without_whitespace
-from .parseval import MEASURES, TreeTally
+from . import tables
+from .differences import BoundaryDifference, NodeDifference, boundary_differences, node_differences
+from .labels import Labels
+from .measures import Annotation, Confusion, Tally, cohen_kappa, visible_before, without_whitespace
+from .parseval import ALL, TreeCounts, TreePair, TreeTally
+from .tables import Table, aligned
 
-CONTEXT_CHARACTERS = 70
-Difference = tuple[str, str, str]
+
+@dataclass
+class ComparedDocument:
+    """What a report keeps of one document."""
+
+    name: str
+    tally: Tally
+    trees: TreePair | None = None
+    # These two are filled only in a report that keeps differences.
+    gold_text: str = ""
+    boundary_differences: list[BoundaryDifference] = field(default_factory=list)
 
 
 @dataclass
 class Report:
-    tally: Tally = field(default_factory=Tally)
-    raw_text: Confusion | None = None
-    # In-sentence figures mean nothing unless the gold annotation marks sentences.
-    has_sentences: bool = True
-    # Each document's name, and its own counts.
-    by_document: list[tuple[str, Tally]] = field(default_factory=list)
+    """Collects pairs of a gold and a predicted document, and gives their scores.
+
+    keeps_differences: whether to remember each boundary and node on which the sides differ.
+    labels: how discourse relations are compared.
+    """
+
     keeps_differences: bool = False
-    differences: dict[str, list[Difference]] = field(default_factory=dict)
-    # Discourse trees, over the EDUs that each side has, and parsed from raw text.
-    trees: TreeTally = field(default_factory=TreeTally)
-    raw_trees: TreeTally = field(default_factory=TreeTally)
+    labels: Labels = field(default_factory=Labels)
+
+    def __post_init__(self) -> None:
+        self.tally = Tally()
+        self.raw_text: Confusion | None = None
+        # In-sentence figures mean nothing unless the gold annotation marks sentences.
+        self.has_sentences = True
+        self.compared: list[ComparedDocument] = []
+        # Discourse trees: over the EDUs that each side has, and parsed from raw text.
+        self.trees, self.raw_trees = TreeTally(self.labels), TreeTally(self.labels)
 
     @property
     def documents(self) -> int:
-        return len(self.by_document)
+        return len(self.compared)
 
     def add(self, gold: Document, predicted: Document) -> None:
+        """Compare the EDUs of two annotations of one text."""
         _require_same_text(gold, predicted)
-        # Candidates are the gold words, or else the prediction's.
-        expected = Annotation.of(gold)
-        found = Annotation.of(predicted)
+        expected, found = Annotation.of(gold), Annotation.of(predicted)
+        # The candidates for a boundary are the gold words, or else the words of both sides.
         if gold.tokens is None:
             expected = replace(expected, words=expected.words | found.words)
-        self.by_document.append((gold.name, Tally.of(expected, found)))
-        self.tally += self.by_document[-1][1]
+        document = ComparedDocument(gold.name, Tally.of(expected, found))
+        self.compared.append(document)
+        self.tally += document.tally
         self.has_sentences &= gold.sentence_starts is not None or not expected.length
-        if self.keeps_differences and expected.edus != found.edus:
-            self.differences.setdefault(gold.name, []).extend(_differences(gold, expected, found))
+        if self.keeps_differences:
+            document.gold_text = gold.text
+            document.boundary_differences = list(boundary_differences(gold, expected, found))
+
+    def add_trees(self, gold: Document, predicted: Document) -> None:
+        """Compare the discourse trees of the document that was added last."""
+        self.compared[-1].trees = self.trees.add(gold, predicted)
 
     def add_raw_text(self, gold: Document, predicted: Document) -> None:
+        """Compare the gold EDUs with those that a model found without gold words or sentences."""
         confusion = Confusion.of(Annotation.of(gold).edus, Annotation.of(predicted).edus)
         self.raw_text = (self.raw_text or Confusion()) + confusion
 
     def scores(self) -> dict[str, Any]:
+        """Give the scores over all the documents. One that cannot be computed is None."""
         scores: dict[str, Any] = {"documents": self.documents, **self.tally.scores()}
         scores["edu_kappa"] = self.tally.in_sentence.kappa()
         if not self.has_sentences:
@@ -60,76 +87,86 @@ class Report:
         return scores | self.tree_scores()
 
     def tree_scores(self) -> dict[str, Any]:
-        """Empty unless trees were compared."""
-        if not self.trees.counts:
+        """Give the scores of the discourse trees, or nothing if none were compared."""
+        if not self.trees.pairs:
             return {}
+        counts = self.trees.counts()
+        raw = self.raw_trees.counts() if self.raw_trees.pairs else None
         by_relation = {
-            name: dict(zip("prf", own.prf(), strict=True)) | {"gold": own.found + own.missed}
-            for name, own in sorted(self.trees.relations.items())
+            label: dict(zip("prf", found.prf(), strict=True), gold=found.found + found.missed)
+            for label, found in sorted(counts.by_label.items())
         }
-        raw = self.raw_trees.f1() or None
-        return {"rst": self.trees.f1(), "rst_raw": raw, "rst_by_relation": by_relation}
-
-    def tree_tables(self) -> list[list[list[str]]]:
-        if not (scores := self.tree_scores()):
-            return []
-        levels = [["trees, Parseval F1", "span", "nucleus", "relation", "all three"]]
-        for prefix, by_level in (("", scores["rst"]), ("raw text: ", scores["rst_raw"] or {})):
-            for level, own in by_level.items():
-                levels.append([prefix + level, *(f"{100 * own[name]:.1f}" for name in MEASURES)])
-        relations = [["relation", "precision", "recall", "F1", "in gold"]]
-        for name, own in sorted(scores["rst_by_relation"].items(), key=lambda pair: -pair[1]["f"]):
-            relations.append([name, *(f"{100 * own[x]:.1f}" for x in "prf"), str(own["gold"])])
-        return [levels, relations]
-
-    def table(self) -> list[list[str]]:
-        scores = self.scores()
-        rows = [[f"{self.documents} document(s)", "precision", "recall", "F1", "kappa"]]
-        for title, name in (
-            ("in-sentence (B class)", "edu"),
-            ("  C class", "edu_c"),
-            ("  macro average", "edu_macro"),
-            ("all boundaries", "edu_all"),
-            ("raw text", "edu_raw"),
-            ("exact spans", "spans_edu"),
-        ):
-            if scores[f"{name}_f"] is not None:
-                kappa = scores.get(f"{name}_kappa")
-                figures = [f"{100 * scores[f'{name}_{letter}']:.1f}" for letter in "prf"]
-                rows.append([title, *figures, "" if kappa is None else f"{kappa:.3f}"])
-        return rows
+        confusion: dict[str, dict[str, int]] = {}
+        for (gold, predicted), count in sorted(counts.label_pairs.items()):
+            confusion.setdefault(gold, {})[predicted] = count
+        return {
+            "rst": counts.f1(),
+            "rst_raw": raw and raw.f1(),
+            "rst_by_relation": by_relation,
+            "rst_labels": self.trees.resolved_labels().name,
+            "rst_dependencies": counts.attachment_scores(),
+            "rst_raw_dependencies": raw and raw.attachment_scores(),
+            "rst_kappa": {
+                "shared_spans": counts.label_pairs.total(),
+                "nuclearity": cohen_kappa(counts.nuclearity_pairs),
+                "relation": cohen_kappa(counts.label_pairs),
+            },
+            "rst_confusion": confusion,
+        }
 
     def document_scores(self) -> list[dict[str, Any]]:
-        return [
-            {
-                "document": name,
-                **{
-                    f"edu_all_{letter}": own
-                    for letter, own in zip("prf", tally.all_boundaries.prf(), strict=True)
-                },
-                "edu_f": tally.in_sentence.prf()[2] if self.has_sentences else None,
-                "missed": tally.all_boundaries.missed,
-                "spurious": tally.all_boundaries.spurious,
+        """Give each document's scores. They include its tree's, if any trees were compared."""
+        rows, labels = [], self.trees.label_by_relation()
+        for document in self.compared:
+            boundaries = document.tally.all_boundaries
+            names = "edu_all_p", "edu_all_r", "edu_all_f"
+            row: dict[str, Any] = {
+                "document": document.name,
+                **dict(zip(names, boundaries.prf(), strict=True)),
+                "edu_f": document.tally.in_sentence.prf()[2] if self.has_sentences else None,
+                "missed": boundaries.missed,
+                "spurious": boundaries.spurious,
             }
-            for name, tally in self.by_document
-        ]
-
-    def document_table(self) -> list[list[str]]:
-        """By all boundaries, the lowest F1 first."""
-        rows = [["all boundaries in", "precision", "recall", "F1", "missed", "spurious"]]
-        for own in sorted(self.document_scores(), key=lambda own: own["edu_all_f"]):
-            figures = [f"{100 * own[f'edu_all_{letter}']:.1f}" for letter in "prf"]
-            rows.append([own["document"], *figures, str(own["missed"]), str(own["spurious"])])
+            if document.trees:
+                counts = TreeCounts()
+                counts.add(document.trees, labels)
+                row |= {"rst": counts.f1()[ALL], "rst_dependencies": counts.attachment_scores()}
+            elif self.trees.pairs:
+                row |= {"rst": None, "rst_dependencies": None}
+            rows.append(row)
         return rows
+
+    def differences(self) -> list[tuple[str, list[BoundaryDifference], list[NodeDifference]]]:
+        """List each document in which the sides differ: its name, boundaries and nodes."""
+        found, labels = [], self.trees.label_by_relation()
+        for document in self.compared if self.keeps_differences else ():
+            trees = document.trees
+            nodes = list(node_differences(document.gold_text, trees, labels)) if trees else []
+            if document.boundary_differences or nodes:
+                found.append((document.name, document.boundary_differences, nodes))
+        return found
+
+    def tree_tables(self) -> list[Table]:
+        """Give the tables that sum up the discourse trees, with Parseval's first."""
+        if not (scores := self.tree_scores()):
+            return []
+        makers = tables.parseval_table, tables.dependency_table, tables.kappa_table
+        return [make(scores) for make in (*makers, tables.relation_table)]
+
+    def document_tables(self) -> list[Table]:
+        """Give the tables with a row for each document, if there are several."""
+        if self.documents < 2:
+            return []
+        rows = self.document_scores()
+        of_trees = [tables.document_tree_table(rows)] if self.trees.pairs else []
+        return [*of_trees, tables.document_boundary_table(rows)]
+
+    def table(self) -> Table:
+        """Give the table that sums up the EDUs."""
+        return tables.boundary_table(self.scores())
 
     def __str__(self) -> str:
         return "\n\n".join(map(aligned, [self.table(), *self.tree_tables()[:1]]))
-
-
-def aligned(table: list[list[str]]) -> str:
-    width = max(22, *(len(row[0]) for row in table))
-    rows = ((title.ljust(width), *(c.rjust(10) for c in cells)) for title, *cells in table)
-    return "\n".join("".join(row).rstrip() for row in rows)
 
 
 def evaluate_model(
@@ -141,9 +178,11 @@ def evaluate_model(
     on_fault: Callable[[EduError], None] = raise_fault,
     parse: Callable[[Document], Document] | None = None,
 ) -> Report:
-    """Segment each document with its given words and sentences, and again as raw text.
+    """Score a model on gold documents, and add the results to the report.
 
-    One that has a tree is parsed too: over its own EDUs, and over those from raw text.
+    Each document is segmented with its gold words and sentences and, with `raw_text`, again without
+    them. Where it has a discourse tree, `parse` builds one over the gold EDUs, and another over the
+    EDUs found in raw text.
     """
     for document in gold:
         try:
@@ -154,7 +193,7 @@ def evaluate_model(
             continue
         report.add(document, predicted)
         if parse and document.rst_tree:
-            report.trees.add(document, parse(document))
+            report.add_trees(document, parse(document))
         if not raw_text:
             continue
         if document.tokens is not None or document.sentence_starts is not None:
@@ -166,6 +205,7 @@ def evaluate_model(
 
 
 def _require_same_text(gold: Document, predicted: Document) -> None:
+    """Raise an error that shows the first place where the texts differ, whitespace aside."""
     texts = [without_whitespace(document.text) for document in (gold, predicted)]
     if texts[0] != texts[1]:
         differing = (i for i, (a, b) in enumerate(zip(*texts, strict=False)) if a != b)
@@ -176,22 +216,3 @@ def _require_same_text(gold: Document, predicted: Document) -> None:
             excerpt = " ".join(document.text[max(0, offset - 30) : offset + 30].split())
             lines.append(f"  {document.place}, at character {offset}: {excerpt!r}")
         raise EduError("\n".join(lines))
-
-
-def _differences(gold: Document, expected: Annotation, found: Annotation) -> Iterator[Difference]:
-    offsets = [i for i, character in enumerate(gold.text) if not character.isspace()]
-    gold_starts = {offsets[start] for start in expected.edus}
-
-    def excerpt(start: int, end: int) -> str:
-        marked = ("| " * (i in gold_starts and i > start) + gold.text[i] for i in range(start, end))
-        return " ".join("".join(marked).split())
-
-    for start in sorted(expected.edus ^ found.edus):
-        offset = offsets[start]
-        before = excerpt(max(0, offset - CONTEXT_CHARACTERS), offset)
-        after = excerpt(offset, min(len(gold.text), offset + CONTEXT_CHARACTERS))
-        if offset > CONTEXT_CHARACTERS:
-            before = "… " + before.partition(" ")[2]
-        if offset + CONTEXT_CHARACTERS < len(gold.text):
-            after = (after.rpartition(" ")[0] or after) + " …"
-        yield "missed" if start in expected.edus else "spurious", before, after
