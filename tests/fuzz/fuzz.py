@@ -46,6 +46,8 @@ def format_target(extension, folder):
     path = folder / f"input.{extension}"
     if extension in TREE_FILES:
         api.write(api.read(SAMPLE / "rst" / "lisp_nary" / f"{NAME}.dis"), path)
+    elif extension == "dep":  # we neither write it nor have a sample
+        path.write_text('{"root": [{"id": 1, "parent": 0, "text": "Go. <S>", "relation": "ROOT"}]}')
     elif extension in WRITABLE:
         api.write(api.read(SAMPLE / "dep" / f"{NAME}.conllu"), path)
     seed = (path if path.exists() else next(SAMPLE.rglob(f"{NAME}.{extension}"))).read_bytes()
