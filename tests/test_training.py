@@ -17,6 +17,7 @@ from spacy_edu.pipeline.corpus import example_of
 from spacy_edu.storage.folders import write_folder
 from spacy_edu.storage.model_files import ModelFiles
 from spacy_edu.training.adapter import AdaptedLinear
+from spacy_edu.training.checkpoints import checkpoint_beside
 from spacy_edu.training.reserve import genre, reserved_names
 
 
@@ -144,3 +145,17 @@ def test_int8_products_give_nearly_the_values_and_gradients_of_float32():
         results.append((outputs, *torch.autograd.grad(outputs.square().sum(), inputs)))
     for exact, rounded in zip(*results, strict=True):
         assert 0 < (exact - rounded).norm() < 0.03 * exact.norm()
+
+
+def test_a_checkpoint_outlasts_only_a_stopped_run_and_serves_only_that_run(tmp_path):
+    output = tmp_path / "new" / "model"
+    with pytest.raises(KeyboardInterrupt), checkpoint_beside(output, "recipe") as checkpoint:
+        checkpoint.write_text("state")
+        raise KeyboardInterrupt
+    with checkpoint_beside(output, "another recipe") as checkpoint:
+        assert not checkpoint.exists()
+    with checkpoint_beside(output, "recipe") as checkpoint:
+        assert checkpoint.read_text() == "state"
+    with checkpoint_beside(None, "recipe") as checkpoint:
+        assert checkpoint is None
+    assert not list(output.parent.iterdir())

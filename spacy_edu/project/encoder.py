@@ -18,7 +18,7 @@ from ..io.inputs import ReadOptions, read_files
 from ..models.catalogue import load_encoder
 from ..spacy_doc.tokenising import word_splitter
 from ..storage.folders import write_folder
-from ..storage.model_files import sha256
+from ..training.checkpoints import checkpoint_beside
 from ..training.curriculum import Curriculum, Documents
 from ..training.export import export_benepar
 from ..training.loop import train_network
@@ -72,23 +72,19 @@ def train(
     network = new_network(recipe, [own for document in documents for own in document], start)
     curriculum = Curriculum(recipe, network.tokenizer, word_splitter(spacy.blank("en")))
     taught = list(lessons.documents()) if lessons else []
-    # A checkpoint resumes only the run that wrote it.
     sources = sorted(learnt), start and start.sha256, lessons and lessons.shards
-    run = sha256(f"{recipe} {sources} {schooling.is_control}".encode())[:8]
-    checkpoint = output.with_name(f"{output.name}-{run}.checkpoint")
-    checkpoint.parent.mkdir(parents=True, exist_ok=True)
     sample_scores = partial(encoder_scores, network, dev[::5], has_chart=recipe.has_chart)
-    train_network(
-        network,
-        curriculum.batches(documents, taught, is_control=schooling.is_control),
-        recipe,
-        checkpoint,
-        lambda stage: print(f"\n{stage}, dev sample: {sample_scores()}", flush=True),
-    )
-    if not recipe.has_chart:
-        network.drop_syntax()
-    write_folder(output, network_to_files(network, recipe.adapted_encoder(), learnt))
-    checkpoint.unlink(missing_ok=True)
+    with checkpoint_beside(output, recipe, sources, schooling.is_control) as checkpoint:
+        train_network(
+            network,
+            curriculum.batches(documents, taught, is_control=schooling.is_control),
+            recipe,
+            checkpoint,
+            lambda stage: print(f"\n{stage}, dev sample: {sample_scores()}", flush=True),
+        )
+        if not recipe.has_chart:
+            network.drop_syntax()
+        write_folder(output, network_to_files(network, recipe.adapted_encoder(), learnt))
     score(str(output), dev_path)
 
 

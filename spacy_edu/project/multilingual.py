@@ -20,9 +20,9 @@ from ..segmenter.settings import WORDS, FeatureRules, FeatureSettings, FitSettin
 from ..spacy_doc.blank import blank_pipeline
 from ..spacy_doc.tokenising import word_splitter
 from ..storage.folders import read_folder, write_folder
-from ..storage.model_files import sha256
 from ..syntax.analyser import Analyser
 from ..syntax.sources import NO_SYNTAX
+from ..training.checkpoints import checkpoint_beside
 from ..training.crfs import GoldPassage, fit_crfs
 from ..training.curriculum import Curriculum, interleaved
 from ..training.loop import train_network
@@ -53,12 +53,9 @@ def train_encoder(config: Path, folder: Path, output: Path) -> None:
         documents, epochs = list(map(untagged_sentences, golds)), recipe.epochs * corpus.epochs
         by_corpus.append(list(curriculum.epochs(documents, epochs, Random(recipe.seed))))
         print(f"{corpus.name}: {len(by_corpus[-1])} batches, from {len(golds)} documents")
-    run = sha256(f"{recipe} {corpora} {sorted(learnt)}".encode())[:8]
-    checkpoint = output.with_name(f"{output.name}-{run}.checkpoint")
-    checkpoint.parent.mkdir(parents=True, exist_ok=True)
-    train_network(network, interleaved(*by_corpus), recipe, checkpoint, print)
-    write_folder(output, network_to_files(network, recipe.adapted_encoder(), learnt))
-    checkpoint.unlink(missing_ok=True)
+    with checkpoint_beside(output, recipe, corpora, sorted(learnt)) as checkpoint:
+        train_network(network, interleaved(*by_corpus), recipe, checkpoint, print)
+        write_folder(output, network_to_files(network, recipe.adapted_encoder(), learnt))
 
 
 def fit_family(config: Path, folder: Path, encoder_folder: Path, output: Path) -> None:

@@ -1,6 +1,5 @@
 """The training loop: seeded, checkpointed and resumable."""
 
-import os
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -12,6 +11,7 @@ import torch
 from ..data.progress import progress
 from ..encoding.threads import sharing_torch_threads
 from ..encoding.weights import PRETRAINED
+from ..storage.atomic import atomic_file
 from .loss import window_loss
 from .recipe import Recipe
 
@@ -68,9 +68,8 @@ def train_network(
             report(f"step {step} of {len(batches)}")
         if checkpoint and time.monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS:
             state = {"weights": trained, "optimizer": optimizer.state_dict(), "average": average}
-            unfinished = checkpoint.with_suffix(".partial")
-            torch.save(state | {"done": step}, unfinished)
-            os.replace(unfinished, checkpoint)
+            with atomic_file(checkpoint) as file:
+                torch.save(state | {"done": step}, file)
             saved_at = time.monotonic()
     network.load_state_dict(average, strict=False)
     network.eval()

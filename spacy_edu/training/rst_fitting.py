@@ -8,7 +8,7 @@ from random import Random
 from ..encoding.encoder import Encoder
 from ..errors import EduError
 from ..models.rst_model import RstModel, parser_files
-from ..storage.model_files import sha256
+from .checkpoints import checkpoint_beside
 from .loop import train_network
 from .recipe import Recipe, new_network
 from .rst_examples import RstExample, rst_batches
@@ -32,10 +32,14 @@ def fit_discourse_parser(
     examples: Sequence[RstExample],
     start: Encoder | RstModel,
     settings: RstRecipe,
-    output: Path,
+    output: Path | None,
     report: Callable[[str], None],
 ) -> RstModel:
-    """A checkpoint lies beside `output` meanwhile, and resumes only the run that wrote it."""
+    """Train a discourse parser on `examples`, starting from an encoder or from another parser.
+
+    While it trains, a checkpoint lies beside the folder `output`, so that a stopped run resumes.
+    With `output=None` there is no checkpoint. The caller saves the returned model.
+    """
     labels = sorted({split[3:] for example in examples for split in example.splits})
     if not labels:
         raise EduError(
@@ -49,10 +53,7 @@ def fit_discourse_parser(
     if isinstance(start, RstModel):
         network.take_weights(start.weights(), start.labels)
     batches = list(rst_batches(examples, recipe.epochs, Random(recipe.seed)))
-    run = sha256(ascii([recipe, start.sha256, examples]).encode())[:8]
-    checkpoint = output.absolute().with_name(f"{output.absolute().name}-{run}.checkpoint")
-    checkpoint.parent.mkdir(parents=True, exist_ok=True)
-    train_network(network, batches, recipe, checkpoint, report, network.loss)
-    checkpoint.unlink(missing_ok=True)
+    with checkpoint_beside(output, recipe, start.sha256, examples) as checkpoint:
+        train_network(network, batches, recipe, checkpoint, report, network.loss)
     files = network_to_files(words, encoder.pretrained, ())
     return RstModel.from_files(parser_files(files, labels, weights_file(network.own_weights())))
