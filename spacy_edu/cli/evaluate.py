@@ -1,7 +1,7 @@
 """Score a model, or a second annotation, against gold EDUs and trees."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -75,7 +75,12 @@ def run(args: Namespace) -> None:
 
     faults = Faults(keeps_going=args.keep_going)
     report = Report(keeps_differences=kind == "html" or args.differences, labels=labels)
-    _compare(args, files, others, report, faults.on_fault)
+    reading = replace(options.read_options(args), on_fault=faults.on_fault)
+    gold = (document for _, document in read_files(files, reading))
+    if args.predicted:
+        _score_annotation(others, gold, report, faults.on_fault, keeps_going=args.keep_going)
+    else:
+        _score_model(args, gold, report, faults.on_fault)
     if not report.tally.all_boundaries.found:
         raise EduError(f"{', '.join(args.gold)} holds no EDUs to score. Name annotated files.")
     _warn_of_unmapped_relations(report)
@@ -107,37 +112,38 @@ def _warn_of_unmapped_relations(report: Report) -> None:
             warn(f"{report.labels.name} lacks {some_of(names)}. Each is compared by its full name.")
 
 
-def _compare(
-    args: Namespace,
+def _score_model(
+    args: Namespace, gold: Iterable[Document], report: Report, on_fault: Callable[[EduError], None]
+) -> None:
+    """Add the model's EDUs to the report, and the parser's discourse trees where gold has any."""
+    worker = options.worker(args)
+    parse: Callable[[Document], Document] | None = None
+    engine = replace(worker.engine(), keeps_edus=False)
+    if args.rst_model or worker.language == ENGLISH:
+        rst = RstRuntime(options.rst_settings(args), worker.language)
+
+        def parse(document: Document) -> Document:
+            return Engine(worker.tokenise, rst=rst.stage()).run(document)
+
+    def segment(document: Document) -> Document:
+        worker.watch(document.text)
+        return engine.run(document)
+
+    documents = options.with_progress(gold, "Evaluating")
+    raw_text = not options.uses_given_trees(args)
+    evaluate_model(segment, documents, report, raw_text=raw_text, on_fault=on_fault, parse=parse)
+
+
+def _score_annotation(
     files: list[InputFile],
-    others: list[InputFile],
+    gold: Iterable[Document],
     report: Report,
     on_fault: Callable[[EduError], None],
+    *,
+    keeps_going: bool,
 ) -> None:
-    """Add every gold document and its prediction to the report."""
-    reading = replace(options.read_options(args), on_fault=on_fault)
-    gold = (document for _, document in read_files(files, reading))
-    if not args.predicted:
-        worker = options.worker(args)
-        parse: Callable[[Document], Document] | None = None
-        engine = replace(worker.engine(), keeps_edus=False)
-        if args.rst_model or worker.language == ENGLISH:
-            rst = RstRuntime(options.rst_settings(args), worker.language)
-
-            def parse(document: Document) -> Document:
-                return Engine(worker.tokenise, rst=rst.stage()).run(document)
-
-        def segment(document: Document) -> Document:
-            worker.watch(document.text)
-            return engine.run(document)
-
-        documents = options.with_progress(gold, "Evaluating")
-        raw_text = not options.uses_given_trees(args)
-        evaluate_model(
-            segment, documents, report, raw_text=raw_text, on_fault=on_fault, parse=parse
-        )
-        return
-    predicted = [document for _, document in read_files(others, ReadOptions(on_fault=on_fault))]
+    """Add the second annotation, which is in `files`, to the report."""
+    predicted = [document for _, document in read_files(files, ReadOptions(on_fault=on_fault))]
     for pair in paired(list(gold), predicted, on_fault):
         try:
             report.add(*pair)
@@ -146,11 +152,8 @@ def _compare(
             elif pair[0].rst_tree and any(document.rst_tree for document in predicted):
                 warn(f"{pair[1].place} has no tree, so only its EDUs are scored.")
         except EduError as error:
-            on_fault(
-                error
-                if args.keep_going
-                else EduError(f"{error}\nTo score the rest, pass --keep-going.")
-            )
+            hint = "" if keeps_going else "\nTo score the rest, pass --keep-going."
+            on_fault(EduError(f"{error}{hint}"))
 
 
 def _shown(report: Report, kind: str, args: Namespace) -> str:
