@@ -1,6 +1,7 @@
 """rs3 as rstWeb, RSTTool and other parsers write it."""
 
 import io
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -12,7 +13,9 @@ from spacy_edu import Document, EduWarning
 from spacy_edu.data.document import edus_from_starts
 from spacy_edu.formats.rs3 import declared_encoding
 from spacy_edu.formats.source import Source
+from spacy_edu.models.rst_model import PARSER_WEIGHTS, RstModel, parser_files
 from spacy_edu.rst.dependencies import links_of
+from spacy_edu.storage.folders import write_folder
 
 HEADER = """<header><relations><rel name="cause" type="rst"/><rel name="joint" type="multinuc"/>
 <rel name="contrast" type="rst"/><rel name="contrast" type="multinuc"/>
@@ -90,6 +93,17 @@ def test_a_role_that_rs3_cannot_express_gets_a_warning(tmp_path):
         spacy_edu.write(document, tmp_path / "copy.rs3", relations=tmp_path / "both.rs3")
 
 
+def test_a_parsers_rs3_declares_all_its_relations(cli):
+    shipped = RstModel.named("default")
+    labels = [(nuclearity, f"my-{relation}") for nuclearity, relation in shipped.labels]
+    weights = shipped.stored.files[PARSER_WEIGHTS]
+    write_folder(Path("parser"), parser_files(shipped.stored, labels, weights))
+    Path("a.txt").write_text("We left because it rained.")
+    assert cli("parse", "a.txt", "--rst-model", "parser", "--output", "a.rs3")[0] == 0
+    header = {(rel.get("name"), rel.get("type")) for rel in ElementTree.parse("a.rs3").iter("rel")}
+    assert header == {(name, "multinuc" if roles == "NN" else "rst") for roles, name in labels}
+
+
 def encoded(text, encoding, declaration=None, element=None):
     opening = f'<?xml version="1.0" encoding="{declaration}"?>' if declaration else ""
     header = f'<header><encoding name="{element}" /></header>' if element else ""
@@ -114,9 +128,15 @@ def declared(data):
         ("下雪了。", "gb2312", {"element": "euc-cn"}),
     ],
 )
-def test_the_declared_encoding_is_found(text, encoding, names):
-    data = encoded(text, encoding, **names)
-    assert text in data.decode(declared(data))
+def test_a_file_is_read_in_its_declared_encoding(tmp_path, text, encoding, names):
+    (tmp_path / "a.rs3").write_bytes(encoded(text, encoding, **names))
+    assert read_one(tmp_path / "a.rs3").text == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_that_an_editor_saved_as_unicode_is_read_as_that(tmp_path, encoding):
+    (tmp_path / "a.rs3").write_bytes(encoded(POLISH, encoding, "ISO-8859-2", "iso8859-2"))
+    assert read_one(tmp_path / "a.rs3").text == POLISH
 
 
 @pytest.mark.parametrize(

@@ -104,6 +104,12 @@ def test_a_text_that_is_too_short_for_a_tree_is_read_back(tmp_path, name, text, 
     assert (units(copy), copy.rst_tree) == (expected, None)
 
 
+def test_what_parse_writes_for_an_empty_text_is_read_back(cli):
+    Path("empty.txt").write_text("")
+    assert cli("parse", "empty.txt", "--output", "copy.dis")[0] == 0
+    assert read_one("copy.dis").edus == []
+
+
 def test_a_nucleus_takes_its_left_satellites_first():
     builder = TreeBuilder(5)
     roles = [
