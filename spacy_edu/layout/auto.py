@@ -55,9 +55,9 @@ class _AutoReader(MarkdownReader):
     def parser(self) -> MarkdownIt:
         return lenient_parser()
 
-    def prepare(self, source: list[str]) -> None:
+    def prepare(self, source: list[str]) -> dict[int, int]:
         super().prepare(source)
-        disguise(source)
+        return disguise(source)
 
     def add_heading(self, first: int, end: int, title: str, level: int) -> None:
         top, last = self.lines[first], self.lines[end - 1]

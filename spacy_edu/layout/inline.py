@@ -10,13 +10,14 @@ from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from .formulas import Formula, formula_at
 from .outline import ATTACHED, SYNTAX, UNREAD, VERBATIM, Line, Outline
 
 # Some of the parser's rules take quadratic time, so a longer block is parsed in parts.
 LONGEST_PART = 20_000
 # Read in place of code that is no words: a noun that could be anything.
 PLACEHOLDER = "foo"
-_MAY_HOLD_MARKUP = re.compile(r"[\\`*_~\[<&]")
+_MAY_HOLD_MARKUP = re.compile(r"[\\`*_~\[<&$]")
 _WORD = r"""[("'“‘\[]*[$£€]?\w+(?:[-–—'’.,:/&]\w+)*%?[-–—.,;:!?…)\]"'”’]*"""
 _WORDS = re.compile(rf"{_WORD}(?:\s+{_WORD})*")
 _ARTICLE_BEFORE = re.compile(r"\b(?:an?|the|each|this)\s+[*_\[]*\Z", re.IGNORECASE)
@@ -69,10 +70,16 @@ def mark_inline(
             end = source.rfind(" ", start + LONGEST_PART // 2, end) + 1 or end
         part = source[start:end]
         found: list[_Match] = []
-        env = {"references": references, "source": part, "found": found, "is_strict": is_strict}
+        formulas: list[Formula] = []
+        env = {"references": references, "source": part, "is_strict": is_strict}
+        env |= {"found": found, "formulas": formulas}
         _parser().inline.parse(part, _parser(), env, [])
         for match in found:
             _mark(outline, match, first + start)
+        for formula in formulas:
+            opening, content_start, content_end, closing = (first + start + i for i in formula)
+            _mark_code(outline, opening, content_start, content_end)
+            outline.closing_markup(content_end, closing)
         start = end
 
 
@@ -82,8 +89,22 @@ def _parser() -> MarkdownIt:
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # nothing is rendered
     for name in _RULES:
         parser.inline.ruler.at(name, partial(_watched, name))
+    parser.inline.ruler.before("escape", "formula", _formula)
     parser.parseInline("*a*")  # its first use builds caches, which threads must not see half made
     return parser
+
+
+def _formula(state: StateInline, silent: bool) -> bool:
+    """Step over a formula, so that its `_` and `*` are not taken for emphasis, and record it."""
+    if state.src[state.pos] not in "$\\":
+        return False
+    formula = formula_at(state.src, state.pos, state.posMax)
+    if formula is None:
+        return False
+    if not silent and state.src is state.env.get("source"):
+        state.env["formulas"].append(formula)
+    state.pos = formula.end
+    return True
 
 
 def _watched(name: str, state: StateInline, silent: bool) -> bool:

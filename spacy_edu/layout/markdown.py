@@ -1,4 +1,4 @@
-"""Markdown's blocks: CommonMark with tables, task lists and front matter."""
+"""Outlines Markdown: CommonMark with tables, task lists, front matter, formulas and admonitions."""
 
 import re
 from collections.abc import Sequence
@@ -10,110 +10,127 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from ..data.kinds import CODE, FRONT_MATTER, HEADING, ITEM, MARKUP, PARAGRAPH, QUOTE
-from .html_blocks import add_html
+from .block_parser import ADMONITION, block_parser, parse_blocks
+from .front_matter import front_matter_end
+from .html_blocks import add_html, demote_quoted_headings
 from .inline import mark_inline
 from .notes import mark_notes
 from .outline import ATTACHED, Line, Outline, Region
 from .rows import add_row
 
-_CONTAINERS = {"list_item": ITEM, "blockquote": QUOTE}
-_WHOLE = {"fence": CODE, "code_block": CODE, "hr": MARKUP, "definition": MARKUP}
+# The parser's blocks that hold others, and the kind that they give to the paragraphs inside them.
+# An admonition gives none.
+_CONTAINERS = {"list_item": ITEM, "blockquote": QUOTE, "admonition": None}
+# The parser's blocks of which nothing is read, and their kinds.
+_UNREAD = {"fence": CODE, "code_block": CODE, "hr": MARKUP, "definition": MARKUP}
+_LEAVES = {*_UNREAD, "paragraph", "heading", "tr", "html_block", "admonition_title"}
+# Whitespace that the parser does not take for whitespace, and a byte order mark.
 _ODD_SPACE = re.compile(r"[^\S \t]|\ufeff")
+# The label that opens a footnote's text: `[^1]:`.
 _FOOTNOTE = re.compile(r"\[\^[^\]\s]{1,60}\]:")
-# A task's box, a footnote's label, or the name of one of GitHub's alerts.
-_OWN_MARKER = re.compile(rf"\[[ xX]\](?!\S)|{_FOOTNOTE.pattern}|\[![A-Z]+\](?!\S)")
-_SETTING = re.compile(r"""["']?[\w.-]+["']?\s*[:=]|# |\[\w""")
-_HEADING_ID = re.compile(r"\{#[\w-]+\}$")
+# A marker that the parser does not know: a task's box, a footnote's label or GitHub's `[!NOTE]`.
+_EXTRA_MARKER = re.compile(rf"\[[ xX]\](?!\S)|{_FOOTNOTE.pattern}|\[![A-Z]+\](?!\S)")
+# An id after a title: `{#id .class}`, `{: #id}`, MDX's `{/*id*/}`, `[#id]`, `[[id]]`.
+_HEADING_ID = re.compile(
+    r"(?:\\?\{(?::? *[#.][^\s{}.][^{}]{0,200}|/\*[^{}]{0,200}\*/|-)\}|\[#[\w-]+\]"
+    r"|(?<=\S)\[\[[\w-]+\]\])$"
+)
 
 
 def markdown_outline(text: str) -> Outline:
+    """Outline a text that is known to be Markdown."""
     return MarkdownReader(text).read()
-
-
-def block_parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"inline_definitions": True, "maxNesting": 40})
-    parser.validateLink = lambda url: True  # type: ignore[method-assign]  # nothing is rendered
-    return parser.enable("table").disable(["inline", "text_join"])
 
 
 @cache
 def _strict_parser() -> MarkdownIt:
-    (parser := block_parser()).parse("a")  # threads must not see its caches half made
+    parse_blocks(parser := block_parser(), ["a"], {}, {})  # threads must not see half-made caches
     return parser
 
 
 class MarkdownReader:
-    """Fills an outline from the parser's tokens, which know their lines."""
+    """Fills an outline from the Markdown parser's tokens, each of which knows its lines."""
 
+    # Whether the text is known to be Markdown. If not, backticks may be quotation marks.
     is_strict = True
 
     def __init__(self, text: str) -> None:
         self.outline = Outline(text)
         self.lines = self.outline.lines()
-        self._env: dict[str, Any] = {"references": {}}
+        # The lines as the parser gets them.
+        self._source = [_ODD_SPACE.sub(" ", text[line.start : line.end]) for line in self.lines]
+        self._references: dict[str, Any] = {}
 
     def parser(self) -> MarkdownIt:
         return _strict_parser()
 
-    def prepare(self, source: list[str]) -> None:
-        """Change the lines that the parser gets. Each line's content must keep its length."""
+    def prepare(self, source: list[str]) -> dict[int, int]:
+        """Change the lines that the parser gets. Each line's content must keep its length.
+
+        Give the fences that the parser would miss, in the form that `parse_blocks` takes.
+        """
         for number, line in enumerate(source):
             if _FOOTNOTE.match(line):  # else it may be taken for a link's definition
                 source[number] = "x" + line[1:]
+        return {}
 
     def read(self) -> Outline:
-        text = self.outline.text
-        source = [_ODD_SPACE.sub(" ", text[line.start : line.end]) for line in self.lines]
-        if end := _front_matter_end(source):
-            self._add_whole(0, end, FRONT_MATTER)
-            source[:end] = [""] * end
-        self.prepare(source)
-        self._env["lines"] = source
-        self._add_blocks(self.parser().parse("\n".join(source) + "\n", self._env))
+        """Parse the text, and give its outline."""
+        if end := front_matter_end(self._source):
+            self._add_unread(0, end, FRONT_MATTER)
+            self._source[:end] = [""] * end
+        fences = self.prepare(self._source)
+        self._add_blocks(parse_blocks(self.parser(), self._source, fences, self._references))
         self.finish()
         return self.outline
 
     def finish(self) -> None:
+        """Do what needs all the regions: give them their headings, and mark the notes."""
+        demote_quoted_headings(self.outline)
         self.outline.add_headings()
         mark_notes(self.outline)
 
     def _add_blocks(self, tokens: Sequence[Token]) -> None:
-        kinds, claimed = [PARAGRAPH], 0
-        opened: Token | None = None  # an item or a quotation whose content is still to come
+        """Add regions for each leaf, which is a block that holds no others."""
+        regions, kinds, next_line = self.outline.regions, [PARAGRAPH], 0
+        # The lines of an item or a quotation whose content is still to come.
+        opened: list[int] | None = None
         for token, following in pairwise([*tokens, Token("", "", 0)]):
             name = token.type.removesuffix("_open").removesuffix("_close")
-            if name in _CONTAINERS:
-                if token.nesting > 0:
-                    kinds.append(_CONTAINERS[name])
-                    opened = opened or token
-                    continue
-                if opened and opened.map:  # it is empty
-                    self.outline.regions.append(
-                        self._region(opened.map[0], opened.map[1], kinds[-1])
-                    )
+            if name in _CONTAINERS and token.nesting > 0:
+                kinds.append(_CONTAINERS[name] or kinds[-1])
+                opened = opened or token.map
+            elif name in _CONTAINERS:
+                if opened:  # it is empty
+                    regions.append(self._region(opened[0], opened[1], kinds[-1]))
                 opened = None
                 kinds.pop()
-            elif token.map and name in (*_WHOLE, "paragraph", "heading", "tr", "html_block"):
-                count = len(self.outline.regions)
+            elif token.map and name in _LEAVES:
+                count = len(regions)
                 self._add_leaf(token, following, kinds[-1])
-                first = opened.map[0] if opened and opened.map else token.map[0]
-                self.outline.regions[count].start = self.lines[first].start
-                self._mark_bare_markers(claimed, token.map[0])
-                opened, claimed = None, token.map[1]
-        self._mark_bare_markers(claimed, len(self.lines))
+                regions[count].start = self.lines[(opened or token.map)[0]].start
+                # A heading in a quotation, item or admonition opens no section of the text.
+                for region in regions[count:] if len(kinds) > 1 else ():
+                    region.kind = kinds[-1] if region.kind == HEADING else region.kind
+                self._mark_bare_markers(next_line, token.map[0])
+                opened, next_line = None, token.map[1]
+        self._mark_bare_markers(next_line, len(self.lines))
 
     def _mark_bare_markers(self, first: int, end: int) -> None:
-        """Between blocks lie empty quoted lines, empty items and the line under a table's head."""
+        """Flag the lines between two leaves: empty quoted lines, empty items, a table's rule."""
         for line in self.lines[first:end]:
-            if not any(map(str.isalpha, self.outline.text[line.content : line.end])):
+            content = self.outline.text[line.content : line.end]
+            if content and not any(map(str.isalpha, content)):
                 self.outline.closing_markup(line.content, line.end)
 
     def _add_leaf(self, token: Token, following: Token, kind: str) -> None:
         first, end = token.map or (0, 0)
-        if token.type in _WHOLE:
-            self._add_whole(first, end, _WHOLE[token.type])
+        if token.type in _UNREAD:
+            self._add_unread(first, end, _UNREAD[token.type])
         elif token.type == "tr_open":
             self._add_row(self.lines[first], kind)
+        elif token.type == "admonition_title":
+            self._add_admonition_title(first, token.content, kind)
         elif token.type == "html_block":
             lines = self.content_lines(first, token.content.removesuffix("\n"))
             self.mark_inline(lines)
@@ -122,63 +139,85 @@ class MarkdownReader:
             self.add_heading(first, end, following.content, int(token.tag[1]))
         else:
             lines = self.content_lines(first, following.content)
-            lines = [self._without_own_marker(line, i == 0) for i, line in enumerate(lines)]
+            lines = [self._without_extra_marker(line, i == 0) for i, line in enumerate(lines)]
             self.mark_inline(lines)
             self.add_paragraph(lines, kind)
 
     def _region(self, first: int, end: int, kind: str) -> Region:
         return Region(self.lines[first].start, self.lines[min(end, len(self.lines)) - 1].end, kind)
 
-    def _add_whole(self, first: int, end: int, kind: str) -> None:
+    def _add_unread(self, first: int, end: int, kind: str) -> None:
         self.outline.regions.append(region := self._region(first, end, kind))
         self.outline.closing_markup(region.start, region.end)
 
     def _add_row(self, line: Line, kind: str) -> None:
+        """Add a table's row. In an item or a quotation, the markers before it are flagged first."""
         if kind != PARAGRAPH and (bar := self.outline.text.find("|", line.content, line.end)) >= 0:
             self.outline.opening_markup(line.start, line.content if bar > line.content + 8 else bar)
         self.mark_inline([line])
         add_row(self.outline, line)
 
+    def _add_admonition_title(self, number: int, content: str, kind: str) -> None:
+        """Add a line such as `!!! note "Title"`, of which only the title is read."""
+        found, line = ADMONITION.fullmatch(content), self.lines[number]
+        if found is None or not found["title"]:
+            self._add_unread(number, number + 1, MARKUP)
+            return
+        start, end = (line.end - len(content) + edge for edge in found.span("title"))
+        self.outline.opening_markup(line.start, start)
+        self.outline.closing_markup(end, line.end)
+        self.mark_inline([Line(line.start, start, end)])
+        self.outline.regions.append(Region(line.start, line.end, kind))
+
     def content_lines(self, first: int, content: str) -> list[Line]:
-        """The lines of a token's content, which is what the markers leave of each line's end."""
-        lines = []
-        for line, own in zip(
-            self.lines[first : first + content.count("\n") + 1], content.split("\n"), strict=False
-        ):
-            lines.append(line._replace(content=max(line.content, line.end - len(own.strip()))))
-            self.outline.opening_markup(line.start, lines[-1].content)
+        """Find a token's content in the text, line by line, and flag the markers before it.
+
+        The parser takes markers only from a line's start, so the content ends where the line does.
+        """
+        lines, parts = [], content.split("\n")
+        for line, part in zip(self.lines[first : first + len(parts)], parts, strict=False):
+            start = max(line.content, line.end - len(part.strip()))
+            lines.append(Line(line.start, start, line.end))
+            if start > line.start:
+                self.outline.opening_markup(line.start, start)
         return lines
 
-    def _without_own_marker(self, line: Line, is_first: bool) -> Line:
-        marker = (_OWN_MARKER if is_first else _FOOTNOTE).match(
-            self.outline.text, line.content, line.end
-        )
+    def _without_extra_marker(self, line: Line, is_first: bool) -> Line:
+        """Flag a marker that the parser left in a paragraph's line, and give the rest."""
+        text = self.outline.text
+        marker = (_EXTRA_MARKER if is_first else _FOOTNOTE).match(text, line.content, line.end)
         if marker is None:
             return line
         self.outline.opening_markup(line.start, marker.end())
-        return line._replace(
-            content=line.end - len(self.outline.text[marker.end() : line.end].lstrip())
-        )
+        return line._replace(content=line.end - len(text[marker.end() : line.end].lstrip()))
 
     def mark_inline(self, lines: Sequence[Line]) -> None:
-        mark_inline(self.outline, lines, self._env["references"], is_strict=self.is_strict)
+        mark_inline(self.outline, lines, self._references, is_strict=self.is_strict)
 
     def add_heading(self, first: int, end: int, title: str, level: int) -> None:
+        """Add a heading: one line that starts with `#`, or some lines and their underline."""
         outline, last = self.outline, self.lines[end - 1]
         if end - first > 1:
             lines = self.content_lines(first, title)
             outline.closing_markup(last.start, last.end)
         else:
-            source = self._env["lines"][first]
-            start = last.start + source.find(title, source.index("#") + level)
-            lines = [Line(last.start, start, start + len(_HEADING_ID.sub("", title)))]
+            source = self._source[first]
+            # The source's indentation may have been changed, so offsets count from the line's end.
+            start = last.end - len(source) + source.find(title, source.index("#") + level)
+            lines = [Line(last.start, start, start + len(title))]
             outline.opening_markup(last.start, start)
             outline.closing_markup(lines[0].end, last.end)
+        if heading_id := _HEADING_ID.search(outline.text, lines[-1].content, lines[-1].end):
+            outline.closing_markup(*heading_id.span())
+            lines[-1] = lines[-1]._replace(end=heading_id.start())
         self.mark_inline(lines)
         outline.regions.append(Region(lines[0].start, last.end, HEADING, level))
 
     def add_paragraph(self, lines: Sequence[Line], kind: str) -> None:
-        """One region, but for a hard line break within it that no lower-case word follows."""
+        """Add a paragraph's regions.
+
+        A footnote opens a new region. So does a hard line break, unless a small letter follows.
+        """
         text, firsts = self.outline.text, [lines[0].start]
         for before, line in pairwise(lines):
             is_hard = text.startswith(("  ", "\\"), before.end - (text[before.end - 1] == "\\"))
@@ -189,13 +228,5 @@ class MarkdownReader:
         self.outline.regions += [Region(start, end, kind) for start, end in edges]
 
     def is_inside_markup(self, line: Line) -> bool:
-        """Whether code, an address or a tag runs on into this line."""
+        """Tell whether code, a formula, an address or a tag runs on into this line."""
         return line.content < line.end and bool(self.outline.flags[line.content] & ATTACHED)
-
-
-def _front_matter_end(lines: Sequence[str]) -> int:
-    """How many lines YAML or TOML settings take at the top. A rule can look like their start."""
-    if len(lines) < 3 or lines[0].strip() not in ("---", "+++") or not _SETTING.match(lines[1]):
-        return 0
-    ends = (lines[0].strip(), "...")
-    return next((number for number, line in enumerate(lines[1:], 2) if line in ends), 0)
