@@ -23,6 +23,8 @@ from . import (
     table,
     text,
 )
+from .documents import html, mail, subtitles, word
+from .documents.signatures import binary_format, refuse_other_file
 from .sink import Sink
 from .source import Source
 from .units import HAS_EDU_BREAK, SENTENCE_END
@@ -30,6 +32,8 @@ from .units import HAS_EDU_BREAK, SENTENCE_END
 
 @dataclass(frozen=True)
 class Format:
+    """How to read and write one format. `read` or `write` is None where that cannot be done."""
+
     read: Callable[[Source], Iterator[Document]] | None
     write: Callable[[Iterable[Document], Sink], None] | None
     other_extensions: tuple[str, ...] = ()
@@ -69,7 +73,19 @@ FORMATS = {
     "txt": Format(text.read, None, ("text", "md", "markdown", "mdx", "rst", "out")),
     "ptb": Format(ptb.read, None, ("mrg",)),
     "merge": Format(None, merge.write, one_document=True, joins_documents=False),
-    "html": Format(None, page.write, ("htm",), holds_trees=True),
+    "docx": Format(word.read, None, ("docm", "dotx"), is_binary=True, needs=("lxml",)),
+    # The page that is written shows EDUs and trees. Reading it gives only its text.
+    "html": Format(
+        html.read,
+        page.write,
+        ("htm", "xhtml"),
+        holds_trees=True,
+        declared_encoding=html.declared_encoding,
+        needs=("lxml",),
+    ),
+    "eml": Format(mail.read, None, is_binary=True),
+    "vtt": Format(subtitles.read, None),
+    "srt": Format(subtitles.read, None),
 }
 READABLE = [name for name, format_ in FORMATS.items() if format_.read]
 WRITABLE = [name for name, format_ in FORMATS.items() if format_.write]
@@ -91,6 +107,7 @@ _UNIT_MARK = re.compile(rf"{HAS_EDU_BREAK.pattern}| {SENTENCE_END}[ \t]*$", re.M
 
 
 def named_format(name: str, choices: list[str]) -> str:
+    """Give the format that a name or an extension stands for, if it is among the choices."""
     found = _EXTENSIONS.get(name.lower().lstrip("."))
     if found not in choices:
         verb = "read" if choices is READABLE else "written"
@@ -99,10 +116,18 @@ def named_format(name: str, choices: list[str]) -> str:
 
 
 def format_by_extension(path: PurePath) -> str | None:
+    """Give the format that a path's extension stands for, if it is a known one."""
     return _EXTENSIONS.get(path.suffix.lower().lstrip("."))
 
 
 def format_by_content(source: Source) -> str:
+    """Guess a file's format from its start. An office file that has no reader gets an error.
+
+    HTML, mail and subtitles are not guessed: in a .txt or .md file they are text.
+    """
+    if (binary := binary_format(source)) in FORMATS:
+        return binary
+    refuse_other_file(source)
     if source.head().startswith(b"\x78\x9c"):  # zlib
         return "spacy"
     start = source.head_text()

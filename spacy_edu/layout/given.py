@@ -2,26 +2,55 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..data.document import trimmed
-from ..data.kinds import CODE, FRONT_MATTER, ITEM, KINDS, MARKUP, TABLE, BlockStart
+from ..data.kinds import (
+    CODE,
+    FRONT_MATTER,
+    HEADING,
+    ITEM,
+    KINDS,
+    MARKUP,
+    PARAGRAPH,
+    TABLE,
+    BlockStart,
+)
 from ..errors import EduError, require_choice
+from .inline import _mark_code
 from .lines import typed_region
 from .notes import mark_notes
-from .outline import Line, Outline, Region
+from .outline import ATTACHED, UNREAD, Line, Outline, Region
 from .rows import add_row
 
 
-def given_outline(text: str, blocks: Sequence[Any]) -> Outline:
+class InlineMarks(NamedTuple):
+    """What a reader knows of the text inside its blocks, as pairs of offsets.
+
+    code: inline code and formulas, which are never cut.
+    notes: the marks of footnotes and citations, which the encoder does not see.
+    markers: the bullets and numbers of list items, which it does not see either.
+    """
+
+    code: list[tuple[int, int]]
+    notes: list[tuple[int, int]]
+    markers: list[tuple[int, int]]
+
+
+def given_outline(text: str, blocks: Sequence[Any], marks: InlineMarks | None = None) -> Outline:
     """Outline a text by its blocks, which are BlockStarts or tuples like them.
 
     The text is taken for plain text, so that nothing in it counts as Markdown. Each line of a
-    table is a row.
+    table is a row. Without `marks`, an item's bullet or number is guessed.
     """
     outline = Outline(text)
     lines = outline.lines()
+    if marks:
+        _mark_inline(outline, marks)
+    # In the files that readers read, people type a list's numbers into ordinary paragraphs.
+    may_have_typed_marker = (PARAGRAPH,) if marks else (ITEM,)
     for block, start, end in _extents(text, blocks):
         if block.kind == TABLE:
             first, stop = (
@@ -30,8 +59,8 @@ def given_outline(text: str, blocks: Sequence[Any]) -> Outline:
             for line in lines[first : stop + 1]:
                 if (content := max(start, line.content)) < min(end, line.end):
                     add_row(outline, Line(content, content, min(end, line.end)))
-        elif block.kind == ITEM:
-            outline.regions.append(typed_region(outline, Line(start, start, end), ITEM))
+        elif block.kind in may_have_typed_marker and not outline.flags[start]:
+            outline.regions.append(typed_region(outline, Line(start, start, end), block.kind))
         else:
             level = block.level or len(block.headings) or 1
             outline.regions.append(Region(start, end, block.kind, level))
@@ -39,6 +68,21 @@ def given_outline(text: str, blocks: Sequence[Any]) -> Outline:
                 outline.closing_markup(start, end)
     outline.add_headings()
     mark_notes(outline)
+    return outline
+
+
+def with_title(title: str, body: Outline) -> Outline:
+    """Give an outline of a title, a blank line and the text of `body`, which the title heads."""
+    outline = Outline(f"{title}\n\n{body.text}" if body.text else title)
+    shift = len(outline.text) - len(body.text)
+    outline.flags[shift:] = body.flags
+    outline.spellings = {offset + shift: spelt for offset, spelt in body.spellings.items()}
+    outline.sentence_starts = {offset + shift for offset in body.sentence_starts}
+    outline.regions = [Region(0, len(title), HEADING, level=-1)] + [
+        replace(region, start=region.start + shift, end=region.end + shift)
+        for region in body.regions
+    ]
+    outline.add_headings()
     return outline
 
 
@@ -71,3 +115,14 @@ def _extents(text: str, blocks: Sequence[Any]) -> Iterator[tuple[BlockStart, int
         start, end = trimmed(text[block.start : following.start], block.start)
         if start < end:
             yield block, start, end
+
+
+def _mark_inline(outline: Outline, marks: InlineMarks) -> None:
+    """Flag code, notes and markers as they are flagged in Markdown."""
+    for start, end in marks.code:
+        _mark_code(outline, start, start, end)
+        outline.flags[start] &= ~ATTACHED  # there is no backtick for a cut to fall before
+    for start, end in marks.notes:
+        outline.mark(start, end, UNREAD | ATTACHED)
+    for start, end in marks.markers:
+        outline.opening_markup(start, end)
