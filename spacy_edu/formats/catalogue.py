@@ -23,7 +23,7 @@ from . import (
     table,
     text,
 )
-from .documents import html, mail, subtitles, word
+from .documents import html, mail, pdf, subtitles, word
 from .documents.signatures import binary_format, refuse_other_file
 from .sink import Sink
 from .source import Source
@@ -83,6 +83,7 @@ FORMATS = {
         declared_encoding=html.declared_encoding,
         needs=("lxml",),
     ),
+    "pdf": Format(pdf.read, None, is_binary=True, needs=("pypdfium2", "spellchecker")),
     "eml": Format(mail.read, None, is_binary=True),
     "vtt": Format(subtitles.read, None),
     "srt": Format(subtitles.read, None),
@@ -125,7 +126,7 @@ def format_by_content(source: Source) -> str:
 
     HTML, mail and subtitles are not guessed: in a .txt or .md file they are text.
     """
-    if (binary := binary_format(source)) in FORMATS:
+    if binary := binary_format(source):
         return binary
     refuse_other_file(source)
     if source.head().startswith(b"\x78\x9c"):  # zlib

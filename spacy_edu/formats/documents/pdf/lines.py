@@ -1,0 +1,269 @@
+"""Puts a page's words into lines, and the lines into reading order.
+
+A line here ends at a wide gap too, so each cell of a table's row is a line.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from ....layout.lines import GLYPHS
+from ..blocks import INLINE_CODE, PLAIN, Run, superscript, text_of
+from .words import Page, Word
+
+# Symbol fonts put their bullets among the private characters.
+BULLETS = f"{GLYPHS}\uf020-\uf0ff\x7f"
+_NUMBER = r"(?:\d{1,3}|[a-zA-Z]|[ivx]{1,5}|[IVX]{1,5})"
+MARKER = re.compile(rf"[{BULLETS}]|(?:[-–—*]|\(?{_NUMBER}\)|{_NUMBER}\.|\[\d{{1,3}}\])(?=\s|$)")
+SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z](?=\.))(?:\.\d{1,2})*\.?(?=\s|$)")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
+_LINES_IN_A_COLUMN = 5
+_MOST_STACKS = 200
+
+
+@dataclass(slots=True)
+class Line:
+    """Words on one baseline. Lengths are in points, and `size` and the flags are most words'."""
+
+    runs: list[Run]
+    text: str
+    page: int
+    left: float
+    right: float
+    baseline: float
+    size: float
+    is_bold: bool
+    is_monospaced: bool
+    first_word: float  # its width
+    second_word: float  # where it starts, which is where the text after a bullet starts
+    # The baseline's place, from 0 at the page's top to 1 at its foot. None for turned text.
+    depth: float | None
+
+    def overlaps(self, other: "Line") -> bool:
+        """Tell whether one of the lines stands over the other, at least in part."""
+        return self.page == other.page and self.left < other.right and other.left < self.right
+
+    def is_level_with(self, other: "Line") -> bool:
+        gap = abs(self.baseline - other.baseline)
+        return self.page == other.page and gap < 0.5 * max(self.size, other.size)
+
+    def is_under(self, other: "Line", most: float) -> bool:
+        """Tell whether this line stands under the other, by at most `most` times its size."""
+        return self.overlaps(other) and 0.5 < (self.baseline - other.baseline) / self.size <= most
+
+
+class BodyStyle(NamedTuple):
+    """How most of a document's text is set. `leading` is the step between lines, in font sizes."""
+
+    size: float
+    leading: float
+    is_bold: bool
+    is_monospaced: bool
+
+
+def body_style(lines: Sequence[Line]) -> BodyStyle:
+    """Find the style of the running text."""
+    sizes: Counter[float] = Counter()
+    for line in lines:
+        sizes[line.size] += len(line.text)
+    size = max(sizes, key=sizes.__getitem__, default=10.0)
+    # Only a line that goes on in lower case is sure to be in the same paragraph.
+    pairs = [(a, b) for a, b in pairwise(lines) if b.size == size and b.is_under(a, 3)]
+    wraps = [(a, b) for a, b in pairs if b.text[0].islower()] or pairs
+    steps = sorted((b.baseline - a.baseline) / size for a, b in wraps)
+    total = 0.8 * sizes.total()
+    return BodyStyle(
+        size,
+        steps[len(steps) // 3] if steps else 1.2,
+        sum(len(line.text) for line in lines if line.is_bold) > total,
+        sum(len(line.text) for line in lines if line.is_monospaced) > total,
+    )
+
+
+def page_lines(page: Page) -> list[Line]:
+    """Give a page's lines in reading order. Text that runs another way than most comes last."""
+    words = page.words
+    text = "".join(word.text for word in words)
+    if len(_RIGHT_TO_LEFT.findall(text)) > 0.4 * len(text):  # so that all that follows holds
+        words = [word._replace(left=-word.right, right=-word.left) for word in words]
+    lines: list[Line] = []
+    for turns, _ in Counter(word.font.turns for word in words).most_common():
+        height = None if lines else page.width if turns % 2 else page.height
+        rows = _rows([word for word in words if word.font.turns == turns])
+        found = [_line(part, page.number, height) for row in rows for part in _split_at_gaps(row)]
+        lines += _in_reading_order(_columns_apart(found))
+    return lines
+
+
+def merged(first: Line, second: Line) -> Line:
+    """Make one line of two that stand side by side."""
+    longer = max(first, second, key=lambda line: len(line.text))
+    return Line(
+        [*first.runs, Run(" "), *second.runs],
+        f"{first.text} {second.text}",
+        first.page,
+        min(first.left, second.left),
+        max(first.right, second.right),
+        longer.baseline,
+        longer.size,
+        first.is_bold and second.is_bold,
+        longer.is_monospaced,
+        first.first_word,
+        first.second_word if " " in first.text else second.left,
+        first.depth,
+    )
+
+
+def _rows(words: Sequence[Word]) -> Iterator[list[Word]]:
+    """Group words that are drawn one after another on a baseline, or raised or lowered from it."""
+    row: list[Word] = []
+    largest = words[0]
+    for word in words:
+        size = max(word.font.size, largest.font.size)
+        smaller = min(word.font.size, largest.font.size)
+        # A drop capital stands on a lower line than the word that it begins.
+        is_initial = len(row) == 1 and len(largest.text) == 1 and size > 2 * word.font.size
+        is_initial = is_initial and 0 <= largest.baseline - word.baseline < size
+        if (
+            row
+            and abs(word.baseline - largest.baseline) > min(0.6 * size, smaller)
+            and not is_initial
+        ):
+            yield row
+            row = []
+        if not row or is_initial or word.font.size > largest.font.size:
+            largest = word
+        row.append(word)
+    yield row
+
+
+def _gap(before: Word, after: Word) -> float:
+    """Measure the space between two words, in font sizes."""
+    width = max(after.left - before.right, before.left - after.right)
+    return width / max(before.font.size, after.font.size)
+
+
+def _split_at_gaps(row: list[Word]) -> Iterator[list[Word]]:
+    """Cut a row of words at each gap that is too wide to be a space."""
+    gaps = [_gap(before, after) for before, after in pairwise(row)]
+    spaces = sorted(gap for gap in gaps if gap > 0.15)
+    # Justified text stretches all its spaces alike.
+    is_prose = len(spaces) > 1 and sum(word.text[0].islower() for word in row) >= len(row) / 2
+    widest = min(3.5, max(0.9, 1.9 * spaces[0])) if is_prose else 0.9
+    if all(word.font.is_monospaced for word in row):
+        widest = 2.5
+    cuts = [index for index, gap in enumerate(gaps, start=1) if gap > widest]
+    if cuts and gaps[cuts[0] - 1] < 4:
+        opening = "".join(word.text for word in row[: cuts[0]])
+        is_numbered_title = len(cuts) == 1 and row[cuts[0]].text[0].isalpha()
+        if MARKER.fullmatch(opening) or (is_numbered_title and SECTION_NUMBER.fullmatch(opening)):
+            del cuts[0]
+    for start, end in pairwise([0, *cuts, len(row)]):
+        yield row[start:end]
+
+
+def _line(words: Sequence[Word], page: int, height: float | None) -> Line:
+    sizes: Counter[float] = Counter()
+    for word in words:
+        sizes[word.font.size] += len(word.text)
+    # Small capitals and indices can outnumber the letters at the line's true size.
+    size = max(
+        size
+        for size, count in sizes.items()
+        if count >= sizes.total() / 4 or count == max(sizes.values())
+    )
+    baseline = next(word.baseline for word in words if word.font.size == size)
+    styled: list[tuple[str, str]] = []
+    starts = [0]
+    for index, word in enumerate(words):
+        is_raised = word.font.size < 0.9 * size and baseline - word.baseline > 0.2 * size
+        style = "raised" if is_raised else INLINE_CODE if word.font.is_monospaced else PLAIN
+        if index and (word.follows_space or _gap(words[index - 1], word) > 0.2):
+            styled.append((style if style == styled[-1][0] else PLAIN, " "))
+            starts.append(index)
+        styled.append((style, word.text))
+    runs = [
+        superscript(text) if style == "raised" else Run(text, style)
+        for style, group in groupby(styled, lambda pair: pair[0])
+        for text in ["".join(part for _, part in group)]
+    ]
+    second = starts[1] if len(starts) > 1 else len(words)
+    lettered = [word for word in words if any(map(str.isalpha, word.text))] or words
+    left = min(word.left for word in words)
+    return Line(
+        runs,
+        text_of(runs),
+        page,
+        left,
+        max(word.right for word in words),
+        baseline,
+        size,
+        all(word.font.is_bold for word in lettered),
+        all(word.font.is_monospaced for word in lettered),
+        max(word.right for word in words[:second]) - left,
+        words[second].left if second < len(words) else left,
+        baseline / height if height else None,
+    )
+
+
+def _columns_apart(lines: list[Line]) -> list[Line]:
+    """Sort out columns of prose that the file draws across the page, a line of each in turn."""
+    rows: list[list[Line]] = []
+    for line in lines:
+        if rows and line.is_level_with(rows[-1][-1]) and line.left > rows[-1][-1].right:
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    pairs = [row for row in rows if len(row) == 2 and min(line.text.count(" ") for line in row) > 3]
+    wraps = sum(all(line.text[0].islower() for line in pair) for pair in pairs)
+    if wraps < max(_LINES_IN_A_COLUMN, 0.3 * len(pairs)):
+        return lines
+    gutter = sorted(pair[1].left for pair in pairs)[len(pairs) // 4] - 2
+    return [
+        line
+        for _, band in groupby(lines, lambda line: line.left < gutter < line.right)
+        for line in sorted(band, key=lambda line: line.left >= gutter)
+    ]
+
+
+class _Stack(NamedTuple):
+    """Lines that the file draws one under another, and the box around them."""
+
+    lines: list[Line]
+    left: float
+    right: float
+    top: float
+    bottom: float
+
+    def comes_before(self, other: "_Stack") -> bool:
+        if self.left < other.right and other.left < self.right:
+            return self.bottom < other.top
+        are_columns = min(len(self.lines), len(other.lines)) >= _LINES_IN_A_COLUMN
+        return (
+            are_columns
+            and self.left < other.left
+            and self.top < other.bottom > other.top < self.bottom
+        )
+
+
+def _in_reading_order(lines: list[Line]) -> list[Line]:
+    """Keep the file's order, except where it draws a frame after one that it plainly precedes."""
+    groups: list[list[Line]] = []
+    for line in lines:
+        last = groups[-1][-1] if groups else None
+        if last and (line.is_under(last, 4) or line.is_level_with(last)):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    if len(groups) > _MOST_STACKS:  # a map or a large table, in which the file knows best
+        return lines
+    ordered: list[_Stack] = []
+    for group in groups:
+        left, right = min(line.left for line in group), max(line.right for line in group)
+        stack = _Stack(group, left, right, group[0].baseline, group[-1].baseline)
+        later = (index for index, other in enumerate(ordered) if stack.comes_before(other))
+        ordered.insert(next(later, len(ordered)), stack)
+    return [line for stack in ordered for line in stack.lines]
