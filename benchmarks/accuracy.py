@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 import spacy
 from spacy.language import Language
 
-from benchmarks.study import Study
+from benchmarks.corpus_syntax import CorpusSyntaxAnalyser
 from spacy_edu import Document, read, segment
 from spacy_edu.evaluation.measures import Annotation, Confusion
 from spacy_edu.segmenter import Constituents, probability
@@ -26,7 +26,7 @@ THRESHOLDS = (0.1, 0.3, 0.5, 0.7, 0.9)
 
 @dataclass(frozen=True)
 class Candidate:
-    """A position inside a gold sentence."""
+    """A gap between two words of a gold sentence, and what each part of the model made of it."""
 
     document: int
     is_gold: bool
@@ -38,14 +38,15 @@ class Candidate:
     kind: str
 
 
-def candidates(documents: Sequence[Document], model: str, parser: str) -> list[Candidate]:
-    study, found = Study(model, parser), []
-    for number, examples in enumerate(study.sentences(documents)[0]):
+def candidates(documents: Sequence[Document], model: str, syntax_source: str) -> list[Candidate]:
+    """Run the model on the gold sentences, and describe every gap between two words."""
+    analyser, found = CorpusSyntaxAnalyser(model, syntax_source), []
+    for number, examples in enumerate(analyser.sentences(documents)[0]):
         for example in examples:
             sentence = example.sentence
-            result, syntax = study.segmenter.in_full(sentence), Constituents(sentence.tree)
+            result, syntax = analyser.segmenter.in_full(sentence), Constituents(sentence.tree)
             bare = replace(sentence, evidence=None)
-            alone = study.segmenter(bare) if sentence.evidence else result.final
+            alone = analyser.segmenter(bare) if sentence.evidence else result.final
             found += [
                 Candidate(
                     number,
@@ -63,6 +64,7 @@ def candidates(documents: Sequence[Document], model: str, parser: str) -> list[C
 
 
 def by_document(found: Sequence[Candidate], decisions: Iterable[bool]) -> list[Confusion]:
+    """Count the right, spurious and missed boundaries in each document."""
     counts = Counter((c.document, c.is_gold, d) for c, d in zip(found, decisions, strict=True))
     return [
         Confusion(counts[n, True, True], counts[n, False, True], counts[n, True, False])
@@ -71,6 +73,7 @@ def by_document(found: Sequence[Candidate], decisions: Iterable[bool]) -> list[C
 
 
 def on_raw_text(nlp: Language, documents: Sequence[Document]) -> list[Confusion]:
+    """Segment each document from its text alone, and count the errors against its gold EDUs."""
     predicted = segment(nlp, (Document(document.name, document.text) for document in documents))
     return [
         Confusion.of(Annotation.of(gold).edus, Annotation.of(found).edus)
@@ -79,14 +82,14 @@ def on_raw_text(nlp: Language, documents: Sequence[Document]) -> list[Confusion]
 
 
 def summary(confusions: Sequence[Confusion]) -> str:
-    """Precision, recall, and F1 with a 95% bootstrap interval over documents."""
+    """Format precision, recall, and F1 with a 95% bootstrap interval over documents."""
     low, high = f1_interval(confusions)
     precision, recall, f1 = (100 * x for x in sum(confusions, Confusion()).prf())
     return f"P {precision:.1f}  R {recall:.1f}  F1 {f1:.2f} ({low:.1f} to {high:.1f})"
 
 
 def calibration_error(found: Sequence[Candidate]) -> float:
-    """Expected calibration error in ten equal bins."""
+    """Give the expected calibration error, over ten bins of equal width."""
     kept = [c for c in found if c.score > LEAST_SCORE_THAT_MATTERS]
     gaps: dict[int, float] = defaultdict(float)
     for candidate in kept:
@@ -104,7 +107,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus")
     parser.add_argument("--model", default="default")
-    parser.add_argument("--parser", default="auto", help="doc uses the corpus's own trees")
+    parser.add_argument("--parser", default="auto", help="doc uses the corpus's constituency trees")
     parser.add_argument("--after", help="also score raw text after this pipeline")
     parser.add_argument("--no-raw-text", action="store_true")
     parser.add_argument("--errors", action="store_true", help="count errors by what follows them")
@@ -136,8 +139,8 @@ def main() -> None:
     for name in sorted(set(genres) - {"all"}):
         cells = []
         for measure, confusions in measures.items():
-            own = (c for c, other in zip(confusions, genres, strict=True) if other == name)
-            cells.append(f"{measure} {100 * sum(own, Confusion()).prf()[2]:.1f}")
+            in_genre = (c for c, other in zip(confusions, genres, strict=True) if other == name)
+            cells.append(f"{measure} {100 * sum(in_genre, Confusion()).prf()[2]:.1f}")
         print(f"{name:14}", *cells)
     if args.errors:
         errors = Counter((c.kind, c.is_gold) for c in found if c.is_gold != c.is_found)

@@ -16,6 +16,7 @@ from spacy_edu.spacy_doc.running import segment_document
 
 
 def adapted_scores(training: list[Document], test: list[Document]) -> dict[str, float]:
+    """Adapt the default model to the training documents, if there are any, and score it."""
     nlp = spacy.blank("en")
     nlp.add_pipe("edu_segmenter")
     if training:

@@ -1,4 +1,4 @@
-"""The discourse parser's time and memory on one text: a corpus joined, once and ten times.
+"""The discourse parser's time and memory on one long text: a corpus, and ten copies of it.
 
 python -m benchmarks.book corpus/dev.spacy
 """
@@ -15,12 +15,13 @@ from .timing import seconds
 
 
 def measure(corpus: str, copies: int) -> list[str]:
+    """Parse the joined corpus, and give its words, EDUs, seconds and peak MB as a table's row."""
     text = "\n\n".join([document.text for document in spacy_edu.read(corpus)] * copies)
     nlp = spacy_edu.load("fast")
     nlp.max_length = len(text)
-    doc, parser = nlp(text), nlp.add_pipe("rst_parser")
+    doc, rst_parser = nlp(text), nlp.add_pipe("rst_parser")
     nlp("This loads the parser.")
-    taken = seconds(lambda: parser(doc))
+    taken = seconds(lambda: rst_parser(doc))
     peak = resource.getrusage(resource.RUSAGE_SELF)
     sizes = len(text.split()), len(doc._.edus), taken, peak.ru_maxrss / 1000
     return [f"{size:,.0f}" for size in sizes]

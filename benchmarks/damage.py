@@ -22,8 +22,9 @@ from .pages import table
 
 
 def damaged(sentences: Sequence[TrainingSentence], damage: Damage, rng: Random) -> Document:
+    """Damage each sentence, and join the sentences into a document with gold EDUs."""
     text, starts = "", []
-    for sentence in (damage(own, rng) for own in sentences):
+    for sentence in (damage(clean, rng) for clean in sentences):
         if text and sentence.opens_paragraph:
             text = f"{text.rstrip()}\n\n"
         pairs = zip(sentence.words, sentence.spaces, strict=True)
@@ -41,7 +42,7 @@ def main() -> None:
     corpus, pipelines = gold_documents(args.corpus), list(map(spacy_edu.load, args.models))
     rows = []
     for name, damage in {"none": lambda sentence, _: sentence, **DAMAGES}.items():
-        documents = [damaged(own, damage, Random(key)) for key, own in corpus.items()]
+        documents = [damaged(sentences, damage, Random(key)) for key, sentences in corpus.items()]
         totals = (sum(on_raw_text(nlp, documents), Confusion()) for nlp in pipelines)
         rows.append([name, *(f"{100 * total.prf()[2]:.1f}" for total in totals)])
     print(table(["damage", *(f"`{model}`" for model in args.models)], rows))

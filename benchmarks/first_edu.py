@@ -23,7 +23,10 @@ doc.spans["edu"][0]
 
 
 def measure(python: str) -> tuple[float, float]:
-    """Seconds and MB. It runs outside the checkout, so each environment's own copy is used."""
+    """Give the seconds and the peak MB that a new process takes to find its first EDU.
+
+    The process runs outside the checkout, so that it uses the environment's installed copy.
+    """
     started = time.perf_counter()
     with subprocess.Popen([python, "-c", FIRST_EDU], cwd=tempfile.gettempdir()) as process:
         _, status, usage = os.wait4(process.pid, 0)

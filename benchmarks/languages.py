@@ -20,7 +20,7 @@ CONFIG = Path(__file__).parent.parent / "configs" / "multilingual.cfg"
 
 
 def as_running_text(document: Document) -> Document:
-    """Most of these files record no spacing, so it is put in by rule."""
+    """Give a document's text alone. Most DISRPT files record no spacing, which is then guessed."""
     if any(row for block in document.originals.conllu for row in block.rows if "After" in row[-1]):
         return Document(document.name, document.text)
     words = [document.text[start:end] for start, end in document.tokens_or_words()]
@@ -29,6 +29,7 @@ def as_running_text(document: Document) -> Document:
 
 
 def f1(gold: Sequence[Document], predicted: Iterable[Document]) -> str:
+    """Format the all-boundary F1 with its 95% interval."""
     pairs = zip(map(Annotation.of, gold), map(Annotation.of, predicted), strict=True)
     counts = [Confusion.of(expected.edus, found.edus) for expected, found in pairs]
     low, high = f1_interval(counts)
@@ -51,7 +52,10 @@ def main() -> None:
         nlp = load(args.model, lang=corpus.language, guidelines=guidelines)
         unmarked = (replace(document, sentence_starts=None) for document in gold)
         inputs = gold, unmarked, map(as_running_text, gold)
-        print(f"| `{corpus.name}` |", *(f"{f1(gold, segment(nlp, own))} |" for own in inputs))
+        print(
+            f"| `{corpus.name}` |",
+            *(f"{f1(gold, segment(nlp, documents))} |" for documents in inputs),
+        )
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ SHAPES = {
     "blank lines": lambda n: ["Start", *["\n\n"] * n, "End"],
     "nested brackets": lambda n: [*"(" * (n // 2), "word", *")" * (n // 2)],
 }
-# For each of these, how deep its given trees are.
+# Docs that come with constituency trees, and the depth of those. None makes one tree of all words.
 TREES = {
     "words in given trees of the greatest depth": DEEPEST_TREE,
     "levels in one given tree": None,
@@ -35,7 +35,7 @@ TREES = {
 
 
 def measure(model: str, shape: str, size: int) -> tuple[float, float, str]:
-    """Seconds, the growth of peak memory in MB, and how it ended."""
+    """Segment one extreme Doc. Give the seconds, the growth of peak MB, and how it ended."""
     import resource
 
     resource.setrlimit(resource.RLIMIT_DATA, (CAP_BYTES, CAP_BYTES))

@@ -7,7 +7,7 @@ GENERATED = "<!-- The rest of this page is generated. -->"
 
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
-    """A float gets one decimal, and a whole number its commas."""
+    """Write a Markdown table. A float gets one decimal, and large numbers get commas."""
     lines = [_line(header), "|---" * len(header) + "|", *map(_line, rows)]
     return "\n".join(lines)
 

@@ -1,4 +1,4 @@
-"""Copies a run's page, figures and chart into docs/, below what the page says in its own words.
+"""Copies a run's tables, figures and chart into docs/, below the page's written introduction.
 
 python -m benchmarks.publish metrics/experiments/experiments.md
 """

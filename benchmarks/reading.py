@@ -17,6 +17,7 @@ File = tuple[str, str, str]
 
 
 def _chain(size: int) -> File:
+    """Make an rs3 file in which each segment depends on the next, with its ids out of order."""
     order = [2, 1, *range(3, size + 1)]
     order[1:3] = order[2:0:-1]
     segments = "".join(f'<segment id="{n}" parent="{n + 1}">w{n}</segment>\n' for n in order)
@@ -25,6 +26,7 @@ def _chain(size: int) -> File:
 
 
 def _wide(size: int) -> File:
+    """Make a CSV file with very many columns."""
     names = ",".join(f"c{n}" for n in range(size))
     return "a.csv", f"text,{names}{',' * size}\nHello{',1' * size}\n", "Hello"
 

@@ -1,4 +1,7 @@
-"""How sure a figure is. Documents are resampled, as errors within one are not independent."""
+"""Confidence intervals and significance tests for F1.
+
+Whole documents are resampled, as the errors within a document are not independent.
+"""
 
 from collections.abc import Sequence
 
@@ -11,17 +14,17 @@ RESAMPLES = 10_000
 
 
 def f1_interval(by_document: Sequence[Confusion]) -> tuple[float, float]:
-    """The 95% bootstrap interval, in per cent."""
+    """Give the 95% bootstrap interval of F1, in per cent."""
     return _interval(_resampled_f1(by_document))
 
 
 def lead_interval(ours: Sequence[Confusion], theirs: Sequence[Confusion]) -> tuple[float, float]:
-    """The 95% interval of our F1 less theirs, by a paired bootstrap."""
+    """Give the 95% interval of our F1 minus theirs, by a paired bootstrap."""
     return _interval(_resampled_f1(ours) - _resampled_f1(theirs))
 
 
 def _resampled_f1(by_document: Sequence[Confusion]) -> NDArray[np.float64]:
-    """The draws are seeded, and so are the same for any two systems."""
+    """Give the F1 of each resample. The draws are seeded, so all systems get the same ones."""
     counts = _counts(by_document)
     draws = np.random.default_rng(0).integers(len(counts), size=(RESAMPLES, len(counts)))
     return _f1(counts[draws])
@@ -33,7 +36,7 @@ def _interval(figures: NDArray[np.float64]) -> tuple[float, float]:
 
 
 def difference(ours: Sequence[Confusion], theirs: Sequence[Confusion]) -> dict[str, float]:
-    """Our F1 less theirs, and its two-sided p-value by paired randomisation."""
+    """Give our F1 minus theirs, and its two-sided p-value by paired randomisation."""
     a, b = _counts(ours), _counts(theirs)
     swaps = np.random.default_rng(0).integers(2, size=(RESAMPLES, len(a), 1)).astype(bool)
     by_chance = _f1(np.where(swaps, b, a)) - _f1(np.where(swaps, a, b))

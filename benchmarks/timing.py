@@ -1,4 +1,4 @@
-"""The two halves of a speed: words and seconds."""
+"""Counts words and seconds, from which the benchmarks compute speeds."""
 
 import time
 from collections.abc import Callable, Iterable
@@ -7,11 +7,12 @@ from spacy_edu import Document
 
 
 def word_count(documents: Iterable[Document]) -> int:
-    """The corpus's words, so that every system's speed has the same unit."""
+    """Count the corpus's gold words, so that every system's speed has the same unit."""
     return sum(len(document.tokens_or_words()) for document in documents)
 
 
 def seconds(action: Callable[[], object]) -> float:
+    """Run an action, and give the wall-clock time that it took."""
     started = time.perf_counter()
     action()
     return time.perf_counter() - started

@@ -1,4 +1,4 @@
-"""The model on a base-size encoder. Its first run downloads that encoder."""
+"""The "accurate" model. The tests marked slow download its encoder, roberta-base."""
 
 import os
 import pickle
@@ -16,16 +16,19 @@ def accurate():
     return build(model="accurate")
 
 
+@pytest.mark.slow
 def test_it_segments_and_pickles(accurate):
     assert edus(accurate(TEXT)) == edus(pickle.loads(pickle.dumps(accurate))(TEXT)) == EDUS
     assert edus(accurate(TEXT.upper().replace("WEREN'T", "WERE NOT")))[0] == EDUS[0].upper()
 
 
+@pytest.mark.slow
 def test_hard_inputs_meet_the_guarantees(accurate):
     for doc in accurate.pipe(row["text"][:1500] for row in HARD_INPUTS):
         assert_guarantees(doc)
 
 
+@pytest.mark.slow
 def test_offline_it_says_what_to_fetch_and_then_reads_that_folder(tmp_path):
     code = f"""
 import spacy

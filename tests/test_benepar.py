@@ -1,4 +1,4 @@
-"""The three sources of parses, each against benepar's own code."""
+"""Constituency trees from our encoder, a benepar model or a Doc, each checked against benepar."""
 
 import shutil
 from types import SimpleNamespace
@@ -20,8 +20,8 @@ from spacy_edu.data.brackets import read_brackets
 from spacy_edu.encoding.backends import load_network
 from spacy_edu.encoding.benepar_api import ChartParser
 from spacy_edu.models.catalogue import load_encoder
+from spacy_edu.syntax.benepar_models import ExportedBeneparParser, load_benepar
 from spacy_edu.syntax.chart import best_tree
-from spacy_edu.syntax.outside import load_benepar
 from spacy_edu.training.export import export_benepar
 
 pytestmark = [
@@ -46,19 +46,20 @@ def exported(network, tmp_path_factory):
     return folder
 
 
-def parse(nlp, text):
+def syntax_trees(nlp, text):
     doc = nlp(text)
     return nlp.get_pipe("edu_segmenter").parse(doc)
 
 
 def with_benepar_pipe(folder, **config):
+    """Build a pipeline in which benepar's spaCy component runs before the segmenter."""
     nlp = spacy.blank("en")
     nlp.add_pipe("sentencizer")
     nlp.add_pipe("benepar", config={"model": str(folder)})
     return build(nlp, **config)
 
 
-def test_a_window_of_one_sentence_equals_benepars_own_forward(network, exported):
+def test_a_window_of_one_sentence_equals_benepars_forward_pass(network, exported):
     stock = load_benepar(str(exported))
     assert type(stock).forward is type(network).forward is ChartParser.forward
     example = SimpleNamespace(words=WORDS, space_after=[True] * len(WORDS), tree=None)
@@ -86,20 +87,20 @@ def test_our_decoder_finds_benepars_tree(length, seed):
 
 def test_the_exported_parser_gives_the_builtin_trees(exported):
     text = " ".join(WORDS)
-    outside = build(model="paper", parser=str(exported))
-    assert parse(outside, text) == parse(build(model="paper"), text)
-    assert edus(outside(TEXT)) == EDUS
+    with_benepar = build(model="paper", parser=str(exported))
+    assert syntax_trees(with_benepar, text) == syntax_trees(build(model="paper"), text)
+    assert edus(with_benepar(TEXT)) == EDUS
 
 
 @pytest.mark.parametrize("model", ["default", "paper"])
 def test_a_t5_folder_gives_its_trees_normalised(t5_folder, model):
-    assert parse(build(model=model, parser=str(t5_folder)), LEARNT_TEXT) == [NORMALISED_TREE]
+    assert syntax_trees(build(model=model, parser=str(t5_folder)), LEARNT_TEXT) == [NORMALISED_TREE]
 
 
 def test_a_downloaded_model_is_found_by_name(t5_folder, tmp_path, monkeypatch):
     shutil.copytree(t5_folder, tmp_path / "models" / "benepar_tiny")
     monkeypatch.setattr("nltk.data.path", [str(tmp_path)])
-    assert parse(build(parser="benepar_tiny"), LEARNT_TEXT) == [NORMALISED_TREE]
+    assert syntax_trees(build(parser="benepar_tiny"), LEARNT_TEXT) == [NORMALISED_TREE]
 
 
 def test_a_missing_model_says_how_to_download_it(monkeypatch):
@@ -118,33 +119,35 @@ def test_text_that_crashes_benepar_is_parsed_all_the_same(t5_folder, exported):
             assert_guarantees(nlp(doc))
 
 
-def test_a_saved_pipeline_notices_another_parser(t5_folder, tmp_path):
+def test_a_saved_pipeline_notices_another_benepar_model(t5_folder, tmp_path):
     folder = shutil.copytree(t5_folder, tmp_path / "parser")
     build(parser=str(folder)).to_disk(tmp_path / "pipeline")
-    assert parse(spacy.load(tmp_path / "pipeline"), LEARNT_TEXT) == [NORMALISED_TREE]
+    assert syntax_trees(spacy.load(tmp_path / "pipeline"), LEARNT_TEXT) == [NORMALISED_TREE]
     # Checkpoints from before transformers 4.31 hold this key.
     weights = torch.load(folder / "benepar_model.bin")
     weights["pretrained_model.embeddings.position_ids"] = torch.arange(3)
     torch.save(weights, folder / "benepar_model.bin")
-    assert parse(build(parser=str(folder)), LEARNT_TEXT) == [NORMALISED_TREE]
+    assert syntax_trees(build(parser=str(folder)), LEARNT_TEXT) == [NORMALISED_TREE]
     with pytest.raises(EduError, match="is not the one that this model was saved with"):
         spacy.load(tmp_path / "pipeline")(TEXT)
 
 
-def test_a_model_for_another_language_uses_its_own_parser(cli, t5_folder, tmp_path):
+def test_a_model_for_another_language_uses_the_benepar_model_that_it_was_given(
+    cli, t5_folder, tmp_path
+):
     arguments = ["train", SAMPLE / "dep", "--output", "de", "--base", "paper", "--lang", "de"]
     code, _, errors = cli(*arguments)
     assert code == 1 and "--parser" in errors
     assert cli(*arguments, "--parser", t5_folder)[0] == 0
     assert not list((tmp_path / "de").glob("*.safetensors"))
     german = build(spacy.blank("de"), model="de")
-    assert parse(german, LEARNT_TEXT) == [NORMALISED_TREE]
+    assert syntax_trees(german, LEARNT_TEXT) == [NORMALISED_TREE]
     assert len(list(german("Wir gehen. Es regnet.").sents)) == 2
     with pytest.raises(EduError, match="language 'de'"):
         build(model="de")
 
 
-def test_parser_doc_needs_a_parse():
+def test_parser_doc_needs_constituency_trees_on_the_doc():
     with pytest.raises(EduError, match="Add benepar's pipe before"):
         build(parser="doc")(TEXT)
 
@@ -152,7 +155,9 @@ def test_parser_doc_needs_a_parse():
 @needs_benepar_pipe
 @pytest.mark.parametrize("parser", ["auto", "doc", "builtin"])
 def test_the_parse_that_benepars_pipe_left_is_used(t5_folder, parser):
-    trees = parse(with_benepar_pipe(t5_folder, parser=parser), f"{LEARNT_TEXT} {LEARNT_TEXT}")
+    trees = syntax_trees(
+        with_benepar_pipe(t5_folder, parser=parser), f"{LEARNT_TEXT} {LEARNT_TEXT}"
+    )
     assert (trees == [NORMALISED_TREE] * 2) == (parser != "builtin")
 
 
@@ -169,12 +174,11 @@ def test_benepars_pipe_runs_our_exported_parser_before_us(exported, model):
     ("language", "spaces"),
     [("de", [False, True]), ("zh", [False, False]), ("ar", [True, True]), ("he", [True, True])],
 )
-def test_words_are_spaced_as_a_languages_parser_was_trained(t5_folder, language, spaces):
-    from spacy_edu.syntax.outside import ChartParser, ExportedParser
+def test_words_are_spaced_as_a_languages_benepar_model_was_trained(t5_folder, language, spaces):
 
     nlp = build(spacy.blank(language), parser=str(t5_folder))
     doc = Doc(nlp.vocab, ["yes", ",", "no"], sent_starts=[True, False, False])
-    with patch.object(ExportedParser, "encode", autospec=True) as encode:
+    with patch.object(ExportedBeneparParser, "encode", autospec=True) as encode:
         encode.side_effect = ChartParser.encode
         nlp(doc)
     assert encode.call_args.args[1].space_after == [*spaces, False]

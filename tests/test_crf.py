@@ -1,3 +1,5 @@
+"""The wrapper around CRFsuite: fixed labels, exact probabilities, pickling and threads."""
+
 import gc
 import math
 import pickle
@@ -17,7 +19,7 @@ def fit(chains, c1=0.0):
 
 @pytest.fixture(scope="module")
 def crf():
-    """Labels alternate where the features say nothing."""
+    """Train a CRF whose labels alternate where the features say nothing."""
     chains = [([CUT, UNSURE], [True, False]), ([JOIN, UNSURE], [False, True])]
     return fit(chains * 5)
 

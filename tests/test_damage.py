@@ -26,7 +26,8 @@ def tokenise(text):
     return [token.text for token in TOKENIZER(text)]
 
 
-def sentence(*words, last_space=True):
+def flat_sentence(*words, last_space=True):
+    """Make a sentence of one EDU, with a flat constituency tree."""
     starts = (1.0, *[0.0] * (len(words) - 1))
     spaces = (*(word.isalpha() for word in words[1:]), last_space)
     return TrainingSentence(
@@ -34,11 +35,19 @@ def sentence(*words, last_space=True):
     )
 
 
-def initials(own):
-    assert len(own.words) == len(own.spaces) == len(own.tree.tags) == own.tree.phrases[0].end
-    assert own.sentence_starts == (1, *[0] * (len(own.words) - 1))
+def initials(sentence):
+    """Check that a sentence's labels line up, and give each EDU's first two letters."""
+    assert (
+        len(sentence.words)
+        == len(sentence.spaces)
+        == len(sentence.tree.tags)
+        == sentence.tree.phrases[0].end
+    )
+    assert sentence.sentence_starts == (1, *[0] * (len(sentence.words) - 1))
     return [
-        word[:2].lower() for word, opens in zip(own.words, own.edu_starts, strict=True) if opens
+        word[:2].lower()
+        for word, opens in zip(sentence.words, sentence.edu_starts, strict=True)
+        if opens
     ]
 
 
@@ -57,21 +66,23 @@ def initials(own):
 )
 def test_each_damage_shows_and_moves_no_label(name, sign):
     rng = Random(0)
-    changed = [DAMAGES[name](own, rng) for own in GOLD]
-    assert not re.search(sign, "".join(own.text for own in GOLD))
-    assert re.search(sign, "".join(own.text for own in changed))
+    changed = [DAMAGES[name](sentence, rng) for sentence in GOLD]
+    assert not re.search(sign, "".join(sentence.text for sentence in GOLD))
+    assert re.search(sign, "".join(sentence.text for sentence in changed))
     expected = list(map(initials, GOLD))
     assert list(map(initials, changed)) == expected
     document = damaged(GOLD, DAMAGES[name], Random(0))
     found = [document.text[edu.start].lower() for edu in document.edus]
-    assert found == [start[0] for own in expected for start in own]
+    assert found == [start[0] for starts in expected for start in starts]
 
 
 @given(st.integers(0, 10_000))
 def test_windows_hold_every_sentence_once_with_all_its_boundaries(seed):
     windows = training_windows(GOLD[:15], tokenise, Random(seed))
-    whole = [own for window in windows for own in window if own.is_whole]
-    assert [len(initials(own)) for own in whole] == [sum(own.edu_starts) for own in GOLD[:15]]
+    whole = [sentence for window in windows for sentence in window if sentence.is_whole]
+    assert [len(initials(sentence)) for sentence in whole] == [
+        sum(sentence.edu_starts) for sentence in GOLD[:15]
+    ]
 
 
 @given(st.integers(0, 10_000))
@@ -82,18 +93,21 @@ def test_disguised_windows_keep_their_labels_on_the_same_words(seed):
     kinds = {name: DAMAGES[name] for name in ("no punctuation", "no last mark", "lower case")}
     with patch.dict(DAMAGES, kinds, clear=True):
         windows = list(training_windows(gold, str.split, Random(seed)))
-    whole = [own for window in windows for own in window if own.is_whole]
+    whole = [sentence for window in windows for sentence in window if sentence.is_whole]
 
-    def openings(own):
-        assert len(own.words) == len(own.tree.tags) == own.tree.phrases[0].end
-        pairs = zip(own.words, own.edu_starts, strict=True)
+    def openings(sentence):
+        assert len(sentence.words) == len(sentence.tree.tags) == sentence.tree.phrases[0].end
+        pairs = zip(sentence.words, sentence.edu_starts, strict=True)
         return [word.lower() for word, is_start in pairs if is_start]
 
     assert list(map(openings, whole)) == list(map(openings, gold))
 
 
 def test_a_token_that_glues_two_sentences_goes_with_the_first():
-    window = [sentence("Is", "it", "free", "?", last_space=False), sentence("Please", "ask", "us")]
+    window = [
+        flat_sentence("Is", "it", "free", "?", last_space=False),
+        flat_sentence("Please", "ask", "us"),
+    ]
     first, second = as_tokenised(window, tokenise)
     assert (first.words, first.edu_starts) == (("Is", "it", "free?Please"), (1, 0, 0))
     assert (second.words, second.sentence_starts) == (("ask", "us"), (1, 0))

@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 import srsly
 import torch
-from helpers import EDUS, SAMPLE, TEXT, run_project, sample_text, tiny_recipe
+from helpers import EDUS, ROOT, SAMPLE, TEXT, run_project, sample_text, tiny_recipe
+from thinc.api import Config
 
 from spacy_edu import EduError, read
 from spacy_edu.encoding.backends import load_network
@@ -19,24 +20,27 @@ from spacy_edu.training.curriculum import Curriculum
 from spacy_edu.training.pruning import narrow
 from spacy_edu.training.recipe import Recipe
 from spacy_edu.training.reserve import genre
-from spacy_edu.training.teaching import Lessons
+from spacy_edu.training.teaching import TeacherLabels
 
 
 @pytest.fixture
-def lessons(tmp_path):
+def teacher_labels(tmp_path):
+    """Label one small Markdown file with the default model as the teacher."""
     (tmp_path / "text").mkdir()
     marked = TEXT.replace("stayed", "**stayed**")
     (tmp_path / "text" / "a.md").write_text(f"# Travel\n\n{marked}\n\n```\nx = 1\n```\n")
-    teach.teach("default", str(tmp_path / "text"), tmp_path / "lessons")
-    return Lessons.at(tmp_path / "lessons")
+    teach.teach("default", str(tmp_path / "text"), tmp_path / "labels")
+    return TeacherLabels.at(tmp_path / "labels")
 
 
-def test_a_teacher_labels_the_words_that_the_layout_reads(lessons):
-    ((title, first, second),) = lessons.documents()
+def test_a_teacher_labels_the_words_that_the_layout_reads(teacher_labels):
+    ((title, first, second),) = teacher_labels.documents()
     assert title.text + first.text + second.text == f"Travel {TEXT} "
-    assert [own.opens_paragraph for own in (title, first, second)] == [True, True, False]
+    assert [sentence.opens_paragraph for sentence in (title, first, second)] == [True, True, False]
     pairs = [
-        pair for own in (first, second) for pair in zip(own.words, own.edu_starts, strict=True)
+        pair
+        for sentence in (first, second)
+        for pair in zip(sentence.words, sentence.edu_starts, strict=True)
     ]
     assert [word for word, odds in pairs if odds > 0.5] == [edu.split()[0] for edu in EDUS]
     assert any(0 < odds < 1 for _, odds in pairs)
@@ -44,39 +48,44 @@ def test_a_teacher_labels_the_words_that_the_layout_reads(lessons):
     assert second.tree.phrases[0].label == "S" and second.tree.tags[0] == "PRP$"
 
 
-def test_only_changed_text_is_labelled_again(lessons, tmp_path, monkeypatch):
+def test_only_changed_text_is_labelled_again(teacher_labels, tmp_path, monkeypatch):
     calls = []
-    monkeypatch.setattr(teach, "taught_documents", lambda *given: calls.append(given) or [])
-    teach.teach("default", str(tmp_path / "text"), lessons.folder)
-    assert not calls and Lessons.at(lessons.folder) == lessons
+    monkeypatch.setattr(teach, "label_documents", lambda *given: calls.append(given) or [])
+    teach.teach("default", str(tmp_path / "text"), teacher_labels.folder)
+    assert not calls and TeacherLabels.at(teacher_labels.folder) == teacher_labels
     (tmp_path / "text" / "a.md").write_text("Other words.")
-    teach.teach("default", str(tmp_path / "text"), lessons.folder)
-    assert len(calls) == 1 and not set(Lessons.at(lessons.folder).shards) & set(lessons.shards)
+    teach.teach("default", str(tmp_path / "text"), teacher_labels.folder)
+    assert len(calls) == 1 and not set(TeacherLabels.at(teacher_labels.folder).shards) & set(
+        teacher_labels.shards
+    )
 
 
-def test_labels_that_cannot_be_used_say_what_to_run(lessons, tmp_path):
-    (lessons.folder / lessons.shards[0]).write_text("[[[")
-    with pytest.raises(EduError, match=f"{lessons.shards[0]} is damaged.*run teach"):
-        list(lessons.documents())
+def test_labels_that_cannot_be_used_say_what_to_run(teacher_labels, tmp_path):
+    (teacher_labels.folder / teacher_labels.shards[0]).write_text("[[[")
+    with pytest.raises(EduError, match=f"{teacher_labels.shards[0]} is damaged.*run teach"):
+        list(teacher_labels.documents())
     with pytest.raises(EduError, match=r"holds no finished labels.*run teach"):
-        Lessons.at(tmp_path)
+        TeacherLabels.at(tmp_path)
     with pytest.raises(EduError, match="fast cannot teach"):
-        teach.teach("fast", str(tmp_path / "text"), lessons.folder)
+        teach.teach("fast", str(tmp_path / "text"), teacher_labels.folder)
 
 
-def test_a_control_takes_the_same_steps_with_no_word_of_the_teachers(lessons):
+def test_a_control_takes_the_same_steps_with_no_word_of_the_teachers(teacher_labels):
     gold = [encoder.gold_sentences(d) for d in read(SAMPLE / "dep", trees=SAMPLE / "const")]
     recipe = Recipe("", 1, 2, 0, 0, batch_pieces=2000, taught_epochs=6, last_gold_epochs=1)
     tokenizer = EncoderWeights(load_encoder("compact"), None).tokenizer
-    curriculum, taught = Curriculum(recipe, tokenizer, str.split), list(lessons.documents())
+    curriculum, teacher_labelled = (
+        Curriculum(recipe, tokenizer, str.split),
+        list(teacher_labels.documents()),
+    )
 
-    def are_taught(is_control):
-        batches = curriculum.batches(gold, taught, is_control=is_control)
+    def have_teacher_labels(is_control):
+        batches = curriculum.batches(gold, teacher_labelled, is_control=is_control)
         return [
             any(0 < p < 1 for w in b for s in w.sentences for p in s.edu_starts) for b in batches
         ]
 
-    student, control = are_taught(False), are_taught(True)
+    student, control = have_teacher_labels(False), have_teacher_labels(True)
     assert sum(student) == 6 and not student[-1]
     assert len(control) == pytest.approx(len(student), abs=1) and not any(control)
 
@@ -93,6 +102,7 @@ def test_narrowing_keeps_the_units_that_matter():
     torch.testing.assert_close(network.read(window).boundaries, before, atol=1e-3, rtol=0)
 
 
+@pytest.mark.slow
 def test_the_student_workflow_takes_any_folder_of_text(project):
     recipe = tiny_recipe(project)
     gum.convert(SAMPLE, project)
@@ -112,18 +122,21 @@ def test_the_student_workflow_takes_any_folder_of_text(project):
     assert not any("f_label" in name for name in load_network(student, None).state_dict())
 
 
-@pytest.mark.parametrize("is_confined", [False, True])
-def test_a_teacher_that_learnt_what_it_may_not_is_refused(lessons, project, is_confined):
+@pytest.mark.parametrize("commercial_only", [False, True])
+def test_a_teacher_that_learnt_what_it_may_not_is_refused(teacher_labels, project, commercial_only):
     gum.convert(SAMPLE, project)
-    if not is_confined:
+    if not commercial_only:
         learnt = [fingerprint(d.text.split()) for d in read(project / "train.spacy")]
-        replace(lessons, learnt_documents=learnt).finish()
+        replace(teacher_labels, learnt_documents=learnt).finish()
     paths = tiny_recipe(project), project / "train.spacy", project / "dev.spacy", project / "out"
-    count = 150 if is_confined else 2
+    count = 150 if commercial_only else 2
     with pytest.raises(EduError, match=f"teacher of .* learnt from {count} documents that are"):
-        encoder.train(*paths, encoder.Schooling(lessons.folder, is_confined=is_confined))
+        encoder.train(
+            *paths, encoder.Distillation(teacher_labels.folder, commercial_only=commercial_only)
+        )
 
 
+@pytest.mark.slow
 def test_the_licence_switch_leaves_non_commercial_genres_out_of_train(project):
     copy = shutil.copytree(SAMPLE, project / "gum")
     for path in [path for path in copy.rglob("*") if path.is_file()]:
@@ -139,10 +152,9 @@ def test_the_licence_switch_leaves_non_commercial_genres_out_of_train(project):
 
 
 @pytest.mark.parametrize("name", ["compact", "shallow"])
-def test_a_shipped_student_has_its_recipes_shape_and_its_teachers_documents(name, project):
-    from thinc.api import Config
+def test_a_shipped_student_has_its_recipes_shape_and_its_teachers_documents(name):
 
-    recipe = Recipe(**Config().from_disk(project / f"configs/student_{name}.cfg")["encoder"])
+    recipe = Recipe(**Config().from_disk(ROOT / f"configs/student_{name}.cfg")["encoder"])
     shipped = load_encoder(name)
     config = srsly.json_loads(shipped.stored.files["encoder.json"])["config"]
     assert (config["num_hidden_layers"], shipped.has_chart) == (recipe.layers, recipe.has_chart)

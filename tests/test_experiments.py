@@ -1,4 +1,4 @@
-"""The experiments on the sample, and their instruments on cases that can be counted."""
+"""The experiments on the sample corpus, and their measures on cases that can be counted."""
 
 import json
 import shutil
@@ -7,7 +7,7 @@ from dataclasses import astuple
 import pytest
 from helpers import ROOT, SAMPLE, run_project
 
-from benchmarks.experiments.parses import parsed
+from benchmarks.experiments.corpus_splits import parsed_split
 from benchmarks.experiments.reranker import oracle
 from benchmarks.experiments.rst_parseval import rst_parseval
 from benchmarks.experiments.schedule import run_experiments
@@ -25,7 +25,7 @@ SENTENCES = [0, 4]
 
 
 def counts(*predicted):
-    """Found, spurious and missed."""
+    """Give the numbers of found, spurious and missed nodes, for each measure."""
     return {key: astuple(c)[:3] for key, c in rst_parseval(GOLD, predicted, SENTENCES).items()}
 
 
@@ -62,6 +62,7 @@ def test_an_oracle_sees_only_the_first_candidates():
     assert found == [labels for labels, _ in candidates[0]]
 
 
+@pytest.mark.slow
 def test_the_workflow_runs_on_the_sample_resumes_and_publishes(project):
     run_project(project, "experiments", gum="assets/sample")
     output = project / "metrics" / "experiments"
@@ -87,9 +88,9 @@ def test_the_workflow_runs_on_the_sample_resumes_and_publishes(project):
     assert {path: path.stat().st_mtime_ns for path in kept} == kept
 
     # The experiments' model is the product's, to the byte.
-    system = System(workspace, Design(trees="default"))
-    train = parsed(workspace, "default", "train").sentences
-    product = fit_segmenter(train, system.featuriser, Design(trees="default").fit)
+    system = System(workspace, Design(syntax_source="default"))
+    train = parsed_split(workspace, "default", "train").sentences
+    product = fit_segmenter(train, system.featuriser, Design(syntax_source="default").fit)
     assert (
         steps[workspace.steps / "CRF-on-default/pass2-out-of-fold.crfsuite"] == product.second.data
     )
@@ -100,7 +101,8 @@ def test_the_workflow_runs_on_the_sample_resumes_and_publishes(project):
     assert page.startswith("# ") and page.endswith((output / "experiments.md").read_text("utf-8"))
 
 
-def test_they_run_on_rst_dts_layout_which_has_no_dev_sentences_or_parses(project):
+@pytest.mark.slow
+def test_the_experiments_run_on_rst_dts_layout_without_dev_sentences_or_syntax(project):
     for path in (SAMPLE / "rst" / "lisp_nary").iterdir():
         part = project / "my corpus" / ("TEST" if "market" in path.name else "TRAINING")
         part.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""The fast model: no chart, and otherwise as the others."""
+"""The "fast" model, which makes no constituency trees but otherwise works as the others do."""
 
 import pytest
 import spacy

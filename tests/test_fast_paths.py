@@ -1,4 +1,4 @@
-"""Each fast path, held to its reference: CRFsuite's tagger, and benepar's forward pass."""
+"""Each fast path is compared with its reference: CRFsuite's tagger, or benepar's forward pass."""
 
 from dataclasses import replace
 
@@ -27,6 +27,8 @@ WORDS = "The unhurried ferry left before we arrived , and nobody told us .".spli
 
 
 class Unrounded(Graph):
+    """Our ONNX graph with float32 products, so that it can equal torch's result."""
+
     product = Graph.exact_product
 
 
@@ -51,7 +53,7 @@ def test_arrays_score_as_crfsuite_does(sentences, model):
 
 
 @given(st.data())
-def test_they_do_so_under_any_constraints_and_evidence(nlp, sentences, data):
+def test_arrays_score_as_crfsuite_does_under_any_constraints_and_evidence(nlp, sentences, data):
     sentence = data.draw(st.sampled_from([s for s in sentences if 1 < len(s.words) < 20]))
     size = len(sentence.words)
     constraints = data.draw(st.dictionaries(st.integers(1, size - 1), st.booleans()))
@@ -61,7 +63,7 @@ def test_they_do_so_under_any_constraints_and_evidence(nlp, sentences, data):
 
 
 @pytest.mark.parametrize("change", [{"pairing": False}, {"global_features": False}, {}])
-def test_they_do_so_for_an_adapted_model_of_any_settings(sentences, change):
+def test_arrays_score_as_crfsuite_does_for_an_adapted_model_of_any_settings(sentences, change):
     examples = [LabelledSentence(s, frozenset(range(3, len(s.words), 4))) for s in sentences[:30]]
     featuriser = Featuriser(FeatureSettings(**change), {}, load_model("paper").segmenter)
     segmenter = fit_segmenter(examples, featuriser, FitSettings(max_iterations=10))
@@ -69,7 +71,7 @@ def test_they_do_so_for_an_adapted_model_of_any_settings(sentences, change):
         assert_same_labelling(segmenter, sentence)
 
 
-@pytest.mark.parametrize("name", ["compact", "base"])
+@pytest.mark.parametrize("name", ["compact", pytest.param("base", marks=pytest.mark.slow)])
 def test_the_graph_without_rounding_is_benepars_forward_pass(name):
     encoder = load_encoder(name)
     network = load_network(encoder, None)
@@ -84,7 +86,7 @@ def test_the_graph_without_rounding_is_benepars_forward_pass(name):
     np.testing.assert_allclose(reading.boundaries, network.read(window).boundaries, atol=2e-3)
 
 
-def test_so_is_the_graph_with_no_chart():
+def test_the_graph_of_an_encoder_without_a_chart_equals_torch():
     encoder = load_encoder("shallow")
     reader = OnnxReader(EncoderWeights(encoder, None), Unrounded)
     window = reader.tokenizer(WORDS)
@@ -101,7 +103,7 @@ def test_the_largest_int8_products_do_not_overflow():
     )
 
 
-@pytest.mark.parametrize("model", ["default", "accurate"])
+@pytest.mark.parametrize("model", ["default", pytest.param("accurate", marks=pytest.mark.slow)])
 def test_int8_moves_few_brackets_and_little_evidence(model):
     fast, exact = build(model=model), build(model=model)
     doc = fast(sample_text()[:2500])

@@ -1,4 +1,4 @@
-"""Table 1, spelt out for one sentence."""
+"""The features of the paper's Table 1, spelt out for one sentence."""
 
 import pytest
 from helpers import python

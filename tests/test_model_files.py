@@ -23,7 +23,10 @@ FILES = replace(load_model(str(STORED)), version=FORMAT_VERSION).to_files().file
 
 
 def rewritten(folder, name, content):
-    """The model with one file changed, and a manifest that vouches for it."""
+    """Write the model with one file changed, and a manifest that matches the change.
+
+    Give a pattern for that file's stored name.
+    """
     write_folder(folder, ModelFiles(FILES | {name: content}))
     return re.escape(stored_name(name, sha256(content)))
 
@@ -44,7 +47,7 @@ def test_every_damaged_file_is_named(tmp_path, name, damage):
 @pytest.mark.parametrize(
     "content", [b"", b"[1]", b"\xff" * 99, None], ids=["empty", "list", "noise", "half"]
 )
-def test_so_is_one_that_was_wrong_before_it_was_hashed(tmp_path, name, content):
+def test_a_file_that_was_wrong_before_it_was_hashed_is_named(tmp_path, name, content):
     content = FILES[name][: len(FILES[name]) // 2] if content is None else content
     with pytest.raises(EduError, match=rewritten(tmp_path / "model", name, content)):
         build(model=str(tmp_path / "model"))(TEXT)
@@ -96,6 +99,8 @@ def test_no_changed_byte_of_a_crf_crashes_crfsuite(place, change):
 
 
 class Payload:
+    """An object that creates a file when it is unpickled."""
+
     def __init__(self, path):
         self.path = path
 
@@ -131,10 +136,10 @@ def test_loading_runs_no_code_from_the_folder(tmp_path, t5_folder):
         ("reading.json", lambda rules: rules.update(window_sizes=[48, 224])),
         ("reading.json", lambda rules: rules.update(sentence_log_odds=-20.0)),
         ("reading.json", lambda rules: rules["spelling"].update(longest_word=2)),
-        ("segmenter.json", lambda own: own["rules"].update(value_beside_evidence=1.0)),
+        ("segmenter.json", lambda stored: stored["rules"].update(value_beside_evidence=1.0)),
     ],
 )
-def test_a_model_runs_by_the_rules_in_its_own_files(tmp_path, name, change):
+def test_a_model_runs_by_the_rules_in_its_files(tmp_path, name, change):
     def scores():
         doc = build(model=str(tmp_path))(sample_text().replace("\n\n", " ")[:900])
         return doc.spans["edu"].attrs["scores"]

@@ -1,4 +1,4 @@
-"""The spaCy project and the wheel, each outside the checkout."""
+"""The workflows of project.yml and the wheel, each run outside the checkout."""
 
 import json
 import os
@@ -33,7 +33,7 @@ from spacy_edu.training import loop
 
 @pytest.fixture
 def repository(tmp_path):
-    """The sample as a tagged git repository, with later changes that the tag must not see."""
+    """Make the sample a tagged git repository, with later changes that the tag must not see."""
     folder = shutil.copytree(SAMPLE, tmp_path / "repository")
     with (folder / "splits.md").open("a") as splits:
         splits.write("* GUM_reddit_masked\n\n## test2\n\n* GENTLE_other_corpus\n")
@@ -50,6 +50,7 @@ def repository(tmp_path):
     return folder.as_uri()
 
 
+@pytest.mark.slow
 def test_the_train_workflow_from_git_to_a_package_and_a_shipped_model(project, repository):
     run_project(project, "train", gum=repository)
     scores = json.loads((project / "metrics" / "default_dev.json").read_text())
@@ -70,6 +71,7 @@ def test_the_train_workflow_from_git_to_a_package_and_a_shipped_model(project, r
     assert load_model(str(shipped)).to_files() == load_model(str(trained)).to_files()
 
 
+@pytest.mark.slow
 def test_the_rst_dt_workflow_trains_the_papers_design(project):
     for part, pattern in (("TRAINING", "*_[hn]*"), ("TEST", "*_story_*")):
         write(read(SAMPLE / "dep" / pattern), project / "my corpus" / part, format="edus")
@@ -99,6 +101,7 @@ def test_a_failed_fetch_says_how_to_use_a_local_copy(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_the_encoder_workflow_learns_from_a_local_copy(project):
     tiny_recipe(project)
     output = run_project(project, "encoder", gum="assets/sample", encoder="tiny")
@@ -107,6 +110,7 @@ def test_the_encoder_workflow_learns_from_a_local_copy(project):
     assert float(output.rpartition("tag accuracy ")[2][:4]) > 30
 
 
+@pytest.mark.slow
 def test_a_stopped_training_resumes_to_the_same_weights(project, monkeypatch):
     recipe = tiny_recipe(project)
     gum.convert(SAMPLE, project)
@@ -131,6 +135,7 @@ def test_a_stopped_training_resumes_to_the_same_weights(project, monkeypatch):
     torch.testing.assert_close(*(load_network(e, None).state_dict() for e in (straight, resumed)))
 
 
+@pytest.mark.slow
 def test_a_wheel_segments_text_outside_the_checkout_and_offline(tmp_path):
     python("-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT)
     (wheel,) = tmp_path.glob("*.whl")
@@ -147,6 +152,7 @@ print(sys.modules["spacy_edu"].__file__, *doc.spans["edu"], sep="\\n")
     assert location.startswith(str(tmp_path)) and found == EDUS
 
 
+@pytest.mark.slow
 def test_the_multilingual_workflow_builds_a_family_from_corpora_in_disrpts_layout(project):
     recipe = tiny_recipe(project).read_text().replace("epochs = 12", "epochs = 1")
     corpora = 'deu.rst.pcc = ["de", 1]\nrus.rst.rrt = ["ru", 1]\nnld.rst.nldt = ["nl", 0]\n'

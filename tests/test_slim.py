@@ -6,7 +6,7 @@ import re
 import pytest
 from helpers import EDUS, ROOT, SAMPLE, TEXT, python
 
-# As if they were not installed.
+# Makes a new process behave as if these three libraries were not installed.
 SLIM = """
 import sys
 from importlib.machinery import PathFinder
@@ -16,7 +16,7 @@ PathFinder.find_spec = lambda name, *rest: None if name in absent else find(name
 """
 
 
-@pytest.mark.parametrize("model", ["default", "accurate"])
+@pytest.mark.parametrize("model", ["default", pytest.param("accurate", marks=pytest.mark.slow)])
 def test_a_model_segments_parses_explains_saves_and_loads(tmp_path, model):
     code = f"""{SLIM}
 import spacy, spacy_edu
@@ -62,8 +62,8 @@ print(thread_count())
     assert python("-c", code).stdout.strip() == "1"
 
 
-@pytest.mark.parametrize("own", [None, "true"])
-def test_telemetry_is_off_before_the_runtime_loads_unless_the_user_chose(tmp_path, own):
+@pytest.mark.parametrize("users_value", [None, "true"])
+def test_telemetry_is_off_before_the_runtime_loads_unless_the_user_chose(tmp_path, users_value):
     code = """
 import os, sys, spacy
 def watch(event, arguments):
@@ -75,9 +75,11 @@ nlp.add_pipe("edu_segmenter")
 nlp("We left.")
 """
     environment = {k: v for k, v in os.environ.items() if not k.startswith(("ORT_", "XDG_"))}
-    environment |= {"HOME": str(tmp_path)} | ({"ORT_DISABLE_TELEMETRY": own} if own else {})
-    assert python("-c", code, env=environment).stdout.split() == [own or "1"]
-    assert own or not list(tmp_path.iterdir())
+    environment |= {"HOME": str(tmp_path)} | (
+        {"ORT_DISABLE_TELEMETRY": users_value} if users_value else {}
+    )
+    assert python("-c", code, env=environment).stdout.split() == [users_value or "1"]
+    assert users_value or not list(tmp_path.iterdir())
 
 
 def test_the_slim_requirements_are_the_declared_ones_but_three():
@@ -85,8 +87,10 @@ def test_the_slim_requirements_are_the_declared_ones_but_three():
 
     from packaging.requirements import Requirement
 
-    declared = {own for own in map(Requirement, requires("spacy-edu")) if own.marker is None}
+    declared = {
+        needed for needed in map(Requirement, requires("spacy-edu")) if needed.marker is None
+    }
     slim = set(
         map(Requirement, (ROOT / "configs/slim-requirements.txt").read_text().splitlines()[1:])
     )
-    assert {own.name for own in declared ^ slim} == {"torch", "transformers", "benepar"}
+    assert {needed.name for needed in declared ^ slim} == {"torch", "transformers", "benepar"}

@@ -1,3 +1,5 @@
+"""Training and adapting a segmenter, and the parts that an encoder's training is made of."""
+
 from dataclasses import replace
 
 import pytest
@@ -22,6 +24,7 @@ from spacy_edu.training.reserve import genre, reserved_names
 
 
 def trained(examples=None, **settings):
+    """Train a pipeline with these `initialize` settings, by default on the sample corpus."""
     nlp = build()
     nlp.config["initialize"]["components"]["edu_segmenter"] = settings
     nlp.initialize(lambda: examples or sample_examples(nlp))
@@ -133,9 +136,6 @@ def test_the_back_end_is_apart_from_the_evidence(backend, evidence):
 
 
 def test_int8_products_give_nearly_the_values_and_gradients_of_float32():
-    import torch
-
-    from spacy_edu.training.adapter import AdaptedLinear
 
     torch.manual_seed(0)
     frozen, inputs = torch.nn.Linear(64, 32), torch.randn(2, 16, 64, requires_grad=True)

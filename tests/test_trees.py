@@ -1,3 +1,5 @@
+"""Constituency trees: reading and writing brackets, normalising, and cutting."""
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st

@@ -1,4 +1,4 @@
-"""Trains and exports a T5 parser of benepar_en3's design, with benepar's own loss."""
+"""Trains a tiny constituency parser in the design of benepar_en3, in a benepar folder."""
 
 import io
 import json
@@ -9,7 +9,7 @@ import sentencepiece
 import torch
 from transformers import AutoTokenizer, T5Config
 
-from spacy_edu.syntax.outside import ExportedParser
+from spacy_edu.syntax.benepar_models import ExportedBeneparParser
 
 HPARAMS = {
     "use_pretrained": True,
@@ -32,7 +32,7 @@ HPARAMS = {
     "tag_loss_scale": 5.0,
     "force_root_constituent": True,
 }
-# With NML and a label that our own parser does not have, so that its trees can be told apart.
+# The tree has an NML, which we remove, and a label TINY, which shows that this parser made it.
 LEARNT_TREE = (
     "(TOP (S (NP (NML (JJ Small) (NN town)) (NNS shops)) (VP (VBP close) (TINY (IN because) "
     "(S (NP (NNS rents)) (VP (VBP rise))))) (. .)))"
@@ -45,6 +45,7 @@ NORMALISED_TREE = (
 
 
 def train_tiny_t5(tree_folder, folder):
+    """Train the parser until it knows `LEARNT_TREE` by heart, and save it in `folder`."""
     from benepar.decode_chart import ChartDecoder
 
     folder.mkdir()
@@ -66,7 +67,7 @@ def train_tiny_t5(tree_folder, folder):
     config.save_pretrained(folder)
 
     torch.manual_seed(0)
-    parser = ExportedParser(folder)
+    parser = ExportedBeneparParser(folder)
     spaces = [True] * (len(tree.leaves()) - 2) + [False, False]
     example = SimpleNamespace(words=tree.leaves(), space_after=spaces, tree=tree, pos=tree.pos)
     ((_, batch),) = parser.encode_and_collate_subbatches([example], subbatch_max_tokens=500)

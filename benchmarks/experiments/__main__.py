@@ -1,3 +1,5 @@
+"""Runs the experiments, and writes their figures, tables, chart and example sentences."""
+
 import argparse
 import json
 import sys
@@ -16,7 +18,7 @@ def main() -> None:
     for name in ("train", "test", "output"):
         parser.add_argument(f"--{name}", type=Path, required=True)
     parser.add_argument("--dev", type=Path, help="a tenth of train, if there is none")
-    parser.add_argument("--rst-model", default="default", help="the parser for Table 5")
+    parser.add_argument("--rst-model", default="default", help="the discourse parser for Table 5")
     parser.add_argument("--jobs", type=int, default=2, help="each takes up to 4 GB")
     args = parser.parse_args()
     if not (find_spec("sklearn") and find_spec("matplotlib")):

@@ -1,4 +1,4 @@
-"""Table 6 as one chart."""
+"""Draws the ablations (the paper's Table 6) as one chart."""
 
 import io
 

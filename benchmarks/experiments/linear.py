@@ -1,4 +1,4 @@
-"""Section 8.1's other framework: each position classified by itself."""
+"""The other learners in the paper's Section 8.1, which classify each position by itself."""
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -21,7 +21,7 @@ CLASSIFIERS = {
 
 @dataclass(frozen=True)
 class Classifier:
-    """Stands in for a CRF in either pass: it is one without transitions."""
+    """A linear classifier that can take the place of a CRF. It is a CRF without transitions."""
 
     weights: Mapping[str, float]
     bias: float
@@ -36,6 +36,7 @@ def scores_of(vectors: Sequence[Vector], weights: Mapping[str, float]) -> list[f
 
 
 def fit_classifier(kind: str, examples: Iterable[Example]) -> dict[str, Any]:
+    """Fit a logistic regression ("LR") or an SVM, and give its weights and bias."""
     labels: list[bool] = []
 
     def rows() -> Iterator[Vector]:

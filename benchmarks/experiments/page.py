@@ -16,7 +16,7 @@ _SECOND_PASSES = {
     "no context": "pass 2, out of fold, without the neighbours' global features",
     "gold neighbours": "that pass 2, trained and run on gold boundaries (a ceiling)",
 }
-_TREES = {
+_SYNTAX_SOURCES = {
     "paper": "the shipped parser's",
     "accurate": "`accurate`'s",
     "corpus": "the corpus's own, with its tags",
@@ -25,11 +25,21 @@ _COMPARED = ("dev F1", "difference", "test F1", "difference")
 
 
 def results_page(results: Results) -> str:
-    sections = (_corpus, _classes, _ablations, _errors, _passes, _parsing, _parsers, _reranking)
+    sections = (
+        _corpus,
+        _classes,
+        _ablations,
+        _errors,
+        _passes,
+        _rst_parsing,
+        _syntax_parsers,
+        _reranking,
+    )
     return "\n\n".join(part for section in sections for part in section(results)) + "\n"
 
 
 def _tested(row: Results) -> str:
+    """Format a row's difference with its p-value, or nothing if the row was not tested."""
     if "p" not in row:
         return ""
     chance = "p < 0.001" if row["p"] < 0.001 else f"p = {row['p']:.2g}"
@@ -37,7 +47,9 @@ def _tested(row: Results) -> str:
 
 
 def _compared(row: Results) -> list[str]:
-    return [c for own in (row["dev"], row["test"]) for c in (f"{own['B'][2]:.2f}", _tested(own))]
+    return [
+        c for split in (row["dev"], row["test"]) for c in (f"{split['B'][2]:.2f}", _tested(split))
+    ]
 
 
 def _slashed(figures: Iterable[float]) -> str:
@@ -57,7 +69,9 @@ def _classes(results: Results) -> list[str]:
         "`default`'s design": results["second pass"]["default"]["variants"]["out-of-fold"]["test"],
         "the paper": published.TABLE_4,
     }
-    rows = ([n, *(_slashed(own[c]) for c in published.TABLE_4)] for n, own in figures.items())
+    rows = (
+        [n, *(_slashed(by_class[c]) for c in published.TABLE_4)] for n, by_class in figures.items()
+    )
     return [
         "## Both classes (Tables 3 and 4)",
         "Precision / recall / F1 on test.",
@@ -113,14 +127,14 @@ def _changed(row: Results) -> str:
     return f"{row['mended']} / {row['broken']}" if "mended" in row else ""
 
 
-def _parsing(results: Results) -> list[str]:
+def _rst_parsing(results: Results) -> list[str]:
     study = results["propagation"]
     titles = {"weakest": f"{study['weakest']}, the weakest on dev", "gold": "gold"}
     rows = []
-    for name, own in study["segmentations"].items():
+    for name, by_measure in study["segmentations"].items():
         cells = [titles.get(name, f"`{name}`")]
         for level in LEVELS:
-            scores = [own[f"{level} {measure}"] for measure in MEASURES]
+            scores = [by_measure[f"{level} {measure}"] for measure in MEASURES]
             cells.append(" / ".join(f"{s['f1']:.1f}{'†' * (s['p'] < 0.01)}" for s in scores))
         rows.append(cells)
     for name, figures in published.TABLE_5.items():
@@ -132,8 +146,8 @@ def _parsing(results: Results) -> list[str]:
     ]
 
 
-def _parsers(results: Results) -> list[str]:
-    rows = ([_TREES[trees], *_compared(row)] for trees, row in results["parsers"].items())
+def _syntax_parsers(results: Results) -> list[str]:
+    rows = ([_SYNTAX_SOURCES[trees], *_compared(row)] for trees, row in results["parsers"].items())
     return [
         "## The syntactic parser",
         "The paper's design, trained and run on each source of trees.",

@@ -1,4 +1,4 @@
-"""Section 7: the discourse parser, given the EDUs of each segmentation."""
+"""The paper's Section 7: how the discourse parser scores on the EDUs of each segmenter."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, replace
@@ -18,12 +18,13 @@ from spacy_edu.rst import binary
 from spacy_edu.segmenter import Labels
 from spacy_edu.spacy_doc.blank import OffsetTokenizer
 
-from .parses import Split
+from .corpus_splits import CorpusSplit
 from .rst_parseval import rst_parseval
 from .workspace import Workspace
 
 
-def require_trees(workspace: Workspace) -> None:
+def require_rst_trees(workspace: Workspace) -> None:
+    """Raise an error if a test document has no discourse tree."""
     for document in workspace.documents("test"):
         if document.rst_tree is None:
             raise EduError(
@@ -32,10 +33,10 @@ def require_trees(workspace: Workspace) -> None:
             )
 
 
-def parsing_scores(
-    workspace: Workspace, test: Split, segmentations: Mapping[str, Sequence[Labels]]
+def rst_parsing_scores(
+    workspace: Workspace, test: CorpusSplit, segmentations: Mapping[str, Sequence[Labels]]
 ) -> dict[str, Any]:
-    """For each segmentation of test and each document, the counts of every measure."""
+    """Parse test over each segmentation's EDUs, and give each document's Parseval counts."""
     stage = RstRuntime(RstSettings(workspace.rst_model), ENGLISH).stage()
     engine = Engine(OffsetTokenizer(ENGLISH, splits=False), rst=stage)
     documents = list(
@@ -43,8 +44,10 @@ def parsing_scores(
     )
     scores: dict[str, Any] = {name: [] for name in segmentations}
     for name, labels in segmentations.items():
-        for (gold, sentences), own in zip(documents, test.by_document(labels), strict=True):
-            parsed = engine.run(_segmented(gold, sentences, own))
+        for (gold, sentences), document_labels in zip(
+            documents, test.by_document(labels), strict=True
+        ):
+            parsed = engine.run(_segmented(gold, sentences, document_labels))
             starts = sorted(Annotation.of(parsed).sentences)
             counts = rst_parseval(_splits(gold), _splits(parsed), starts)
             scores[name].append({measure: astuple(count) for measure, count in counts.items()})
@@ -54,10 +57,11 @@ def parsing_scores(
 def _segmented(
     document: Document, sentences: Sequence[LabelledSentence], labels: Sequence[Labels]
 ) -> Document:
-    visible = [offset for offset, own in enumerate(document.text) if not own.isspace()]
+    """Give the document with the EDUs that these labels make, and without its gold tree."""
+    visible = [offset for offset, char in enumerate(document.text) if not char.isspace()]
     sizes = [len(word) for example in sentences for word in example.sentence.words]
-    offsets = [visible[own] for own in accumulate(sizes[:-1], initial=0)]
-    opens = [label for own in labels for label in (True, *own)]
+    offsets = [visible[count] for count in accumulate(sizes[:-1], initial=0)]
+    opens = [label for sentence_labels in labels for label in (True, *sentence_labels)]
     starts = [offset for offset, is_start in zip(offsets, opens, strict=True) if is_start]
     firsts = accumulate((len(example.sentence.words) for example in sentences[:-1]), initial=0)
     return replace(
@@ -69,7 +73,10 @@ def _segmented(
 
 
 def _splits(document: Document) -> list[binary.Split]:
-    """Over the characters other than whitespace, so that trees over other EDUs compare."""
+    """List the splits of a document's discourse tree, as offsets that skip whitespace.
+
+    Offsets, unlike EDU numbers, let us compare trees that are built over different EDUs.
+    """
     before = visible_before(document.text)
     edges = [*(before[edu.start] for edu in document.require_edus()), before[-1]]
     return [

@@ -26,7 +26,10 @@ _MOST_LABELS = 4
 
 @dataclass(frozen=True)
 class Lists:
-    """All sentences' candidates, a row each. `starts` holds each sentence's first row."""
+    """The candidate segmentations of all sentences, with a row for each candidate.
+
+    `starts` holds the index of each sentence's first row.
+    """
 
     features: Any
     log_probabilities: Any
@@ -36,19 +39,23 @@ class Lists:
         return weights[0] * self.log_probabilities + self.features @ weights[1:]
 
     def log_sums(self, scores: Any) -> Any:
-        """For each row, the log of the sum over its sentence."""
+        """Give each row the log of the summed exponentials of its sentence's scores."""
         sizes = np.diff([*self.starts, len(scores)])
         return np.repeat(np.logaddexp.reduceat(scores, self.starts), sizes)
 
 
 def reranked(system: System) -> dict[str, Any]:
-    """Predictions on dev and test, and the penalty that gave them."""
+    """Train the reranker, and give its predictions on dev and test and the penalty dev chose."""
     candidates, vectoriser = system.candidates(), DictVectorizer()
 
     def lists(split: str, vectorise: Callable[..., Any]) -> Lists:
         pairs = zip(system.splits[split].sentences, candidates[split], strict=True)
-        rows = (row for e, own in pairs for row in _rows(system.featuriser(e.sentence).tokens, own))
-        probabilities = [max(p, _LEAST_PROBABILITY) for own in candidates[split] for _, p in own]
+        rows = (
+            row for e, nbest in pairs for row in _rows(system.featuriser(e.sentence).tokens, nbest)
+        )
+        probabilities = [
+            max(p, _LEAST_PROBABILITY) for nbest in candidates[split] for _, p in nbest
+        ]
         starts = np.cumsum([0, *map(len, candidates[split][:-1])])
         return Lists(vectorise(rows), np.log(probabilities), starts)
 
@@ -56,13 +63,14 @@ def reranked(system: System) -> dict[str, Any]:
     held_out = {split: lists(split, vectoriser.transform) for split in HELD_OUT}
     gold = system.splits["train"].gold()
     errors = [
-        [_errors(g, c) for c, _ in own] for g, own in zip(gold, candidates["train"], strict=True)
+        [_errors(g, c) for c, _ in nbest]
+        for g, nbest in zip(gold, candidates["train"], strict=True)
     ]
-    is_best = np.array([count == min(own) for own in errors for count in own])
+    is_best = np.array([count == min(counts) for counts in errors for count in counts])
 
     def chosen(weights: Any, split: str) -> list[Labels]:
         scores = np.split(held_out[split].scores(weights), held_out[split].starts[1:])
-        return [own[s.argmax()][0] for own, s in zip(candidates[split], scores, strict=True)]
+        return [nbest[s.argmax()][0] for nbest, s in zip(candidates[split], scores, strict=True)]
 
     def dev_f1(penalty: float) -> float:
         predicted = chosen(weights[penalty], "dev")
@@ -74,10 +82,10 @@ def reranked(system: System) -> dict[str, Any]:
 
 
 def oracle(gold: Sequence[Labels], candidates: Sequence[Candidates], n: int) -> list[Labels]:
-    """For each sentence, the one of its first n candidates with the fewest errors."""
+    """Pick for each sentence the candidate with the fewest errors among its first n."""
     return [
-        min((labels for labels, _ in own[:n]), key=lambda labels: _errors(expected, labels))
-        for expected, own in zip(gold, candidates, strict=True)
+        min((labels for labels, _ in nbest[:n]), key=lambda labels: _errors(expected, labels))
+        for expected, nbest in zip(gold, candidates, strict=True)
     ]
 
 
@@ -86,7 +94,7 @@ def _errors(gold: Labels, predicted: Labels) -> int:
 
 
 def _fit(lists: Lists, is_best: Any, penalty: float) -> Any:
-    """Maximises the probability of the candidates with the fewest errors."""
+    """Fit the weights that maximise the probability of the candidates with the fewest errors."""
 
     def loss(weights: Any) -> tuple[float, Any]:
         scores = lists.scores(weights)
@@ -103,7 +111,10 @@ def _fit(lists: Lists, is_best: Any, penalty: float) -> Any:
 
 
 def _rows(tokens: Tokens, candidates: Candidates) -> Iterator[dict[str, int]]:
-    """Each candidate's feature counts, less the first's: the ranking is the same, and sparser."""
+    """Yield each candidate's feature counts, minus those of the first candidate.
+
+    Subtracting leaves the ranking as it is, and makes the rows sparser.
+    """
     of_edu = cache(lambda *edges: _edu_features(tokens, *edges))
     of_pair = cache(lambda *edges: _pair_features(tokens, *edges))
     first = None
@@ -120,7 +131,7 @@ def _rows(tokens: Tokens, candidates: Candidates) -> Iterator[dict[str, int]]:
 
 
 def _edu_features(tokens: Tokens, start: int, end: int) -> list[str]:
-    """Its words, the constituents that make it up, and the subtree that bounds it."""
+    """Describe an EDU by its words, its constituents, and the subtree that contains it."""
     top, verbs = tokens.syntax.lowest_spanning(start, end), _verbs(tokens, start, end)
     parts = " ".join(node.label for node in _inside(top, start, end)[:_MOST_LABELS])
     left, right = _path(tokens, top, start), _path(tokens, top, end - 1)
@@ -139,7 +150,7 @@ def _edu_features(tokens: Tokens, start: int, end: int) -> list[str]:
 
 
 def _pair_features(tokens: Tokens, start: int, cut: int, end: int) -> list[str]:
-    """Two neighbouring EDUs, and the subtree that splits them."""
+    """Describe two neighbouring EDUs, and the subtree in which the boundary between them lies."""
     top = tokens.syntax.lowest_spanning(cut - 1, cut + 1)
     verbs = f"{_verbs(tokens, start, cut)} | {_verbs(tokens, cut, end)}"
     reach = f"{top.start >= start} | {top.end <= end}"
@@ -160,7 +171,7 @@ def _verbs(tokens: Tokens, start: int, end: int) -> str:
 
 
 def _inside(node: Node, start: int, end: int) -> list[Node]:
-    """The largest constituents that lie within these words."""
+    """Find the largest constituents that lie within these words."""
     if start <= node.start and node.end <= end:
         return [node]
     overlapping = (child for child in node.children if child.start < end and start < child.end)
@@ -168,7 +179,7 @@ def _inside(node: Node, start: int, end: int) -> list[Node]:
 
 
 def _path(tokens: Tokens, top: Node, word: int) -> str:
-    """The first labels on the way from `top` down to a word, and the word's tag."""
+    """Give the first labels on the way from `top` down to a word, and then the word's tag."""
     labels, node = [], top
     while node.children and len(labels) < _MOST_LABELS - 1:
         labels.append(node.label)

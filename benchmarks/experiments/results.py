@@ -1,4 +1,4 @@
-"""Each experiment's figures, as plain data. What a figure needs is trained when it is asked for."""
+"""Computes each experiment's figures as plain data. A model is trained when it is first needed."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,8 +9,8 @@ from spacy_edu.evaluation.measures import Confusion, Tally
 from spacy_edu.segmenter import Labels
 
 from ..resampling import difference, f1_interval
-from .parses import CORPUS_TREES, Split
-from .propagation import parsing_scores
+from .corpus_splits import CORPUS_TREES, CorpusSplit
+from .propagation import rst_parsing_scores
 from .reranker import oracle, reranked
 from .rst_parseval import LEVELS, MEASURES
 from .systems import Design, Predictions, System
@@ -24,7 +24,10 @@ Results = dict[str, Any]
 
 
 def scores(system: System, predicted: Predictions, against: Predictions | None = None) -> Results:
-    """For dev and test. With `against`, also how far F1 lies above that, and how surely."""
+    """Score predictions on dev and test.
+
+    With `against`, also give how far F1 lies above that of those predictions, and the p-value.
+    """
     results = {}
     for name in HELD_OUT:
         split = system.splits[name]
@@ -41,20 +44,23 @@ def scores(system: System, predicted: Predictions, against: Predictions | None =
     return results
 
 
-def contingency(split: Split, first: Sequence[Labels], second: Sequence[Labels]) -> dict[str, int]:
-    """At how many positions neither, either or both are wrong."""
+def contingency(
+    split: CorpusSplit, first: Sequence[Labels], second: Sequence[Labels]
+) -> dict[str, int]:
+    """Count the positions at which neither prediction, only one, or both are wrong."""
     labels = zip(*map(chain.from_iterable, (split.gold(), first, second)), strict=True)
     counts = Counter((gold != a) + 2 * (gold != b) for gold, a, b in labels)
     return {n: counts[i] for i, n in enumerate(("neither", "first only", "second only", "both"))}
 
 
 def ablated(workspace: Workspace, learner: str, ablation: str) -> Predictions:
+    """Give a learner's predictions without pairing ("-p"), global features ("-g") or both."""
     system = System(workspace, Design(learner, pairing="p" not in ablation))
     return system.one_pass() if "g" in ablation else system.two_passes()
 
 
 def corpus_statistics(system: System) -> Results:
-    """Table 2."""
+    """Count each split's documents, sentences, EDUs and in-sentence boundaries (Table 2)."""
     results = {}
     for name, split in system.splits.items():
         boundaries = sum(len(sentence.boundaries) for sentence in split.sentences)
@@ -64,21 +70,24 @@ def corpus_statistics(system: System) -> Results:
 
 
 def ablations(workspace: Workspace, system: System) -> Results:
-    """Table 6. Each row is tested against its learner's full model, and against the CRF's row."""
+    """Score each learner under each ablation (Table 6).
+
+    Each row is tested against the learner's full model, and against the CRF with the same ablation.
+    """
     results = {}
     for ablation in ABLATIONS:
         for learner in LEARNERS:
-            own = ablated(workspace, learner, ablation)
+            predicted = ablated(workspace, learner, ablation)
             full = ablated(workspace, learner, "") if ablation else None
-            results[learner + ablation] = scores(system, own, full)
+            results[learner + ablation] = scores(system, predicted, full)
             if learner != "CRF":
-                against_crf = scores(system, own, ablated(workspace, "CRF", ablation))["test"]
+                against_crf = scores(system, predicted, ablated(workspace, "CRF", ablation))["test"]
                 results[learner + ablation]["against CRF"] = against_crf
     return results
 
 
-def error_tables(workspace: Workspace, test: Split) -> Results:
-    """Table 7."""
+def error_tables(workspace: Workspace, test: CorpusSplit) -> Results:
+    """Compare the errors of the CRF and its ablations, pair by pair (Table 7)."""
     return {
         f"CRF{a} and CRF{b}": contingency(
             test, *(ablated(workspace, "CRF", ablation)["test"] for ablation in (a, b))
@@ -88,7 +97,7 @@ def error_tables(workspace: Workspace, test: Split) -> Results:
 
 
 def second_pass(system: System) -> Results:
-    """Every variant is tested against pass 1 alone."""
+    """Score each way to train the second pass, and test it against pass 1 alone."""
     first, train = system.one_pass(), system.splits["train"]
     variants = {source: system.two_passes(source) for source in SOURCES}
     variants["three passes"] = system.three_passes()
@@ -105,6 +114,7 @@ def second_pass(system: System) -> Results:
 
 
 def reranking(system: System) -> Results:
+    """Score the reranker, and the oracles that show how much any reranker could gain."""
     candidates, base = system.candidates(), system.two_passes("out-of-fold")
     chosen = system.step("reranked", lambda: reranked(system))
     results = {"base": scores(system, base), "reranked": scores(system, chosen, base)}
@@ -114,24 +124,25 @@ def reranking(system: System) -> Results:
     return {"variants": results, "penalty": chosen["penalty"]}
 
 
-def parser_effect(workspace: Workspace, sources: Sequence[str]) -> Results:
-    """The paper's design on each source of trees, tested against the first."""
-    systems = {trees: System(workspace, Design(trees=trees)) for trees in sources}
-    results = {trees: scores(system, system.two_passes()) for trees, system in systems.items()}
+def syntax_parser_effect(workspace: Workspace, sources: Sequence[str]) -> Results:
+    """Score the paper's design on each source of constituency trees, tested against the first."""
+    systems = {source: System(workspace, Design(syntax_source=source)) for source in sources}
+    results = {source: scores(system, system.two_passes()) for source, system in systems.items()}
     for name in HELD_OUT:
         counts = {t: s.splits[name].confusions(s.two_passes()[name]) for t, s in systems.items()}
-        for trees in sources[1:]:
-            results[trees][name] |= difference(counts[trees], counts[sources[0]])
+        for source in sources[1:]:
+            results[source][name] |= difference(counts[source], counts[sources[0]])
     return results
 
 
-def tree_sources(workspace: Workspace) -> list[str]:
+def syntax_sources(workspace: Workspace) -> list[str]:
+    """List the sources of constituency trees. The corpus is one of them if it has trees."""
     has_trees = all(document.trees for document in workspace.documents("test"))
     return ["paper", "accurate", *[CORPUS_TREES] * has_trees]
 
 
 def propagation(workspace: Workspace, paper: System, default: System, table_6: Results) -> Results:
-    """Table 5. Each segmentation is tested against the paper's design."""
+    """Score the discourse parser on each segmentation, against the paper's design (Table 5)."""
     weakest = min(table_6, key=lambda row: table_6[row]["dev"]["B"][2])
     learner, dash, ablation = weakest.partition("-")
     segmentations = {
@@ -139,14 +150,16 @@ def propagation(workspace: Workspace, paper: System, default: System, table_6: R
         "paper": paper.two_passes()["test"],
         "gold": paper.splits["test"].gold(),
     }
-    # Where sentences are predicted, each model has its own.
+    # If the corpus marks no sentences, the two models may predict different ones.
     if default.splits["test"].gold() == segmentations["gold"]:
         segmentations["default"] = default.two_passes("out-of-fold")["test"]
-    counts = parsing_scores(workspace, paper.splits["test"], segmentations)
+    counts = rst_parsing_scores(workspace, paper.splits["test"], segmentations)
     results: Results = {name: {} for name in counts}
     for key in (f"{level} {measure}" for level in LEVELS for measure in MEASURES):
-        own = {name: [Confusion(*d[key]) for d in documents] for name, documents in counts.items()}
-        for name, confusions in own.items():
+        by_segmentation = {
+            name: [Confusion(*d[key]) for d in documents] for name, documents in counts.items()
+        }
+        for name, confusions in by_segmentation.items():
             f1 = 100 * sum(confusions, Confusion()).prf()[2]
-            results[name][key] = {"f1": f1, **difference(confusions, own["paper"])}
+            results[name][key] = {"f1": f1, **difference(confusions, by_segmentation["paper"])}
     return {"weakest": weakest, "segmentations": results}

@@ -13,14 +13,16 @@ MEASURES = ("span", "nuclearity", "relation")
 def rst_parseval(
     gold: Sequence[Split], predicted: Sequence[Split], sentence_starts: Sequence[int]
 ) -> dict[str, Confusion]:
-    """Over offsets in one text. Every unit but the root counts. Keys are "level measure".
+    """Compare two discourse trees of one text, given as splits over the same offsets.
 
-    A unit's labels say how it joins its parent, so the parent's extent gives its level.
+    The result's keys are "level measure". Every node but the root counts. A node's labels say how
+    it joins its parent, so the parent's extent decides whether it counts within or across
+    sentences.
     """
 
     def items(splits: Sequence[Split], level: str, measure: str) -> Iterator[tuple[object, ...]]:
         for start, middle, end, roles, relation in splits:
-            first, last = (bisect_right(sentence_starts, own) for own in (start, end - 1))
+            first, last = (bisect_right(sentence_starts, offset) for offset in (start, end - 1))
             for extent, role in zip(((start, middle), (middle, end)), roles, strict=True):
                 is_related = role == "S" or roles == BOTH
                 labels = {"nuclearity": role, "relation": relation if is_related else "span"}

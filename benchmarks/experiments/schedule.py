@@ -1,4 +1,4 @@
-"""The order of the work: first the parses, then a task to a core, then the figures."""
+"""Orders the work: constituency parsing first, then training in parallel, and then the figures."""
 
 import multiprocessing
 import os
@@ -8,21 +8,22 @@ from functools import partial
 from itertools import chain
 
 from . import results
-from .parses import parsed
-from .propagation import require_trees
+from .corpus_splits import parsed_split
+from .propagation import require_rst_trees
 from .systems import Design, System
 from .workspace import SPLITS, Workspace
 
-STUDIED = {"paper": Design(), "default": Design(trees="default")}
+STUDIED = {"paper": Design(), "default": Design(syntax_source="default")}
 
 
 def run_experiments(workspace: Workspace, jobs: int) -> results.Results:
-    require_trees(workspace)  # now, and not at the end
-    sources = results.tree_sources(workspace)
-    for trees in ("default", *sources):
+    """Run every experiment in `jobs` processes, and give all the figures."""
+    require_rst_trees(workspace)  # now, and not at the end
+    sources = results.syntax_sources(workspace)
+    for source in ("default", *sources):
         for split in SPLITS:
-            parsed(workspace, trees, split)
-    designs = [*STUDIED.values(), *(Design(trees=trees) for trees in sources)]
+            parsed_split(workspace, source, split)
+    designs = [*STUDIED.values(), *(Design(syntax_source=source) for source in sources)]
     designs += [Design(name, pairing=p) for p in (True, False) for name in results.LEARNERS]
     _train_all(workspace, list(dict.fromkeys(designs)), jobs)
 
@@ -36,13 +37,13 @@ def run_experiments(workspace: Workspace, jobs: int) -> results.Results:
         "errors": results.error_tables(workspace, paper.splits["test"]),
         "second pass": {name: results.second_pass(system) for name, system in systems.items()},
         "reranking": {name: results.reranking(system) for name, system in systems.items()},
-        "parsers": results.parser_effect(workspace, sources),
+        "parsers": results.syntax_parser_effect(workspace, sources),
         "propagation": results.propagation(workspace, paper, systems["default"], table_6),
     }
 
 
 def _train_all(workspace: Workspace, designs: list[Design], jobs: int) -> None:
-    """Every first pass, and then what builds on them, the longest tasks first."""
+    """Train every first pass, and then all that builds on them, with the longest tasks first."""
     studies = [(task, design) for task in (_out_of_fold, _controls) for design in STUDIED.values()]
     stages = (
         [(System.one_pass, d) for d in designs] + [(_fold_labels, d) for d in STUDIED.values()],

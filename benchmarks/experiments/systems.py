@@ -1,4 +1,4 @@
-"""Trains and runs each variant of the segmenter, from the product's own features and passes."""
+"""Trains and runs each variant of the segmenter, with the package's features and passes."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -24,8 +24,8 @@ from spacy_edu.segmenter import (
 )
 from spacy_edu.segmenter.settings import FeatureRules
 
+from .corpus_splits import CorpusSplit, parsed_split
 from .linear import Classifier, fit_classifier, scores_of
-from .parses import Split, parsed
 from .workspace import DEFAULT_CONFIG, HELD_OUT, SPLITS, Workspace
 
 CANDIDATES = 20
@@ -34,17 +34,19 @@ Predictions = dict[str, list[Labels]]  # by split, for each sentence
 
 @dataclass(frozen=True)
 class Design:
+    """A variant of the segmenter: its learner, its constituency trees, and its token pairing."""
+
     learner: str = "CRF"
-    trees: str = "paper"
+    syntax_source: str = "paper"
     pairing: bool = True
 
     def __str__(self) -> str:
-        return f"{self.learner}{'' if self.pairing else '-p'}-on-{self.trees}"
+        return f"{self.learner}{'' if self.pairing else '-p'}-on-{self.syntax_source}"
 
     @property
     def features(self) -> FeatureSettings:
-        """The paper's, except on `default`'s own trees and evidence."""
-        if self.trees == "default":
+        """The paper's features, or for the source "default", those of the default model."""
+        if self.syntax_source == "default":
             return FeatureSettings()
         return FeatureSettings(TABLE_1, self.pairing, evidence=False)
 
@@ -57,19 +59,26 @@ class Design:
         return FitSettings(**self._configured("c1", "c2", "max_iterations"))
 
     def _configured(self, *names: str) -> dict[str, Any]:
-        own = Config().from_disk(DEFAULT_CONFIG)["initialize"]["components"]["edu_segmenter"]
-        return {name: own[name] for name in names if self.trees == "default"}
+        """Give the default model's values of these settings, or none for the paper's design."""
+        configured = Config().from_disk(DEFAULT_CONFIG)["initialize"]["components"]["edu_segmenter"]
+        return {name: configured[name] for name in names if self.syntax_source == "default"}
 
 
 class System:
-    """Each method is a step, and gives its predictions on dev and test."""
+    """Trains and runs one design. Its results are stored in the workspace, so each is made once.
+
+    The methods that return `Predictions` give them for dev and test.
+    """
 
     def __init__(self, workspace: Workspace, design: Design) -> None:
         self._workspace, self._design = workspace, design
 
     @cached_property
-    def splits(self) -> dict[str, Split]:
-        return {split: parsed(self._workspace, self._design.trees, split) for split in SPLITS}
+    def splits(self) -> dict[str, CorpusSplit]:
+        return {
+            split: parsed_split(self._workspace, self._design.syntax_source, split)
+            for split in SPLITS
+        }
 
     @cached_property
     def featuriser(self) -> Featuriser:
@@ -82,16 +91,21 @@ class System:
         return TrainingSet(self.splits["train"].sentences, self.featuriser)
 
     def step(self, name: str, make: Callable[[], Any]) -> Any:
+        """Give this design's stored result of a step, and call `make` if there is none yet."""
         return self._workspace.step(f"{self._design}/{name}", make)
 
     def one_pass(self) -> Predictions:
         return self.step("one-pass", lambda: self._run(None))
 
     def two_passes(self, source: str = "in-sample") -> Predictions:
+        """Predict with both passes. `source` says which first-pass labels pass 2 trains on."""
         return self.step(f"two-passes-{source}", lambda: self._run(self._second(source)))
 
     def three_passes(self) -> Predictions:
-        """Pass 3 is to pass 2 as pass 2 is to pass 1, and both train out of fold."""
+        """Predict with a third pass, which builds on pass 2 as pass 2 does on pass 1.
+
+        Both later passes train on out-of-fold labels.
+        """
 
         def run() -> Predictions:
             best = [candidates[0][0] for candidates in self.candidates()["train"]]
@@ -101,18 +115,27 @@ class System:
         return self.step("three-passes", run)
 
     def without_global_context(self, source: str) -> Predictions:
-        """A neighbour's global features show pass 1's decision here. This pass 2 lacks them."""
+        """Predict with a pass 2 that lacks the neighbouring positions' global features.
+
+        Those features give away what pass 1 decided at the position itself.
+        """
         return self.step(
-            f"no-context-{source}", lambda: self._rerun(self._blinkered(source), self.one_pass())
+            f"no-context-{source}",
+            lambda: self._rerun(self._second_without_context(source), self.one_pass()),
         )
 
     def given_gold_neighbours(self) -> Predictions:
-        """That pass 2, told the true boundaries elsewhere: the most that global features know."""
+        """Predict as `without_global_context` does, but from the gold boundaries elsewhere.
+
+        This shows the most that the global features could add.
+        """
         gold = {split: self.splits[split].gold() for split in HELD_OUT}
-        return self.step("gold-neighbours", lambda: self._rerun(self._blinkered("gold"), gold))
+        return self.step(
+            "gold-neighbours", lambda: self._rerun(self._second_without_context("gold"), gold)
+        )
 
     def initial(self, source: str) -> list[Labels]:
-        """The first-pass boundaries that pass 2 trains on."""
+        """Give the first-pass labels that pass 2 trains on: in-sample, out-of-fold or gold."""
         if source == "gold":
             return self.splits["train"].gold()
 
@@ -123,7 +146,7 @@ class System:
         return self.step(f"initial-{source}", label)
 
     def candidates(self) -> dict[str, list[list[tuple[Labels, float]]]]:
-        """Each sentence's best segmentations after pass 2. Those of train are out of fold."""
+        """Give each sentence's best segmentations after pass 2. Those of train are out of fold."""
 
         def make() -> dict[str, Any]:
             initial = self.initial("out-of-fold")
@@ -137,7 +160,10 @@ class System:
                 _chain(folds[i % FOLDS], self._data.vectors(initial, i))
                 for i in range(len(initial))
             )
-            return {split: [c.nbest(CANDIDATES) for c in own] for split, own in chains.items()}
+            return {
+                split: [c.nbest(CANDIDATES) for c in split_chains]
+                for split, split_chains in chains.items()
+            }
 
         return self.step("candidates", make)
 
@@ -147,10 +173,10 @@ class System:
     def _second(self, source: str) -> Any:
         return self._fit(f"pass2-{source}", lambda: self._data.examples(self.initial(source)))
 
-    def _blinkered(self, source: str) -> Crf:
+    def _second_without_context(self, source: str) -> Crf:
         def examples() -> Iterable[Example]:
             for vectors, gold in self._data.examples(self.initial(source)):
-                yield [{n: v for n, v in own.items() if _is_kept(n)} for own in vectors], gold
+                yield [{n: v for n, v in vector.items() if _is_kept(n)} for vector in vectors], gold
 
         return self._fit(f"pass2-no-context-{source}", examples)
 
@@ -161,6 +187,7 @@ class System:
         ]
 
     def _fit(self, name: str, examples: Callable[[], Iterable[Example]]) -> Any:
+        """Give the stored CRF or classifier of this name, and train it if there is none yet."""
         learner, path = self._design.learner, f"{self._design}/{name}"
         if learner != "CRF":
             return Classifier(**self.step(name, lambda: fit_classifier(learner, examples())))
@@ -178,6 +205,7 @@ class System:
         }
 
     def _rerun(self, crf: Crf, initial: Predictions) -> Predictions:
+        """Run one more pass with `crf`, whose global features come from the labels `initial`."""
         return {
             split: [
                 crf.label(self.featuriser(example.sentence).second_pass(labels), {}).is_boundary

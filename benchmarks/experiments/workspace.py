@@ -1,4 +1,4 @@
-"""The corpus of a run, and the finished steps that let it resume."""
+"""The corpus of a run of the experiments, and the stored results that let the run resume."""
 
 import json
 import sys
@@ -25,6 +25,8 @@ _DEV_STRIDE = 10
 
 @dataclass(frozen=True)
 class Workspace:
+    """The paths of a run's corpus and output, and the discourse parser to use."""
+
     train: Path
     dev: Path | None
     test: Path
@@ -32,6 +34,7 @@ class Workspace:
     rst_model: str = "default"
 
     def documents(self, split: str) -> list[Document]:
+        """Read the documents of "train", "dev" or "test"."""
         path = getattr(self, split) or self.train
         documents = [document for document in read(path) if document.text.strip()]
         if self.dev is None and split != "test":
@@ -43,14 +46,14 @@ class Workspace:
 
     @cached_property
     def steps(self) -> Path:
-        """Another corpus, encoder or version gets another folder, and so starts afresh."""
+        """The folder of finished steps. Another corpus, encoder or version gets another folder."""
         corpus = [path for path in (self.train, self.dev, self.test) if path]
         encoders = sorted(SHIPPED.glob("encoders/*/manifest.json"))
         inputs = file_hash(*corpus, *encoders, DEFAULT_CONFIG)
         return self.output / f"steps-{fingerprint([inputs, version('spacy-edu')])}"
 
     def stored(self, name: str, make: Callable[[], bytes]) -> bytes:
-        """The step's result, which is made only if no earlier run has finished it."""
+        """Give a step's stored bytes. `make` is called only if no earlier run finished the step."""
         path = self.steps / name
         if not path.is_file():
             started = time.monotonic()
@@ -59,4 +62,5 @@ class Workspace:
         return path.read_bytes()
 
     def step(self, name: str, make: Callable[[], Any]) -> Any:
+        """Give a step's stored result, for a result that can be written as JSON."""
         return json.loads(self.stored(f"{name}.json", lambda: json.dumps(make()).encode()))

@@ -1,3 +1,5 @@
+"""Runs every speed measurement, and writes the results as JSON and as Markdown."""
+
 import argparse
 import json
 import platform
@@ -63,9 +65,9 @@ def main() -> None:
         for name, arguments in REPEATED.items():
             runs[name].append(measured(args.corpus, *arguments))
         results |= {name: measured(args.corpus, *arguments) for name, arguments in others.items()}
-    for name, own in runs.items():
-        own.sort(key=lambda run: run["speed"])
-        results[name] = own[len(own) // 2] | {"each": [run["speed"] for run in own]}
+    for name, repeats in runs.items():
+        repeats.sort(key=lambda run: run["speed"])
+        results[name] = repeats[len(repeats) // 2] | {"each": [run["speed"] for run in repeats]}
     results["start-up"] = start_up()
     write_atomically(args.output / "speed.json", f"{json.dumps(results, indent=2)}\n".encode())
     write_atomically(args.output / "speed.md", results_page(results).encode())
@@ -73,6 +75,7 @@ def main() -> None:
 
 
 def _processor() -> str:
+    """Name the processor, and its widest vector instructions."""
     info = Path("/proc/cpuinfo")
     text = info.read_text() if info.is_file() else ""
     name = re.search(r"model name\s*: (.*)", text)

@@ -1,4 +1,4 @@
-"""Measurements of our own models. Each runs in a process of its own, and gives plain figures."""
+"""Measurements of our models. Each function runs in a new process, and returns its figures."""
 
 import re
 import statistics
@@ -26,6 +26,7 @@ ROUNDS = 3
 
 
 def sentences_of(document: Document) -> list[list[tuple[int, int]]]:
+    """Group the offsets of a document's tokens by sentence."""
     starts, sentences = set(document.sentence_starts or ()), []
     for token in document.tokens_or_words():
         if not sentences or token[0] in starts:
@@ -49,6 +50,7 @@ def _pipeline(model: str = "default") -> tuple[Language, Any]:
 
 
 def model(documents: Sequence[Document], name: str) -> Figures:
+    """Measure a shipped model's speed and raw-text F1."""
     nlp, _ = _pipeline(name)
     docs: list[Doc] = []
     elapsed = seconds(lambda: docs.extend(nlp.pipe(document.text for document in documents)))
@@ -59,6 +61,7 @@ def model(documents: Sequence[Document], name: str) -> Figures:
 
 
 def with_trees(documents: Sequence[Document]) -> Figures:
+    """Measure the speed of the default segmenter followed by the discourse parser."""
     nlp, _ = _pipeline()
     nlp.add_pipe("rst_parser")(nlp("The first call loads the parser."))
     elapsed = seconds(lambda: list(nlp.pipe(document.text for document in documents)))
@@ -66,25 +69,28 @@ def with_trees(documents: Sequence[Document]) -> Figures:
 
 
 def in_float32(documents: Sequence[Document], name: str) -> Figures:
-    """The same model with torch for the encoder: what the fast path's F1 is held to."""
+    """Measure a model's F1 with its encoder on torch in float32, to show what int8 costs."""
     nlp, runtime = _pipeline(name)
     runtime.use(replace(runtime.model, method=replace(runtime.model.method, backend="torch")))
     return {"f1": raw_text_f1(documents, (document_of(nlp(d.text)) for d in documents))}
 
 
 def encoder_alone(documents: Sequence[Document]) -> Figures:
-    """The very windows that the pipeline reads, overlaps included."""
+    """Time the encoder alone on the windows that the pipeline reads, overlaps included."""
     nlp, runtime = _pipeline()
-    reader = runtime.engine().analyser.reader
+    reader = runtime.finder().analyser.reader
     with patch.object(reader, "read", wraps=reader.read) as read:
         for document in documents:
             nlp(document.text)
     windows = [call.args[0] for call in read.call_args_list]
-    elapsed = seconds(lambda: list(in_threads(lambda own: len(reader.read(own)), [windows], len)))
+    elapsed = seconds(
+        lambda: list(in_threads(lambda window: len(reader.read(window)), [windows], len))
+    )
     return {"speed": word_count(documents) / elapsed}
 
 
 def short_texts(documents: Sequence[Document]) -> Figures:
+    """Measure the speed on texts of one sentence each."""
     nlp, _ = _pipeline()
     sentences = [(d.text[s[0][0] : s[-1][1]], len(s)) for d in documents for s in sentences_of(d)]
     count = min(SHORT_TEXTS, 10 * len(sentences))
@@ -93,7 +99,10 @@ def short_texts(documents: Sequence[Document]) -> Figures:
 
 
 def stream(documents: Sequence[Document]) -> Figures:
-    """The corpus ten times. Each copy spells its long words anew, so the vocabulary grows."""
+    """Measure time and memory over ten copies of the corpus.
+
+    Each copy spells its long words differently, so that the vocabulary keeps growing.
+    """
     nlp, _ = _pipeline()
     times, megabytes = [], []
     for letter in "abcdefghij":
@@ -104,7 +113,7 @@ def stream(documents: Sequence[Document]) -> Figures:
 
 
 def one_document(documents: Sequence[Document]) -> Figures:
-    """spaCy's longest text, and a tenth of it."""
+    """Compare the time for the longest text that spaCy allows with that for a tenth of it."""
     nlp, _ = _pipeline()
     text = ("\n\n".join(document.text for document in documents) * 10)[: nlp.max_length]
     tenth = len(text) // 10

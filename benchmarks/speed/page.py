@@ -24,12 +24,12 @@ def results_page(results: dict[str, Any]) -> str:
     rows = (
         [
             title,
-            round(own["speed"]),
-            round(own["memory"]),
-            f"{own['f1']:.2f}" if "f1" in own else "",
+            round(figures["speed"]),
+            round(figures["memory"]),
+            f"{figures['f1']:.2f}" if "f1" in figures else "",
         ]
         for name, title in _SYSTEMS.items()
-        if (own := results.get(name))
+        if (figures := results.get(name))
     )
     share = results["default"]["speed"] / results["encoder"]["speed"]
     start, (_, *memory) = results["start-up"], results["stream"]["memory after each"]
@@ -47,6 +47,8 @@ def results_page(results: dict[str, Any]) -> str:
 
 
 def _ratios(results: dict[str, Any]) -> list[list[str]]:
+    """Give the rows of the table of ratios. A ratio to a system that was not run is left out."""
+
     def against(ours: str, theirs: str) -> float | None:
         return results[ours]["speed"] / results[theirs]["speed"] if theirs in results else None
 

@@ -1,4 +1,4 @@
-"""The systems that we compare with."""
+"""Measurements of the other systems that we compare ours with."""
 
 import json
 import subprocess
@@ -13,7 +13,7 @@ from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokeni
 
 from spacy_edu import Document
 from spacy_edu.models.catalogue import load_encoder
-from spacy_edu.syntax.outside import ExportedParser
+from spacy_edu.syntax.benepar_models import ExportedBeneparParser
 
 from ..timing import seconds, word_count
 from .ours import Figures, sentences_of
@@ -41,7 +41,7 @@ _BENEPAR_EN3 = {
 
 
 def classifier(documents: Sequence[Document], name: str = ROBERTA) -> Figures:
-    """Its head is untrained."""
+    """Time a token classifier in float32. Its head is untrained, as only the speed matters."""
     network = AutoModelForTokenClassification.from_pretrained(name, dtype=torch.float32)
     return _classified(documents, network.eval(), AutoTokenizer.from_pretrained(name))
 
@@ -51,14 +51,14 @@ def multilingual_classifier(documents: Sequence[Document]) -> Figures:
 
 
 def sat(documents: Sequence[Document]) -> Figures:
-    """The shape of wtpsplit's sat-1l, untrained: one layer of XLM-RoBERTa."""
+    """Time an untrained network in the shape of wtpsplit's sat-1l: one layer of XLM-RoBERTa."""
     config = AutoConfig.from_pretrained(XLM_ROBERTA, num_hidden_layers=1)
     network = AutoModelForTokenClassification.from_config(config)
     return _classified(documents, network.eval(), AutoTokenizer.from_pretrained(XLM_ROBERTA))
 
 
 def _classified(documents: Sequence[Document], network: torch.nn.Module, tokenizer: Any) -> Figures:
-    """Paragraphs in windows without overlap, sorted by length."""
+    """Time a classifier on the paragraphs, in windows without overlap that are sorted by length."""
 
     @torch.inference_mode()
     def run(texts: list[str]) -> None:
@@ -79,7 +79,7 @@ def _classified(documents: Sequence[Document], network: torch.nn.Module, tokeniz
 
 
 def benepar(documents: Sequence[Document]) -> Figures:
-    """Its own `parse`, as its spaCy pipe calls it, given words and sentences for nothing."""
+    """Time benepar's `parse`, as its spaCy pipe calls it. It is given gold words and sentences."""
     settings = load_encoder("compact").settings
     config = AutoConfig.from_pretrained(T5)
     config.benepar = {
@@ -91,24 +91,28 @@ def benepar(documents: Sequence[Document]) -> Figures:
     with tempfile.TemporaryDirectory() as folder:
         config.save_pretrained(folder)
         AutoTokenizer.from_pretrained(T5).save_pretrained(folder)
-        parser = ExportedParser(Path(folder)).eval()
+        syntax_parser = ExportedBeneparParser(Path(folder)).eval()
 
     def parse(document: Document) -> None:
         sentences = [
-            [document.text[slice(*word)] for word in own] for own in sentences_of(document)
+            [document.text[slice(*word)] for word in sentence]
+            for sentence in sentences_of(document)
         ]
         examples = [
             SimpleNamespace(words=words, space_after=[True] * len(words), tree=None)
             for words in sentences
         ]
-        parser.parse(examples, return_compressed=True, subbatch_max_tokens=500)
+        syntax_parser.parse(examples, return_compressed=True, subbatch_max_tokens=500)
 
     parse(Document("", "The first call warms it up ."))
     return {"speed": word_count(documents) / seconds(lambda: list(map(parse, documents)))}
 
 
 def authors(documents: Sequence[Document], python: str) -> Figures:
-    """It pins its own dependencies, so it runs in another environment."""
+    """Time the segmenter of the paper's authors.
+
+    It pins its dependencies, so it runs in another environment, whose interpreter is `python`.
+    """
     chosen = documents[:: max(1, len(documents) // AUTHORS_DOCUMENTS)][:AUTHORS_DOCUMENTS]
     with tempfile.TemporaryDirectory() as folder:
         for number, document in enumerate(chosen):

@@ -31,14 +31,14 @@ print((time.perf_counter() - start) / (time.perf_counter() - ours))
 
 
 def use_two_cores() -> None:
-    """Child processes inherit both limits."""
+    """Limit this process and its children to two threads, on two cores."""
     os.environ["OMP_NUM_THREADS"] = str(THREADS)
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:THREADS])
 
 
 def measured(corpus: str, *arguments: str) -> dict[str, Any]:
-    """The measurement's figures, and the peak memory in MB of its process and their children."""
+    """Run one measurement in a new process, and give its figures and its peak memory in MB."""
     print("Measuring", *arguments[:2], file=sys.stderr, flush=True)
     command = [sys.executable, "-m", "benchmarks.speed.measure", corpus, *arguments]
     peak = of_children = 0
@@ -53,12 +53,12 @@ def measured(corpus: str, *arguments: str) -> dict[str, Any]:
             raise EduError(f"The measurement {arguments[0]} failed. Its error is above.")
         output.seek(0)
         figures = json.loads(output.readlines()[-1])
-    # The authors' system is the children; the process that feeds it is not counted.
+    # The authors' system runs in the child processes, so only their memory counts for it.
     return figures | {"memory": (of_children if arguments[0] == "peers.authors" else peak) / 1e6}
 
 
 def start_up() -> dict[str, float]:
-    """Medians, of runs that take turns."""
+    """Time the imports, the first EDU and `spacy.blank`, as medians of runs that take turns."""
     runs = [
         (_run("import spacy, torch")[0], _run(FIRST_EDU)[0], float(_run(_BLANK)[1]))
         for _ in range(_STARTS)

@@ -23,6 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    """Print the text's EDUs, and the main features at each boundary and each near miss."""
     standard_output()
     text = args.text
     if text == "-":

@@ -39,6 +39,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    """Train a model, print its held-out scores, and save it.
+
+    If documents were held out from the corpus for scoring, the saved model is trained again on all.
+    """
     training, held_out, documents = training_corpus(args)
     nlp = _untrained(args)
     if held_out and nlp.config["initialize"]["components"]["edu_segmenter"]["adapt"]:
@@ -55,7 +59,7 @@ def run(args: Namespace) -> None:
 
 
 def _untrained(args: Namespace) -> Language:
-    """A pipeline from a config, as `spacy train` builds it."""
+    """Build a pipeline that is ready for training, from a config as `spacy train` does."""
     settings = Settings(args.base, options.parser_setting(args), guidelines=args.guidelines)
     base = base_choice(settings, args.lang or ANY_LANGUAGE).load()
     language = blank_pipeline(args.lang or base.language, splits=False).lang or ANY_LANGUAGE
@@ -68,7 +72,9 @@ def _untrained(args: Namespace) -> Language:
     }
     features = base.segmenter.featuriser.settings
     if features.feature_set == WORDS and settings.parser not in ("auto", "builtin"):
-        features = FeatureSettings()  # those that read the trees
+        features = (
+            FeatureSettings()
+        )  # with a source of constituency trees, use features that read them
     fit = {"adapt": base.language in (language, ANY_LANGUAGE), **asdict(features)}
     tokenizer = tokenizer_config(base.method.splits_glued_words)
     config = {

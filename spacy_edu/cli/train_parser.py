@@ -1,4 +1,4 @@
-"""Fit the discourse parser to your own trees, with their own relations."""
+"""Train the discourse parser on your own RST trees, with the relations that they use."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -21,7 +21,7 @@ EXAMPLES = """
   spacy-edu train-parser corrected/ --output my_parser
   spacy-edu train-parser train/ --dev dev/ --epochs 12 --output my_parser
 """
-# An adapter's rate is higher than that of whole layers.
+# The learning rate, by whether the encoder trains adapters (True) or its whole layers (False).
 _RATES = {True: 0.0004, False: 0.0001}
 
 
@@ -34,6 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    """Train a discourse parser, print its held-out scores before and after, and save it."""
     if not 0 < args.epochs <= 1000:
         raise EduError(f"--epochs must lie above 0 and be at most 1000, got {args.epochs:g}.")
     require_torch("train-parser")
@@ -62,6 +63,7 @@ def run(args: Namespace) -> None:
 
 
 def _with_trees(documents: Sequence[Document]) -> list[Document]:
+    """Keep the documents that have a discourse tree, and warn of the others."""
     bare = [document.place for document in documents if not document.rst_tree]
     if len(bare) == len(documents):
         raise EduError(

@@ -10,14 +10,21 @@ Item = TypeVar("Item")
 def batches(
     items: Iterable[Item], size_of: Callable[[Item], int], *, full_size: int, most_items: int
 ) -> Iterator[list[Item]]:
-    """The items in order, in lists. If reading fails, those before the fault come out first."""
+    """Group the items into lists, in order.
+
+    A batch ends once its items' sizes add up to `full_size`, or it has `most_items`. If reading an
+    item fails, the items before it come out first, and then the error is raised.
+    """
     return map(list, lazy_batches(items, size_of, full_size=full_size, most_items=most_items))
 
 
 def lazy_batches(
     items: Iterable[Item], size_of: Callable[[Item], int], *, full_size: int, most_items: int
 ) -> Iterator[Iterator[Item]]:
-    """The same, but each batch reads its items as they are taken. Take them all."""
+    """Group the items as `batches` does, but read each item only when it is taken.
+
+    The caller must use up each batch before asking for the next.
+    """
     remaining, faults = iter(items), []
 
     def batch(first: Item) -> Iterator[Item]:

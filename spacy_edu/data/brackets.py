@@ -1,4 +1,4 @@
-"""Trees in the Penn Treebank's bracket notation."""
+"""Reading and writing constituency trees in the Penn Treebank's bracket notation."""
 
 import re
 from collections import Counter, defaultdict
@@ -11,11 +11,12 @@ from .syntax_tree import SyntaxTree
 _PARTS = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|\(\s*([^\s()]*)|\)|[^\s()]+")
 _ESCAPES = re.compile("|".join(ESCAPED_BRACKETS))
 _TRACE = "-NONE-"
-# Each word's features take time in the depth of its tree. Real trees stay under 100.
+# The time for each word's features grows with the tree's depth. Real trees stay under 100 levels.
 DEEPEST_TREE = 1000
 
 
 def write_brackets(words: Sequence[str], tree: SyntaxTree) -> str:
+    """Write a sentence's tree on one line, as in (S (NP (PRP We)) (VP (VBD left)))."""
     opening: dict[int, list[str]] = defaultdict(list)
     for phrase in tree.phrases:
         opening[phrase.start].append(f"({phrase.label} ")
@@ -31,7 +32,10 @@ def _escaped(word: str) -> str:
 
 
 def read_brackets(text: str, source: str) -> Iterator[tuple[list[str], SyntaxTree]]:
-    """The words and the normalised tree of each sentence. `source` names the text in errors."""
+    """Yield the words and the normalised tree of each sentence.
+
+    `source` names the text in error messages. Traces are dropped.
+    """
     words: list[str] = []
     tags: list[str] = []
     phrases: list[tuple[int, int, str]] = []

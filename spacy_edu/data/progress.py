@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 
 def progress(items: Iterable[Any] | None, title: str, **options: Any) -> Any:
-    """A bar on standard error, once the work has gone on long enough to wonder about."""
+    """Wrap the items in a progress bar on standard error. It appears after two seconds of work."""
     if not (sys.stderr and sys.stderr.isatty()):  # a log would fill with its updates
         options["disable"] = True
     return tqdm(items, title, **{"delay": 2, "mininterval": 1, **options})

@@ -1,4 +1,4 @@
-"""One spelling for the typographic variants of a word, so that they cannot move a boundary."""
+"""Gives a word's typographic variants one spelling, so that they cannot move a boundary."""
 
 import re
 import unicodedata
@@ -20,7 +20,7 @@ Pairs = tuple[tuple[str, str], ...]
 
 @dataclass(frozen=True)
 class Spelling:
-    """The rules, in the order in which they apply. A model stores its own."""
+    """The rules that normalise a word, in the order in which they apply. Each model stores them."""
 
     whole_words: Pairs = tuple(ESCAPED_BRACKETS.items())
     longest_word: int = 60  # far longer than any real word; bounds the cost of an endless one
@@ -35,14 +35,14 @@ class Spelling:
         self._normalised("'")  # rules that cannot be applied should fail when they are read
 
     def __call__(self, word: str) -> str:
-        """The word with straight quotes, one kind of dash and no invisible characters."""
+        """Give the word with straight quotes, one kind of dash and no invisible characters."""
         if word.isascii() and word.isalnum():
             return word[: self.longest_word]
         return _remembered(self, word) if len(word) < self.longest_word else self._normalised(word)
 
     def _normalised(self, word: str) -> str:
         word = dict(self.whole_words).get(word, word)[: self.longest_word]
-        plain = {ord(mark): own for marks, own in self.marks for mark in marks}
+        plain = {ord(mark): plain_mark for marks, plain_mark in self.marks for mark in marks}
         word = unicodedata.normalize(self.normal_form, word.translate(plain))
         word = "".join(c for c in word if unicodedata.category(c) not in self.unseen_categories)
         for pattern, replacement in self.runs:
@@ -54,5 +54,5 @@ _remembered = lru_cache(maxsize=4096)(Spelling._normalised)
 
 
 def without_lone_surrogates(text: str) -> str:
-    """Replace each half of a surrogate pair, which JSON can spell and spaCy cannot store."""
+    """Replace each lone half of a surrogate pair. JSON can hold these, but spaCy cannot."""
     return _LONE_SURROGATE.sub("\ufffd", text)

@@ -1,4 +1,4 @@
-"""Constituency trees as plain data, normalised one way whatever their source."""
+"""Constituency trees as plain data. Trees from every source are normalised in the same way."""
 
 import re
 from bisect import bisect_left
@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-# Parsers disagree on whether to draw these, so one CRF can only serve them all without.
+# Phrases with these labels are removed, and their children kept. Constituency parsers disagree on
+# whether to make them, and one CRF has to work with every parser.
 SPLICED_LABELS = frozenset({"", "ROOT", "TOP", "VROOT", "S1", "NML"})
 UNKNOWN_ROOT, UNKNOWN_TAG = "X", "UNK"
 
@@ -22,7 +23,7 @@ class Constituent(NamedTuple):
 
 @dataclass(frozen=True)
 class SyntaxTree:
-    """One tag a word, and the phrases in pre-order. The first phrase spans every word."""
+    """A tag for each word, and the phrases in pre-order. The first phrase spans every word."""
 
     tags: tuple[str, ...]
     phrases: tuple[Constituent, ...]
@@ -31,7 +32,10 @@ class SyntaxTree:
     def normalised(
         cls, tags: Iterable[str], phrases: Iterable[tuple[int, int, str]]
     ) -> "SyntaxTree":
-        """Build a tree from nested phrases, given outermost first where they share a span."""
+        """Build a tree from nested phrases. Of phrases with equal spans, give the outermost first.
+
+        Labels lose their function tags, and a root is added if no phrase spans every word.
+        """
         tags = tuple(tags)
         bare = (Constituent(start, end, _bare_label(label)) for start, end, label in phrases)
         kept = [p for p in bare if p.start < p.end and p.label not in SPLICED_LABELS]
@@ -54,7 +58,10 @@ class SyntaxTree:
         return cls.normalised(tags, phrases)
 
     def select(self, words: Sequence[int]) -> "SyntaxTree":
-        """The tree over the given word indices, in order. A repeated index splits its word."""
+        """Give the tree over just these words, whose indices must be in order.
+
+        An index that is repeated stands for a word that was split in several.
+        """
         phrases = [
             (bisect_left(words, start), bisect_left(words, end), label)
             for start, end, label in self.phrases
@@ -62,7 +69,7 @@ class SyntaxTree:
         return SyntaxTree.normalised((self.tags[i] for i in words), phrases)
 
     def part(self, start: int, end: int) -> "SyntaxTree":
-        """The tree of the phrases that lie wholly within these words."""
+        """Give the tree of the phrases that lie wholly between the words `start` and `end`."""
         first, last = (bisect_left(self.phrases, (edge,)) for edge in (start, end))
         phrases = [(p.start - start, p.end - start, p.label) for p in self.phrases[first:last]]
         inside = [phrase for phrase in phrases if phrase[1] <= end - start]

@@ -1,1 +1,5 @@
-"""From words to vectors and head scores, on ONNX Runtime or torch."""
+"""The encoder: a transformer that turns words into vectors, and the heads that score them.
+
+It runs on ONNX Runtime or on torch. docs/method.md explains what it computes, and docs/internals.md
+how it is made fast.
+"""

@@ -1,4 +1,7 @@
-"""The two back ends that run an encoder. Each is imported on use, as that takes a while."""
+"""Loading an encoder on one of the two back ends, ONNX Runtime or torch.
+
+Each library is imported only when it is used, as importing it takes a while.
+"""
 
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -18,13 +21,17 @@ BACKENDS = ONNX, TORCH = "onnx", "torch"
 
 
 def backend_for(encoder: Encoder, wanted: str, device: str) -> str:
-    """The wanted back end, or torch for a GPU or an architecture that our graphs do not cover."""
+    """Give the wanted back end, or torch where ONNX Runtime cannot serve.
+
+    It cannot on a GPU, or for an architecture that our ONNX graphs do not cover.
+    """
     return wanted if device == CPU and covers(encoder.settings["config"]) else TORCH
 
 
-# Pipelines in one process share these, and nothing changes them once they are loaded.
+# Pipelines in one process share a loaded encoder, which is safe as nothing changes it.
 @lru_cache(maxsize=2)
 def load_onnx_reader(encoder: Encoder, encoder_path: str | None) -> Reader:
+    """Build an encoder on ONNX Runtime."""
     from .onnx_reader import GRAPH_ERRORS, OnnxReader
 
     weights = EncoderWeights(encoder, encoder_path)
@@ -36,6 +43,7 @@ def load_onnx_reader(encoder: Encoder, encoder_path: str | None) -> Reader:
 
 @lru_cache(maxsize=2)
 def load_network(encoder: Encoder, encoder_path: str | None, device: str = CPU) -> "WindowNetwork":
+    """Build an encoder on torch."""
     require_torch('Running on torch, as the "paper" model and a GPU do,')
     from .network import WindowNetwork
 
@@ -48,7 +56,10 @@ def load_network(encoder: Encoder, encoder_path: str | None, device: str = CPU) 
 
 
 def _check_fit(reader: Reader) -> None:
-    """Read the largest window, so that a misfit shows now and not in the middle of a corpus."""
+    """Check that an encoder's settings fit its weights, by reading the largest window.
+
+    A mismatch then shows at loading, and not in the middle of a corpus.
+    """
     tokenizer = reader.tokenizer
     reading = reader.read([[tokenizer.last_id] * min(max(tokenizer.rules.window_sizes), 10_000)])
     labels = reader.label_scores(reading.fenceposts).shape[1] if reader.labels else 0

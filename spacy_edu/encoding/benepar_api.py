@@ -1,4 +1,4 @@
-"""The parts of benepar that we use, imported without harm to the user's process."""
+"""Imports the parts of benepar that we use, and undoes the import's side effects on spaCy."""
 
 import warnings
 from collections.abc import Iterator
@@ -18,21 +18,26 @@ _EXTENSIONS: list[tuple[Any, str]] = [
 ]
 
 
-def _of_own_span(name: str, token: Token) -> Any:
+def _token_extension(name: str, token: Token) -> Any:
+    """Get benepar's extension of a token, from the span that holds just that token."""
     return token.doc[token.i : token.i + 1]._.get(name)
 
 
 @contextmanager
 def _harmless_extensions() -> Iterator[None]:
-    """Importing benepar sets extensions. It fails on a name that the user has taken, and its
-    lambdas break `n_process` wherever workers are spawned, as on Windows and macOS."""
+    """Repair the spaCy extensions that importing benepar sets.
+
+    The import fails if the user already has an extension of the same name, so those are removed and
+    put back. benepar's getters are lambdas, which break `n_process` wherever workers are spawned,
+    as on Windows and macOS. They are replaced by functions that can be pickled.
+    """
     taken = [
         (o, name, o.remove_extension(name)) for o, name in _EXTENSIONS if o.has_extension(name)
     ]
     try:
         yield
         for name in _TOKEN_EXTENSIONS:
-            Token.set_extension(name, getter=partial(_of_own_span, name), force=True)
+            Token.set_extension(name, getter=partial(_token_extension, name), force=True)
     finally:
         for owner, name, (default, method, getter, setter) in taken:
             parts = {"method": method, "getter": getter, "setter": setter}

@@ -1,4 +1,4 @@
-"""An encoder's files. Its network is built from them only on first use."""
+"""An encoder as it is stored: its files and settings. `backends.py` builds its network."""
 
 import hashlib
 import json
@@ -15,7 +15,7 @@ ENCODER_FILES = SETTINGS, WEIGHTS, TOKENIZER = (
     "encoder.safetensors",
     "tokenizer.json",
 )
-# What is kept of a pretrained encoder's config. Other keys could make transformers fetch code.
+# The keys that we keep of a pretrained encoder's config. Others could make transformers fetch code.
 ARCHITECTURE = {
     "model_type": str,
     "vocab_size": int,
@@ -36,13 +36,18 @@ _FROM_THE_RECIPE = {
 
 
 def fingerprint(words: Sequence[str]) -> str:
-    """A hash that identifies a document however it is tokenised."""
+    """Give a hash that identifies a document, however the document is tokenised."""
     characters = "".join("".join(words).split())
     return hashlib.sha256(characters.encode(errors="replace")).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
 class Encoder:
+    """An encoder's files and checked settings.
+
+    Two encoders with equal files and rules are equal.
+    """
+
     sha256: str
     rules: ReadingRules
     stored: ModelFiles = field(compare=False, repr=False)
@@ -50,10 +55,11 @@ class Encoder:
 
     @classmethod
     def from_files(cls, stored: ModelFiles) -> "Encoder":
-        own = {}
+        """Take an encoder's files from among a model's, and check its settings."""
+        files = {}
         for name in ENCODER_FILES:
             with stored.reading(name) as data:
-                own[name] = data
+                files[name] = data
         settings = stored.json(
             SETTINGS, base=dict | None, config=dict, tags=list, labels=list, learnt_documents=list
         )
@@ -66,27 +72,32 @@ class Encoder:
             names = (name for key in lists for name in settings[key])
             if not all(isinstance(name, str) for name in names):
                 raise TypeError("its tags, labels, heads and documents must be strings")
-        digest = sha256("".join(map(sha256, own.values())).encode())
-        return cls(digest, ReadingRules.from_files(stored), replace(stored, files=own), settings)
+        digest = sha256("".join(map(sha256, files.values())).encode())
+        return cls(digest, ReadingRules.from_files(stored), replace(stored, files=files), settings)
 
     def to_files(self) -> ModelFiles:
         return ModelFiles({**self.stored.files, **self.rules.to_files()})
 
     @property
     def pretrained(self) -> dict[str, str] | None:
-        """The name and hash of the hub's model, if this encoder is only an adapter on it."""
+        """The name and hash of the hub model that this encoder needs, or None if it needs none.
+
+        An encoder needs one if it stores only adapters, which are small changes to that model's
+        weights.
+        """
         return cast(dict[str, str] | None, self.settings["base"])
 
     @property
     def heads(self) -> list[str]:
-        """The guidelines that it has boundary heads for. An only one is called ""."""
+        """The names of its boundary heads, one for each set of guidelines. A lone head is ""."""
         return cast(list[str], self.settings["heads"])
 
     @property
     def has_chart(self) -> bool:
+        """Whether it can make constituency trees, by scoring each span in benepar's chart."""
         return bool(self.settings["labels"])
 
     @cached_property
     def learnt_documents(self) -> frozenset[str]:
-        """The fingerprints of its training documents, on which its evidence is too good."""
+        """The fingerprints of its training documents. Its scores on these are misleadingly good."""
         return frozenset(self.settings["learnt_documents"])

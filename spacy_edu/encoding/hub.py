@@ -1,4 +1,4 @@
-"""Pretrained encoders from the Hugging Face hub, or from a folder that holds a copy."""
+"""Finding a pretrained encoder's files, on the Hugging Face hub or in a local folder."""
 
 import os
 from pathlib import Path
@@ -7,7 +7,7 @@ from ..errors import EduError
 from ..storage.model_files import file_hash
 
 WEIGHTS_FILE = "model.safetensors"
-# Stored models know these weights by hash, and a repository's main branch can move.
+# Revisions are pinned, as stored models know the weights by hash and a main branch can move.
 _REVISIONS = {
     "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
     "FacebookAI/xlm-roberta-base": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
@@ -16,7 +16,7 @@ _REVISIONS = {
 
 
 def pretrained_file(name: str, filename: str, folder: str | None = None) -> Path:
-    """The file from `folder` if one is given, else from the hub's cache, else downloaded."""
+    """Find a file in `folder` if one is given, and else in the hub's cache, or download it."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache  # slow to import
 
     address, revision = _address(name, filename), _REVISIONS.get(name, "main")
@@ -41,11 +41,11 @@ def pretrained_file(name: str, filename: str, folder: str | None = None) -> Path
 
 
 def checked_weights(name: str, expected_hash: str, folder: str | None) -> Path:
-    """The file with a pretrained encoder's weights, which must have this hash."""
+    """Find a pretrained encoder's weights, and check that they have the expected hash."""
     path = pretrained_file(name, WEIGHTS_FILE, folder)
     if file_hash(path) == expected_hash:
         return path
-    # The cache's file is only a link, and would be made again to the same damaged content.
+    # The cache's path is only a link, so the user must delete the damaged file that it points to.
     fix = f"Delete {os.path.realpath(path)}, and it is downloaded again."
     if folder is not None:
         fix = f"Download {_address(name, WEIGHTS_FILE)} in its place."

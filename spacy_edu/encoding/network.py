@@ -1,4 +1,4 @@
-"""benepar's chart parser, reading windows of several sentences, with two boundary heads."""
+"""The encoder in torch: benepar's constituency parser, with heads for EDU and sentence starts."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -30,9 +30,10 @@ BENEPAR_SETTINGS = {
 
 
 class WindowNetwork(ChartParser):
-    """Encodes each word once; trees, tags and boundaries are all read from those vectors.
+    """Encodes a window of words, and scores phrases, tags and boundaries from the same vectors.
 
-    It is what is trained, the Reader for a GPU, and the reference for the fast one.
+    A window may hold several sentences. This is the network that is trained, the `Reader` on a GPU,
+    and the reference that the ONNX reader is tested against.
     """
 
     def __init__(
@@ -44,7 +45,7 @@ class WindowNetwork(ChartParser):
         heads: Sequence[str] = ("",),
     ) -> None:
         super().__init__(
-            # benepar cannot be built without these two heads.
+            # benepar needs a tagger and a span scorer. Unwanted ones are dropped below.
             tag_vocab={tag: i for i, tag in enumerate(tags or ["X"])},
             label_vocab={label: i for i, label in enumerate(labels or ["", "X"])},
             char_vocab=None,
@@ -69,17 +70,18 @@ class WindowNetwork(ChartParser):
 
     @property
     def device(self) -> torch.device:
-        """benepar asks the chart, which there may not be."""
+        """The device. benepar would ask the span scorer, which this network may have dropped."""
         return self.project_pretrained.weight.device
 
     def drop_syntax(self) -> None:
-        """Keep only the boundary heads."""
+        """Remove the tagger and the span scorer, and keep only the boundary heads."""
         for head in {"f_label", "f_tag"} & self._modules.keys():
             delattr(self, head)
         self.tags, self.labels = [], []
 
     @classmethod
     def from_weights(cls, weights: EncoderWeights) -> "WindowNetwork":
+        """Build the network with a stored encoder's weights, ready to run."""
         # Building the layers draws random numbers, which must not disturb the caller's.
         with torch.random.fork_rng(devices=[]):
             names = weights.tags, weights.labels, weights.heads
@@ -90,7 +92,7 @@ class WindowNetwork(ChartParser):
         return network
 
     def batch(self, windows: Sequence[Sequence[list[int]]]) -> dict[str, torch.Tensor]:
-        """Windows in benepar's batch format, where a word's last piece stands for the word."""
+        """Put windows into benepar's batch format. A word's vector will be its last piece's."""
         marked, padding = list(map(self.tokenizer.marked, windows)), self.tokenizer.padding
         all_ids = [torch.tensor(ids) for ids, _ in marked]
         all_positions = [torch.tensor(positions) for _, positions in marked]
@@ -104,28 +106,33 @@ class WindowNetwork(ChartParser):
         }
 
     def word_vectors(self, windows: Sequence[Sequence[list[int]]]) -> torch.Tensor:
+        """Encode the windows, and project the vectors to the width that the heads read."""
         return self.project_pretrained(self.encoded(windows))
 
     def encoded(self, windows: Sequence[Sequence[list[int]]]) -> torch.Tensor:
-        """For each window, a vector for its start mark, each of its words and its stop mark."""
+        """Give each window's vectors: one for the start mark, each word and the stop mark."""
         batch = {name: part.to(self.device) for name, part in self.batch(windows).items()}
         pieces = self.pretrained_model(batch["input_ids"], attention_mask=batch["attention_mask"])
         rows = torch.arange(len(windows), device=self.device)[:, None]
         return pieces.last_hidden_state[rows, batch["words_from_tokens"].clamp(min=0)]
 
     def boundary_scores(self, vectors: torch.Tensor) -> torch.Tensor:
-        """For each word and head, the log-odds that it opens an EDU, and a sentence."""
+        """Give each word's log-odds of starting an EDU and a sentence, for each head."""
         return self.f_boundary(torch.cat([vectors[..., :-2, :], vectors[..., 1:-1, :]], -1))
 
     def fenceposts(self, vectors: torch.Tensor) -> torch.Tensor:
-        """The span scorer's first layer. It is linear, so it runs once a fencepost, not a span."""
+        """Give a vector for each fencepost, which is a gap before, between or after the words.
+
+        The vectors have been through the span scorer's first layer. That layer is linear, so it can
+        run once for each fencepost instead of once for each span.
+        """
         halves = vectors[..., :-1, : WIDTH // 2], vectors[..., 1:, WIDTH // 2 :]
         return torch.cat(halves, -1) @ self.f_label[0].weight.T
 
     def span_scores(
         self, fenceposts: torch.Tensor, starts: torch.Tensor, ends: torch.Tensor
     ) -> torch.Tensor:
-        """The label scores of the spans between these fenceposts."""
+        """Score each phrase label for the spans that run from the fenceposts `starts` to `ends`."""
         spans = fenceposts.index_select(0, ends) - fenceposts.index_select(0, starts)
         return nn.functional.pad(self.f_label[1:](spans + self.f_label[0].bias), (1, 0))
 

@@ -1,7 +1,7 @@
-"""The few messages of ONNX's protobuf format that our graphs need.
+"""Writes the few messages of ONNX's protobuf format that our graphs need.
 
-The `onnx` package writes the same, but importing it adds a second to every start.
-Field numbers are those of onnx.proto.
+The `onnx` package writes the same bytes, but importing it adds a second to every start. The field
+numbers are those of onnx.proto.
 """
 
 import struct
@@ -19,7 +19,7 @@ Attribute = float | int | list[int]
 def node(
     operator: str, inputs: Sequence[str], output: str, attributes: Mapping[str, Attribute]
 ) -> bytes:
-    """As a field of the graph. The operator's name may start with its domain."""
+    """Encode one operation as a field of the graph. The operator may start with its domain."""
     domain, _, name = operator.rpartition(".")
     fields = [*(_field(1, given) for given in inputs), _field(2, output), _field(4, name)]
     fields += [_field(5, _attribute(*attribute)) for attribute in attributes.items()]
@@ -27,7 +27,7 @@ def node(
 
 
 def constant(name: str, array: np.ndarray) -> bytes:
-    """As a field of the graph."""
+    """Encode a named array as a field of the graph."""
     fields = [_field(1, size) for size in array.shape]
     fields += [_field(2, _ELEMENT_TYPES[array.dtype.name]), _field(8, name)]
     content = array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes()
@@ -37,7 +37,7 @@ def constant(name: str, array: np.ndarray) -> bytes:
 def model(
     graph_fields: Iterable[bytes], inputs: Mapping[str, str], outputs: Sequence[str]
 ) -> bytes:
-    """`inputs` gives each one's dtype. The outputs are float32."""
+    """Encode a whole model. `inputs` gives each input's dtype, and the outputs are float32."""
     fields = [*graph_fields, _field(2, "spacy-edu")]
     fields += [_field(11, _value(*described)) for described in inputs.items()]
     fields += [_field(12, _value(name, "float32")) for name in outputs]

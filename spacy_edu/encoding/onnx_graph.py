@@ -1,6 +1,7 @@
-"""A WindowNetwork's arithmetic as ONNX graphs, with int8 matrix products.
+"""The arithmetic of a `WindowNetwork` as ONNX graphs, with matrix products in int8.
 
-They are written out here because exporting takes transformers, and seconds, at every start.
+The graphs are spelt out here because exporting them from torch would need transformers, and would
+add seconds to every start.
 """
 
 from typing import Any
@@ -16,14 +17,14 @@ _WINDOW_INPUTS = {"pieces": "float32", "words": "int64"}
 
 
 class Graph:
-    """Each method adds nodes, and gives the name of their result."""
+    """An ONNX graph being built. Its methods add operations and return the result's name."""
 
     def __init__(self, encoder: EncoderWeights) -> None:
         self.encoder = encoder
         self.fields: list[bytes] = []
 
     def node(self, operator: str, *inputs: Any, **attributes: onnx_file.Attribute) -> str:
-        """An input is a result's name, or an array."""
+        """Add one operation. Each input is the name of an earlier result, or an array."""
         names = [given if isinstance(given, str) else self._constant(given) for given in inputs]
         output = f"result{len(self.fields)}"
         self.fields.append(onnx_file.node(operator, names, output, attributes))
@@ -35,22 +36,30 @@ class Graph:
         return name
 
     def product(self, rows: str, weight: Floats, bias: Floats | None = None) -> str:
-        """The rows' scale is found anew on each run, which is why a run holds one window."""
-        # AVX2 adds the products of two neighbours in 16 bits. That cannot overflow if, like each
-        # weight, the sum of each such pair is scaled to at most 127.
+        """Add a linear layer in int8.
+
+        The scale of the input is computed from all its rows on each run. So a run holds just one
+        window, or else other texts could change a window's result.
+        """
+        # AVX2 adds the products of two neighbouring weights in 16 bits. To prevent an overflow,
+        # the sum of each such pair of weights is scaled to at most 127, as each weight is.
         pairs = np.add.reduceat(weight, range(0, weight.shape[1], 2), axis=1)
         whole, scales = quantised(weight, np.hstack([weight, pairs]))
         added = [] if bias is None else ["", bias]
         return self.node("com.microsoft.DynamicQuantizeMatMul", rows, whole.T, scales[:, 0], *added)
 
     def product_by_row(self, rows: str, sizes: str, layer: str) -> str:
-        """Each row is scaled by the largest of its `sizes`, so a huge row blurs no other."""
+        """Add a linear layer in int8, with each row first divided by the largest of its `sizes`.
+
+        A row with huge values then costs the other rows no precision.
+        """
         weight, bias = self.parameters(layer)
         largest = self.node("Max", self.node("ReduceMax", sizes, axes=[-1]), np.float32(1))
         scaled = self.product(self.node("Div", rows, largest), weight)
         return self.node("Add", self.node("Mul", scaled, largest), bias)
 
     def exact_product(self, rows: str, weight: Floats, bias: Floats | None = None) -> str:
+        """Add a linear layer in float32."""
         result = self.node("MatMul", rows, weight.T)
         return result if bias is None else self.node("Add", result, bias)
 
@@ -61,16 +70,17 @@ class Graph:
         return self.node("LayerNormalization", rows, *self.parameters(layer), epsilon=epsilon)
 
     def part(self, rows: str, axis: int, start: int, end: int = 2**31) -> str:
+        """Add a slice of `rows` along an axis."""
         return self.node("Slice", rows, *(np.array([n], np.int64) for n in (start, end, axis)))
 
 
 def covers(config: dict[str, Any]) -> bool:
-    """Whether the graph is right for an encoder of this architecture."""
+    """Say whether these graphs are right for an encoder of this architecture."""
     return config["model_type"] in _MODEL_TYPES and config["hidden_act"] == "gelu"
 
 
 def _word_vectors(graph: Graph) -> str:
-    """From the pieces' embeddings, and the piece that stands for each word."""
+    """Add the transformer's layers, and pick out the vector of each word's last piece."""
     config = graph.encoder.config
     pieces = graph.norm("pieces", f"{PRETRAINED}embeddings.LayerNorm", config["layer_norm_eps"])
     for layer in range(config["num_hidden_layers"]):
@@ -79,36 +89,36 @@ def _word_vectors(graph: Graph) -> str:
 
 
 def vector_graph(graph: Graph) -> bytes:
-    """To the words' vectors, with no head."""
+    """Build the graph from a window's pieces to its words' vectors, with no head."""
     output = graph.part(_word_vectors(graph), 0, 1, -1)
     return onnx_file.model(graph.fields, _WINDOW_INPUTS, [output])
 
 
 def window_graph(graph: Graph) -> bytes:
-    """To a Reading."""
+    """Build the graph from a window's pieces to the arrays of a `Reading`."""
     words, weight = _word_vectors(graph), graph.encoder.weight
     projection = weight("project_pretrained.weight")
-    before, own = graph.part(words, 0, 0, -2), graph.part(words, 0, 1, -1)
+    before, current = graph.part(words, 0, 0, -2), graph.part(words, 0, 1, -1)
 
     # The projection and each head's first layer are both linear, so they are one product here.
     def head(name: str, rows: str, first: Floats) -> str:
         hidden = graph.product(rows, first, weight(f"{name}.0.bias"))
         return graph.exact_product(_activated(graph, hidden, name), *graph.parameters(f"{name}.3"))
 
-    pair = [composed(own, projection) for own in np.hsplit(weight("f_boundary.0.weight"), 2)]
-    outputs = [head("f_boundary", graph.node("Concat", before, own, axis=1), np.hstack(pair))]
+    pair = [composed(half, projection) for half in np.hsplit(weight("f_boundary.0.weight"), 2)]
+    outputs = [head("f_boundary", graph.node("Concat", before, current, axis=1), np.hstack(pair))]
     if graph.encoder.labels:
         halves = map(composed, np.hsplit(weight("f_label.0.weight"), 2), np.vsplit(projection, 2))
         sides = graph.node("Concat", graph.part(words, 0, 0, -1), graph.part(words, 0, 1), axis=1)
         outputs += [
-            head("f_tag", own, composed(weight("f_tag.0.weight"), projection)),
+            head("f_tag", current, composed(weight("f_tag.0.weight"), projection)),
             graph.product(sides, np.hstack(list(halves))),
         ]
     return onnx_file.model(graph.fields, _WINDOW_INPUTS, outputs)
 
 
 def span_graph(graph: Graph) -> bytes:
-    """From a sentence's fenceposts, and each span's two, to the spans' label scores."""
+    """Build the graph from a sentence's fenceposts to the label scores of spans between them."""
     starts = graph.node("Sub", "fenceposts", graph.encoder.weight("f_label.0.bias"))
     spans = graph.node(
         "Sub", graph.node("Gather", "fenceposts", "ends"), graph.node("Gather", starts, "starts")
@@ -126,7 +136,7 @@ def _activated(graph: Graph, hidden: str, head: str) -> str:
 
 
 def _layer(graph: Graph, pieces: str, name: str) -> str:
-    """One layer of BERT or RoBERTa."""
+    """Add one layer of BERT or RoBERTa."""
     config = graph.encoder.config
 
     def added_to(rows: str, change: str, block: str) -> str:

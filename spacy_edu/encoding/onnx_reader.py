@@ -1,4 +1,4 @@
-"""The fast path of the encoder: ONNX Runtime, in int8, one window a run."""
+"""Runs the encoder on ONNX Runtime in int8, one window at a time. This is the fast path."""
 
 import os
 from collections.abc import Sequence
@@ -14,14 +14,17 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 import onnxruntime
 from onnxruntime.capi import onnxruntime_pybind11_state as _state
 
-# What it raises for a graph whose parts do not fit together.
+# The errors that ONNX Runtime raises for a graph whose parts do not fit together.
 GRAPH_ERRORS = (_state.Fail, _state.InvalidArgument, _state.InvalidGraph, _state.RuntimeException)
-# The longest chart has 25,000 spans, and would take over 100 MB in each thread.
+# The longest sentence has 25,000 spans. Scoring them all at once would take over 100 MB a thread.
 _SPANS_AT_ONCE = 1024
 
 
 class WindowSession:
-    """Runs a graph on a window. It starts no threads of its own, so it also survives a fork."""
+    """Looks up the embeddings of a window's pieces, and runs an ONNX graph on them.
+
+    It starts no threads, so it keeps working after a fork.
+    """
 
     def __init__(self, encoder: EncoderWeights, graph: bytes) -> None:
         self._tokenizer, self._session = encoder.tokenizer, session_for(graph)
@@ -42,7 +45,7 @@ class WindowSession:
 
 
 class OnnxReader:
-    """A Reader that threads may share."""
+    """A `Reader` on ONNX Runtime. Threads may share it."""
 
     def __init__(self, encoder: EncoderWeights, graph: type[Graph] = Graph) -> None:
         self.tokenizer, self.tags, self.labels = encoder.tokenizer, encoder.tags, encoder.labels
@@ -58,10 +61,11 @@ class OnnxReader:
         starts, ends = span_indices(len(fenceposts) - 1)
         parts = (slice(i, i + _SPANS_AT_ONCE) for i in range(0, len(starts), _SPANS_AT_ONCE))
         inputs = ({"fenceposts": fenceposts, "starts": starts[p], "ends": ends[p]} for p in parts)
-        return np.concatenate([self._spans.run(None, own)[0] for own in inputs])
+        return np.concatenate([self._spans.run(None, spans)[0] for spans in inputs])
 
 
 def session_for(graph: bytes) -> onnxruntime.InferenceSession:
+    """Load a graph, to run on one CPU thread."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # it would keep a plan for every length that it meets

@@ -1,4 +1,4 @@
-"""Words to the encoder's subword pieces."""
+"""Cutting words into the subword pieces that the encoder reads."""
 
 import re
 from collections.abc import Sequence
@@ -13,9 +13,9 @@ _WORDS_REMEMBERED = 20_000
 
 
 def spaced_as_given(definition: str) -> str:
-    """A SentencePiece tokenizer that puts no space of its own before a word.
+    """Change a SentencePiece tokenizer's definition, so that it adds no space before a word.
 
-    Each ideograph is a piece, so Chinese reads the same however it was cut into words.
+    Each ideograph also becomes one piece, so Chinese reads the same however it was cut into words.
     """
     tokenizer = Tokenizer.from_str(definition)
     ideographs = pre_tokenizers.Split(Regex(f"[{UNSPACED}]"), "isolated")
@@ -25,10 +25,10 @@ def spaced_as_given(definition: str) -> str:
 
 
 class PieceTokenizer:
-    """Tokenises each word by itself, and gives every word at least one piece."""
+    """Cuts each word into pieces by itself, and gives every word at least one piece."""
 
     def __init__(self, definition: str, rules: ReadingRules) -> None:
-        """Raises ValueError for a definition that cannot be used."""
+        """Load a tokenizer from its JSON. Raises ValueError if it cannot be used."""
         self.definition, self.rules = definition, rules
         self._attached = re.compile(rules.attached_words, re.IGNORECASE)
         self._tokenizer = Tokenizer.from_buffer(definition.encode())
@@ -52,12 +52,14 @@ class PieceTokenizer:
         return int(known[0])
 
     def __call__(self, words: Sequence[str]) -> list[list[int]]:
+        """Give the ids of each word's pieces."""
         spellings = list(map(self.rules.spelling, words))
         if self.rules.lowers_capitals and "".join(spellings).isupper():
             spellings = [spelling.lower() for spelling in spellings]
         return list(map(self._cached_pieces, spellings))
 
     def _pieces(self, spelling: str) -> list[int]:
+        """Give one word's piece ids. Of a word with too many, keep the first and the last ones."""
         text = spelling if self._attached.fullmatch(spelling) else " " + spelling
         ids = self._tokenizer.encode(text, add_special_tokens=False).ids
         if len(ids) > self.rules.most_pieces_per_word:
@@ -66,7 +68,10 @@ class PieceTokenizer:
         return ids or [self.unknown]
 
     def marked(self, window: Sequence[list[int]]) -> tuple[list[int], list[int]]:
-        """A window's pieces between its start and stop marks, and where each word's last one is."""
+        """Join a window's pieces between a start mark and a stop mark.
+
+        Also give the positions of the start mark, each word's last piece, and the stop mark.
+        """
         ids, positions = [self.start], [0]
         for pieces in window:
             ids += pieces

@@ -1,4 +1,7 @@
-"""The rules by which words are read. Results depend on them, so a model stores its own."""
+"""The reading rules: how words are spelt and put into windows for the encoder.
+
+Results depend on these rules, so each model stores the ones that it was trained with.
+"""
 
 import json
 import re
@@ -16,10 +19,10 @@ ATTACHED_IN_ANY_LANGUAGE = rf"[.,;:!?%)\]}}،؛؟]+|{_CLITICS}|[{UNSPACED}].*"
 
 @dataclass(frozen=True)
 class ReadingRules:
-    """The defaults are what a newly trained encoder gets."""
+    """A model's reading rules. The defaults are what a newly trained encoder gets."""
 
     spelling: Spelling = field(default_factory=Spelling)
-    # Words with no space before them, so that tokenised text reads as running text does.
+    # A pattern for words that get no space before them, so that tokens read as running text.
     attached_words: str = rf"[.,;:!?%)\]}}]+|{_CLITICS}"
     # Whether a block all in capitals is read in lower case.
     lowers_capitals: bool = True
@@ -28,11 +31,12 @@ class ReadingRules:
     window_sizes: tuple[int, ...] = (128, 224)
     # The words at a window's end lack context, so the next window decides about them.
     margin_words: int = 8
-    # Chosen on dev. A doubtful sentence start is better left to the CRF, which can still cut there.
+    # The log-odds above which a word starts a sentence, chosen on dev. It lies above 0 because a
+    # doubtful start is better left to the CRF, which can still put an EDU boundary there.
     sentence_log_odds: float = 1.5
-    # Where a sentence is cut that is too long to parse whole.
+    # A sentence that is too long for the constituency parser is cut after one of these marks.
     pauses: str = ",;:.!?—"
-    # What ends a sentence for a model without an encoder.
+    # The marks that end a sentence, for a model that has no encoder to predict sentences.
     full_stops: str = ".!?。！？؟।"
 
     def __post_init__(self) -> None:
@@ -45,6 +49,7 @@ class ReadingRules:
 
     @classmethod
     def from_files(cls, stored: ModelFiles) -> "ReadingRules":
+        """Read a model's rules. Format 1 stores none, and gets those that it was trained with."""
         if stored.version == 1:
             return restored(cls(), format1.READING_RULES)
         with stored.reading(RULES) as data:

@@ -1,4 +1,4 @@
-"""How the cores are shared. Where torch is loaded, its thread count is the user's limit."""
+"""Sharing the cores between threads. If torch is loaded, its thread count is our limit too."""
 
 import multiprocessing
 import os
@@ -18,7 +18,7 @@ _FIRST_PROCESS = os.getpid()
 
 
 def thread_count() -> int:
-    """How many threads to run. A worker process is taken to have one core."""
+    """Say how many threads to run. A worker process is taken to have one core."""
     if multiprocessing.parent_process():
         return 1
     torch = sys.modules.get("torch")
@@ -49,9 +49,10 @@ def in_threads(
     groups: Iterable[Sequence[Item]],
     size_of: Callable[[Item], int],
 ) -> Iterator[list[Result]]:
-    """Map over each group, an item to a core: a window's matrices are too small to share.
+    """Apply `function` to the items of each group in threads, and yield each group's results.
 
-    The threads work while the caller makes the later groups, and while it takes the first results.
+    Each thread takes whole items, because a window's matrices are too small to share between cores.
+    The threads work while the caller is still making later groups, or taking earlier results.
     """
     threads = thread_count()
     if threads < 2:
@@ -75,7 +76,7 @@ def in_threads(
 
 @contextmanager
 def sharing_torch_threads(workers: int) -> Iterator[ThreadPoolExecutor]:
-    """A pool whose workers divide torch's threads between them, if it is loaded."""
+    """Give a pool of threads. If torch is loaded, they divide its thread count between them."""
     torch = sys.modules.get("torch")
     cores = torch.get_num_threads() if torch else workers
     set_threads = torch.set_num_threads if torch else lambda count: None

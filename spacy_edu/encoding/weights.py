@@ -1,4 +1,4 @@
-"""An encoder's files as arrays. Matrices are stored as int8, with a scale a row."""
+"""An encoder's weights as arrays. Large matrices are stored as int8, with a scale for each row."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -17,7 +17,10 @@ Floats = NDArray[np.float32]
 
 
 def quantised(weight: Floats, to_fit: Floats) -> tuple[NDArray[np.int8], Floats]:
-    """Whole numbers, and for each row the scale at which its largest value in `to_fit` is 127."""
+    """Round a matrix to int8, and give each row's scale too.
+
+    A row is scaled so that the largest value in the same row of `to_fit` would become 127.
+    """
     scales = np.maximum(np.abs(to_fit).max(-1, keepdims=True), 1e-12) / np.float32(127)
     return np.rint(weight / scales).astype(np.int8), scales
 
@@ -28,21 +31,28 @@ def _in_floats(stored: Mapping[str, np.ndarray], name: str) -> Floats:
 
 
 def all_in_floats(stored: Mapping[str, np.ndarray]) -> dict[str, Floats]:
+    """Turn stored weights back into float32."""
     return {name: _in_floats(stored, name) for name in stored if not name.endswith(SCALES)}
 
 
 def composed(later: Floats, earlier: Floats) -> Floats:
-    """Two linear maps as one. In float32, its last bits would vary with the number of threads."""
+    """Multiply two linear maps into one.
+
+    The product is taken in float64. In float32 its last bits would vary with the number of threads.
+    """
     return (later.astype(np.float64) @ earlier).astype(np.float32)
 
 
 def prefix_of(config: dict[str, Any]) -> str:
-    """What an encoder's weights are called in a checkpoint that has a head too."""
+    """Give the prefix of the encoder's weights in a hub checkpoint that has a head too."""
     return str(config["model_type"]).removeprefix("xlm-")
 
 
 class EncoderWeights:
-    """Gives one weight at a time, so that a large encoder is never in memory twice."""
+    """Gives an encoder's weights, from its stored file or from the pretrained model's file.
+
+    It gives one weight at a time, so that a large encoder is never in memory twice.
+    """
 
     def __init__(self, encoder: Encoder, pretrained_folder: str | None) -> None:
         settings = encoder.settings
@@ -55,43 +65,55 @@ class EncoderWeights:
             if self.tokenizer.last_id >= self.config["vocab_size"]:
                 raise ValueError("it has pieces that the encoder lacks")
         with encoder.stored.reading(WEIGHTS, safetensors.SafetensorError) as data:
-            self._own = safetensors.numpy.load(data)
+            self._stored = safetensors.numpy.load(data)
         self._pretrained = None
         if named := encoder.pretrained:
             self._pretrained = checked_weights(named["name"], named["sha256"], pretrained_folder)
 
     def weight(self, name: str) -> Floats:
-        """A weight, by its name in a WindowNetwork. An adapter is folded in, so costs no time."""
-        weight = self._own_weight(name) if name in self._own else self._pretrained_weight(name)
+        """Give a weight by its name in a `WindowNetwork`.
+
+        Any adapter is added into the weight here, so that it costs no time when the encoder runs.
+        """
+        weight = (
+            self._stored_weight(name) if name in self._stored else self._pretrained_weight(name)
+        )
         layer = name.removesuffix(".weight")
-        if f"{layer}.up" in self._own:
-            return weight + composed(*(self._own_weight(f"{layer}.{n}") for n in ("up", "down")))
+        if f"{layer}.up" in self._stored:
+            return weight + composed(*(self._stored_weight(f"{layer}.{n}") for n in ("up", "down")))
         return weight
 
     def rows_of(self, name: str) -> Callable[[Sequence[int]], Floats]:
-        """Looks rows up in a table. A pretrained one stays in its file, as it can be huge."""
-        if name in self._own:
+        """Give a function that looks up rows of an embedding table.
+
+        A pretrained model's table can be huge, so it stays in its file.
+        """
+        if name in self._stored:
             whole = self.weight(name)
             return lambda ids: whole[list(ids)]
-        file, stored = self._pretrained_entry(name)
-        table = file.get_slice(stored)
+        file, name_in_file = self._pretrained_entry(name)
+        table = file.get_slice(name_in_file)
         if table.get_shape() != [self.config["vocab_size"], self.config["hidden_size"]]:
             raise ValueError("its sizes are not those of the pretrained encoder")
         return lambda ids: np.concatenate([table[i : i + 1] for i in ids], dtype=np.float32)
 
     def trained_weights(self) -> dict[str, Floats]:
-        """Those in the encoder's own file, with any adapters still apart."""
-        return all_in_floats(self._own)
+        """Give the weights in the encoder's stored file, with any adapters still separate."""
+        return all_in_floats(self._stored)
 
-    def _own_weight(self, name: str) -> Floats:
-        return _in_floats(self._own, name)
+    def _stored_weight(self, name: str) -> Floats:
+        return _in_floats(self._stored, name)
 
     def _pretrained_weight(self, name: str) -> Floats:
-        file, stored = self._pretrained_entry(name)
-        return file.get_tensor(stored).astype(np.float32, copy=False)
+        file, name_in_file = self._pretrained_entry(name)
+        return file.get_tensor(name_in_file).astype(np.float32, copy=False)
 
     def _pretrained_entry(self, name: str) -> tuple[Any, str]:
-        """The open file, and the name in it. Its pages leave memory with that object."""
+        """Open the pretrained model's file, and give it with the weight's name in that file.
+
+        The file is opened anew each time, as its pages leave memory only when the object is
+        dropped.
+        """
         if self._pretrained is None:
             raise KeyError(name)
         file, name = safetensors.safe_open(self._pretrained, "numpy"), name.removeprefix(PRETRAINED)

@@ -1,4 +1,9 @@
-"""Reads a paragraph in windows, so that each sentence's vectors come from one encoder pass."""
+"""Runs the encoder over a block in windows, and finds the block's sentences on the way.
+
+A window is a run of words that the encoder reads at once. Windows overlap, so a word may be encoded
+more than once. All the vectors that are kept for a sentence come from one window, unless the
+sentence is too long for any window.
+"""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,12 +19,12 @@ from .reader import EDU, SENTENCE, Reader
 
 @dataclass(frozen=True)
 class Stretch:
-    """A sentence, or a part of one that is too long for a window."""
+    """The encoder's scores for a sentence, or for a part of one that is too long for a window."""
 
     starts_sentence: bool
     tag_scores: NDArray[np.float32]
     fenceposts: NDArray[np.float32]
-    # Each word's log-odds of opening an EDU, and a sentence.
+    # Each word's log-odds of starting an EDU, and its log-odds of starting a sentence.
     evidence: list[float]
     sentence_evidence: list[float]
 
@@ -27,10 +32,16 @@ class Stretch:
 def read_paragraph(
     reader: Reader, block: Block, given_starts: Sequence[bool | None], head: int
 ) -> Iterator[Stretch]:
-    """The words' stretches. Each window begins at the last sentence start found before it.
+    """Yield the stretches of a block, in order.
 
-    A window is read by itself, so no text's result depends on its batch. A decision once made
-    stands, so a Doc that carries our sentence starts gets the same windows again.
+    `given_starts` says for each word whether it starts a sentence, or None to let the encoder
+    decide. Each window begins at the last sentence start that has been found. If no sentence ends
+    in a window, a longer window is tried, and then the sentence is cut at its likeliest EDU
+    boundary.
+
+    A window is read by itself, so no text's result depends on its batch. A sentence start, once
+    decided, is never revised. A Doc that carries our sentence starts therefore gets the same
+    windows again.
     """
     words = block.words
     pieces, rules = reader.tokenizer(words), reader.tokenizer.rules
@@ -47,10 +58,10 @@ def read_paragraph(
                 end if end == len(words) else end - min(rules.margin_words, (end - first) // 4)
             )
             for word in range(first + 1, settled):
-                own = scores[word - first]
-                evidence[word], sentence_evidence[word] = own[EDU], own[SENTENCE]
+                word_scores = scores[word - first]
+                evidence[word], sentence_evidence[word] = word_scores[EDU], word_scores[SENTENCE]
                 if starts[word] is None:
-                    is_likely = own[SENTENCE] > rules.sentence_log_odds
+                    is_likely = word_scores[SENTENCE] > rules.sentence_log_odds
                     starts[word] = is_likely and not any(
                         starts[w] for w in block.rivals.get(word, ())
                     )
@@ -73,8 +84,13 @@ def read_paragraph(
 
 
 def _moved(scores: list[list[float]], moves: Mapping[int, int], first: int) -> list[list[float]]:
-    """A window's scores, where each place to cut among marks has the best of its neighbours'."""
-    for index, own in enumerate(scores[1:] if moves else (), start=1):
+    """Move a window's boundary scores to the places where a cut may fall.
+
+    In a run of punctuation marks, the layout forbids a cut before some words. `moves` maps each
+    such word to the place that takes over its scores, if they are higher. `first` is the window's
+    first word.
+    """
+    for index, word_scores in enumerate(scores[1:] if moves else (), start=1):
         if 0 < (target := moves.get(first + index, 0) - first) < len(scores):
-            scores[target] = list(map(max, scores[target], own))
+            scores[target] = list(map(max, scores[target], word_scores))
     return scores

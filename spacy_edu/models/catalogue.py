@@ -13,34 +13,40 @@ from .family import Family
 from .model import MODEL_SETTINGS, Model, read_method, read_settings
 
 SHIPPED = Path(__file__).parents[1] / "weights"
-# Each shipped English model, and the encoder that it shares with others.
+# The encoder of each shipped English model.
 SHIPPED_ENCODERS = {"default": "compact", "paper": "compact", "accurate": "base", "fast": "shallow"}
 MULTILINGUAL = "multilingual"
 
 
 @dataclass(frozen=True)
 class Choice:
-    """What names a model. The language and the guidelines choose among a family's members."""
+    """A request for a model: a shipped model's name, or a folder.
+
+    If that names a family of models, the language and the annotation guidelines choose the member.
+    """
 
     name: str
     language: str = ANY_LANGUAGE
     guidelines: str | None = None
 
     def load(self, encoder: Encoder | None = None) -> Model:
-        """Given an encoder, the model's own may be gone."""
-        others = encoder.to_files().files if encoder else {}
-        stored, language = self._files(lambda own: own not in others)
-        model = Model.from_files(replace(stored, files={**stored.files, **others}))
+        """Load the model. If `encoder` is given, use it, and don't read the stored one."""
+        encoder_files = encoder.to_files().files if encoder else {}
+        stored, language = self._files(lambda file_name: file_name not in encoder_files)
+        model = Model.from_files(replace(stored, files={**stored.files, **encoder_files}))
         return replace(model, language=language or model.language)
 
     def tokenisation(self) -> tuple[str, bool]:
-        """The model's language, and whether it wants glued words split. The rest is not loaded."""
-        stored, language = self._files(lambda own: own == MODEL_SETTINGS)
+        """Give the model's language, and whether its tokenizer splits glued words ("end.Next").
+
+        Only the model's settings are read, so this is much quicker than `load`.
+        """
+        stored, language = self._files(lambda file_name: file_name == MODEL_SETTINGS)
         splits = read_method(stored, has_evidence=True).splits_glued_words
         return language or read_settings(stored)["language"], splits
 
     def _files(self, wanted: Callable[[str], bool]) -> tuple[ModelFiles, str | None]:
-        """For a family's member, also the language that it is to have."""
+        """Read the wanted files. For a family's member, also give the language it is used for."""
         is_foreign = self.name == "default" and self.language not in (ENGLISH, ANY_LANGUAGE)
         folder = _locate(MULTILINGUAL if is_foreign else self.name)
         if family := Family.at(folder):
@@ -56,7 +62,7 @@ class Choice:
 
 
 def load_model(name: str) -> Model:
-    """A shipped model, or the one in a folder."""
+    """Load a shipped model by its name, or the model in a folder."""
     return Choice(name).load()
 
 
@@ -74,7 +80,7 @@ def _locate(name: str) -> Path:
 
 
 def load_encoder(name: str) -> Encoder:
-    """A shipped encoder, or the one in an encoder's or a model's folder."""
+    """Load a shipped encoder by its name, or the encoder in an encoder's or a model's folder."""
     folder = SHIPPED / "encoders" / name if name in SHIPPED_ENCODERS.values() else Path(name)
     stored = read_folder(folder)
     if not stored.files.keys() >= set(ENCODER_FILES):

@@ -1,4 +1,8 @@
-"""Models that share an encoder: one for each set of guidelines, in a folder of that name."""
+"""A family is a set of models, its members, that share one encoder. "multilingual" is a family.
+
+Each member follows the annotation guidelines of one corpus, and lies in a subfolder named after
+that corpus.
+"""
 
 import re
 from collections.abc import Mapping
@@ -17,14 +21,16 @@ FAMILY = "family.json"
 
 @dataclass(frozen=True)
 class Family:
-    # Each member's language. A language's first member is its usual one.
+    """The list of a family's members, which is stored as family.json."""
+
+    # Each member's language. The first member listed for a language is that language's default.
     languages: dict[str, str]
-    # For a language with no member.
+    # The member that serves a language with no member of its own.
     fallback: str
 
     @classmethod
     def at(cls, folder: Path) -> "Family | None":
-        """None for the folder of a single model."""
+        """Read the family in a folder. Give None if the folder holds a single model."""
         stored = read_folder(folder, wanted=lambda name: name == FAMILY)
         if not stored.files:
             return None
@@ -37,6 +43,7 @@ class Family:
         return family
 
     def write(self, folder: Path, encoder: Encoder, members: Mapping[str, Model]) -> None:
+        """Write the encoder into `folder`, and each member into a subfolder."""
         write_folder(
             folder, ModelFiles({FAMILY: as_json(asdict(self)), **encoder.to_files().files})
         )
@@ -44,9 +51,9 @@ class Family:
             write_folder(folder / name, model.to_files(), shared=folder)
 
     def choose(self, language: str, guidelines: str | None) -> tuple[str, str]:
-        """The member to load, and the language to give it."""
+        """Give the name of the member to load, and the language to use it for."""
         if guidelines is None:
-            own = (name for name, known in self.languages.items() if known == language)
-            return next(own, self.fallback), language
+            members = (name for name, known in self.languages.items() if known == language)
+            return next(members, self.fallback), language
         require_choice("guidelines", guidelines, self.languages)
         return guidelines, self.languages[guidelines] if language == ANY_LANGUAGE else language

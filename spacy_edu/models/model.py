@@ -1,4 +1,4 @@
-"""A model: all that a segmentation depends on, and its files."""
+"""A segmentation model, and its conversion to and from files."""
 
 import json
 import re
@@ -16,21 +16,24 @@ from ..segmenter.settings import CRF_SCORINGS, FeatureRules, FeatureSettings
 from ..storage import format1
 from ..storage.folders import packed, unpacked
 from ..storage.model_files import FORMAT_VERSION, ModelFiles, as_json, fields_of, restored
-from ..syntax.sources import SYNTAX_SOURCES, WINDOWS, OutsideParser
+from ..syntax.sources import SYNTAX_SOURCES, WINDOWS, BeneparModel
 
 MODEL_SETTINGS = "model.json"
 
 
 @dataclass(frozen=True)
 class Method:
-    """How a model runs. Each choice is apart from the others."""
+    """A model's stored choices of how to run. Each can be set apart from the others."""
 
+    # How a text's structure is guessed, unless the user sets `layout`.
     layout: str = "prose"
-    # Whether our own tokenizer parts words that punctuation glues together.
+    # Whether our tokenizer splits words that punctuation glues together, as in "end.Next".
     splits_glued_words: bool = False
+    # The library that runs the encoder.
     backend: str = ONNX
+    # Where the constituency trees come from.
     syntax: str = WINDOWS
-    # Which of the encoder's heads is read. An encoder with only one calls it "".
+    # Which of the encoder's boundary heads is used. An encoder with only one head calls it "".
     guidelines: str = ""
 
     def __post_init__(self) -> None:
@@ -41,30 +44,35 @@ class Method:
 
 @dataclass(frozen=True)
 class Model:
-    """`version` is the format that it was read from, and is saved in again."""
+    """A segmentation model: its CRFs, its encoder, and the rules that it runs by.
+
+    `benepar_model` names a benepar model that makes the constituency trees in place of the encoder.
+    `version` is the format that the model was read from, and it is saved in that format again.
+    """
 
     language: str
     segmenter: Segmenter
     encoder: Encoder | None
-    outside_parser: OutsideParser | None
+    benepar_model: BeneparModel | None
     rules: ReadingRules
     method: Method
     version: int = FORMAT_VERSION
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A pickle holds the versioned files, and so names none of our internals."""
+        """Pickle the model as its versioned files, so that a pickle names none of our classes."""
         return unpickled_model, (packed(self.to_files()),)
 
     @property
-    def parser_language(self) -> str:
-        """Whose spacing an outside parser's words get. Format 1 knows only that of English."""
+    def benepar_language(self) -> str:
+        """The language by whose rules words are spaced for benepar. Format 1 knew only English."""
         return self.language if self.version > 1 else "en"
 
     def to_files(self) -> ModelFiles:
+        """Give all the model's files, including the encoder's."""
         settings: dict[str, Any] = {
             "language": self.language,
             "has_encoder": self.encoder is not None,
-            "parser": asdict(self.outside_parser) if self.outside_parser else None,
+            "parser": asdict(self.benepar_model) if self.benepar_model else None,
         }
         files = _segmenter_files(self.segmenter, self.version)
         if self.encoder:
@@ -76,41 +84,46 @@ class Model:
 
     @classmethod
     def from_files(cls, stored: ModelFiles) -> "Model":
+        """Build a model from its files. The encoder's network is not built yet."""
         settings, segmenter = read_settings(stored), _read_segmenter(stored)
         encoder = Encoder.from_files(stored) if settings["has_encoder"] else None
         method = read_method(stored, has_evidence=segmenter.featuriser.needs_evidence)
         with stored.reading(MODEL_SETTINGS):
             if encoder and method.guidelines not in encoder.heads:
                 raise ValueError(f"its encoder has no head for {method.guidelines!r}")
-        language, parser = settings["language"], settings["parser"]
+        language, benepar_model = settings["language"], settings["parser"]
         rules = ReadingRules.from_files(stored)
-        return cls(language, segmenter, encoder, parser, rules, method, stored.version)
+        return cls(language, segmenter, encoder, benepar_model, rules, method, stored.version)
 
 
 def unpickled_model(data: bytes) -> Model:
+    """Rebuild a pickled model. Users' pickles name this function, so it must stay here."""
     return Model.from_files(unpacked(data))
 
 
 def read_method(stored: ModelFiles, *, has_evidence: bool) -> Method:
+    """Read a model's `Method`. Format 1 stores none, so there `has_evidence` decides it."""
     with stored.reading(MODEL_SETTINGS) as data:
-        own = format1.method(has_evidence) if stored.version == 1 else json.loads(data)["method"]
-        return restored(Method(), own)
+        choices = (
+            format1.method(has_evidence) if stored.version == 1 else json.loads(data)["method"]
+        )
+        return restored(Method(), choices)
 
 
 def read_settings(stored: ModelFiles) -> dict[str, Any]:
+    """Read a model's language, whether it has an encoder, and any benepar model that it names."""
     settings = stored.json(MODEL_SETTINGS, language=str, has_encoder=bool, parser=dict | None)
     with stored.reading(MODEL_SETTINGS):
         # spaCy imports a module of this name.
         if not re.fullmatch(r"\w+", settings["language"]):
             raise ValueError(f"{settings['language']!r} is no language code")
         if settings["parser"] is not None:
-            settings["parser"] = OutsideParser(
-                **fields_of(settings["parser"], name=str, sha256=str)
-            )
+            settings["parser"] = BeneparModel(**fields_of(settings["parser"], name=str, sha256=str))
     return settings
 
 
 def _segmenter_files(segmenter: Segmenter, version: int, prefix: str = "") -> dict[str, bytes]:
+    """Give the files of the CRFs. Those of the model that they adapt get the prefix "base."."""
     featuriser = segmenter.featuriser
     settings = {"features": asdict(featuriser.settings), "has_base": bool(featuriser.adapted)}
     if version > 1:
@@ -128,6 +141,8 @@ def _segmenter_files(segmenter: Segmenter, version: int, prefix: str = "") -> di
 
 
 def _read_segmenter(stored: ModelFiles, prefix: str = "") -> Segmenter:
+    """Read the CRFs whose file names start with `prefix`, and any CRFs that they adapt."""
+
     def crf(name: str) -> Crf:
         with stored.reading(prefix + name) as data:
             return Crf(data)
@@ -141,11 +156,14 @@ def _read_segmenter(stored: ModelFiles, prefix: str = "") -> Segmenter:
         features = FeatureSettings(**settings["features"])
         if stored.version == 1:
             has_evidence = Featuriser(features, lemmas, adapted).needs_evidence
-            own = {"rules": format1.FEATURE_RULES, "scoring": format1.crf_scoring(has_evidence)}
+            recorded = {
+                "rules": format1.FEATURE_RULES,
+                "scoring": format1.crf_scoring(has_evidence),
+            }
         else:
-            own = json.loads(data)
-        rules = restored(FeatureRules(), cast(Any, own["rules"]))
-        scoring = require_choice("scoring", own["scoring"], CRF_SCORINGS)
+            recorded = json.loads(data)
+        rules = restored(FeatureRules(), cast(Any, recorded["rules"]))
+        scoring = require_choice("scoring", recorded["scoring"], CRF_SCORINGS)
     second = crf("pass2.crfsuite") if features.global_features else None
     return Segmenter(
         Featuriser(features, lemmas, adapted, rules), crf("pass1.crfsuite"), second, scoring

@@ -8,16 +8,17 @@ from ..data.languages import ANY_LANGUAGE
 from ..edu_finder import EduFinder
 from ..encoding.backends import CPU
 from ..errors import EduError
-from ..syntax.sources import OutsideParser, no_syntax
+from ..syntax.sources import BeneparModel, no_syntax
 from .model import Model
-from .networks import Hardware, load_analyser
+from .networks import Hardware, load_syntax_analyser
 from .settings import Settings
 
 
 class SegmenterRuntime:
-    """Reads the model that the settings name on first use, unless it is given one.
+    """A segmenter's settings, with its model and networks once they are loaded.
 
-    Threads may share it.
+    Unless a model is given, the one that the settings name is read on first use. Threads may share
+    a runtime.
     """
 
     def __init__(
@@ -53,9 +54,9 @@ class SegmenterRuntime:
 
     def model_to_save(self) -> Model:
         """Give the model, with a record of any benepar model that the settings name."""
-        return replace(self.model, outside_parser=self.outside_parser(self.model.outside_parser))
+        return replace(self.model, benepar_model=self.benepar_model(self.model.benepar_model))
 
-    def outside_parser(self, recorded: OutsideParser | None) -> OutsideParser | None:
+    def benepar_model(self, recorded: BeneparModel | None) -> BeneparModel | None:
         """Give the benepar model that the settings name, or else the `recorded` one."""
         name = self.settings.outside_parser
         if name is None:
@@ -64,21 +65,21 @@ class SegmenterRuntime:
             name = str(Path(name).expanduser().resolve())
         if recorded is not None and recorded.name == name:
             return recorded
-        return OutsideParser.named(name)
+        return BeneparModel.named(name)
 
     def finder(self) -> EduFinder:
         """Give the stage that finds EDUs. Its networks are built on the first call."""
         with self._lock:
             if self._finder is None:
                 model, settings = self.model_to_save(), self.settings
-                analyser = load_analyser(
+                analyser = load_syntax_analyser(
                     model.encoder,
-                    model.outside_parser,
+                    model.benepar_model,
                     model.rules,
                     model.method,
                     self.hardware,
                     gives_evidence=model.segmenter.featuriser.needs_evidence,
-                    parser_language=model.parser_language,
+                    benepar_language=model.benepar_language,
                 )
                 self._finder = EduFinder(
                     settings.layout or model.method.layout,

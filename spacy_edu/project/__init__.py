@@ -1,1 +1,1 @@
-"""The steps of project.yml that spaCy has no command for. Internal."""
+"""The steps of project.yml for which spaCy has no command. They are not public API."""

@@ -1,3 +1,5 @@
+"""Runs one step of project.yml: python -m spacy_edu.project STEP ARGUMENTS."""
+
 import argparse
 import sys
 from importlib import import_module
@@ -6,7 +8,7 @@ from pathlib import Path
 from ..errors import require_torch
 from ..terminal import run_reporting_errors
 
-# Each step's function and arguments. One in capitals is passed as a string, and the rest as paths.
+# Each step's function and arguments. An argument in capitals is a string, and any other a path.
 STEPS = {
     "fetch": ("gum.fetch", "SOURCE TAG output"),
     "convert": ("gum.convert", "gum output"),
@@ -20,13 +22,14 @@ STEPS = {
     "convert-trees": ("rst.convert_gum", "gum corpus output"),
     "convert-rst-dt-trees": ("rst.convert_rst_dt", "rst_dt output"),
     "train-rst-parser": ("rst.train", "config train dev output"),
-    "distil-rst-parser": ("rst.distil", "config START lessons train dev output"),
+    "distil-rst-parser": ("rst.distil", "config START teacher_trees train dev output"),
     "ship": ("ship.ship", "TRAINED NAME"),
     "ship-rst-parser": ("ship.ship_parser", "TRAINED NAME"),
 }
 
 
 def command_line() -> argparse.ArgumentParser:
+    """Build the command line, with a subcommand for each step."""
     parser = argparse.ArgumentParser(prog="python -m spacy_edu.project")
     steps = parser.add_subparsers(dest="step", required=True)
     for step, (_, names) in STEPS.items():
@@ -36,13 +39,14 @@ def command_line() -> argparse.ArgumentParser:
     for step in ("convert", "train-encoder"):
         steps.choices[step].add_argument("--licences", choices=["all", "commercial"])
     add = steps.choices["train-encoder"].add_argument
-    add("--lessons", type=Path, help="the folder that teach wrote")
+    add("--lessons", type=Path, help="the folder of a teacher's labels, which teach wrote")
     add("--start", help="a trained encoder, whose weights to start from")
-    add("--control", action="store_true", help="as many steps as with the lessons, but on gold")
+    add("--control", action="store_true", help="as many steps as with --lessons, but on gold")
     return parser
 
 
 def run_step() -> None:
+    """Import the function of the step that the command line names, and call it."""
     args = command_line().parse_args()
     path, names = STEPS[args.step]
     name, function = path.split(".")
@@ -52,9 +56,13 @@ def run_step() -> None:
     if args.step == "convert":
         options["is_commercial"] = args.licences == "commercial"
     elif args.step == "train-encoder":
-        is_confined = args.licences == "commercial"
-        options["schooling"] = module.Schooling(args.lessons, args.start, args.control, is_confined)
-    getattr(module, function)(*(getattr(args, own) for own in names.lower().split()), **options)
+        commercial_only = args.licences == "commercial"
+        options["distillation"] = module.Distillation(
+            args.lessons, args.start, args.control, commercial_only
+        )
+    getattr(module, function)(
+        *(getattr(args, argument) for argument in names.lower().split()), **options
+    )
 
 
 sys.exit(run_reporting_errors(run_step))

@@ -1,6 +1,7 @@
-"""A corpus from a local folder, or else from git.
+"""Fetches a corpus with git.
 
-Weasel's own git assets rewrite https to SSH for a sparse checkout, and hide failures.
+spaCy projects can fetch git assets themselves, but for a sparse checkout they rewrite https to SSH,
+and they hide failures.
 """
 
 import shutil
@@ -12,7 +13,7 @@ from ..errors import EduError
 
 
 def clone(source: str, target: Path, folders: Sequence[str], tag: str | None, fault: str) -> Path:
-    """Only these folders, if any are named. `fault` is the message if git fails."""
+    """Clone a repository, or only the named folders of it. `fault` is the message if git fails."""
     options = ["--depth=1", *([f"--branch={tag}"] if tag else [])]
     options += ["--filter=blob:none", "--sparse"] if folders else []
     commands = [["clone", "--progress", *options, "--", source, str(target)]]

@@ -1,4 +1,7 @@
-"""The corpora of the multilingual model, as a folder for each with train.spacy and dev.spacy."""
+"""Converts the multilingual model's corpora, each into a folder with train.spacy and dev.spacy.
+
+Most of them come from the DISRPT shared task's repository.
+"""
 
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -19,14 +22,19 @@ from ..spacy_doc.blank import blank_pipeline
 from ..spacy_doc.tokenising import with_tokens
 from .cloning import clone
 
-# DISRPT's own training files are not used for these two.
+# These two corpora are trained on from other copies than DISRPT's.
 GUM, RRT = "eng.erst.gum", "rus.rst.rrt"
+# Texts are compared by their runs of this many characters.
 _TELLING_CHARACTERS = 40
 
 
 @dataclass(frozen=True)
 class Corpus:
-    """An entry of the [corpora] section. With no epochs it only helps to choose the fallback."""
+    """An entry of the config's [corpora] section.
+
+    A corpus with 0 epochs is not trained on. Its dev set only helps to choose the member that
+    serves languages without one.
+    """
 
     name: str
     language: str
@@ -34,6 +42,7 @@ class Corpus:
 
 
 def corpora_in(config: Path) -> list[Corpus]:
+    """Read the corpora that a config lists."""
     try:
         section = Config().from_disk(config)["corpora"]
         return [Corpus(name, *entry) for name, entry in section.items()]
@@ -47,11 +56,15 @@ def read_documents(*paths: Path) -> list[Document]:
             raise EduError(
                 f"{path} is missing. Check --vars.disrpt, and convert the corpora again."
             )
-    return [own for _, own in read_files(map(InputFile, paths), ReadOptions())]
+    return [document for _, document in read_files(map(InputFile, paths), ReadOptions())]
 
 
 def convert(config: Path, disrpt: str, rrt: str, gum: Path, output: Path) -> None:
-    """`disrpt` and `rrt` are each a local folder or a git URL. `gum` holds GUM's DocBins."""
+    """Fetch and convert every corpus that the config lists.
+
+    `disrpt` and `rrt` (the Russian RST Treebank) are each a local folder or a git URL. The folder
+    `gum` holds GUM's DocBins.
+    """
     corpora = corpora_in(config)
     with tempfile.TemporaryDirectory() as scratch:
         folders = [f"data/{corpus.name}" for corpus in corpora if corpus.name != GUM]
@@ -72,6 +85,7 @@ def convert(config: Path, disrpt: str, rrt: str, gum: Path, output: Path) -> Non
 
 
 def _local(source: str, variable: str, scratch: Path, folders: Sequence[str]) -> Path:
+    """Give `source` if it is a folder, and else clone it into `scratch`."""
     if (folder := Path(source).expanduser()).is_dir():
         return folder
     fault = f"{source} is no folder, and git could not clone it. Pass --vars.{variable} PATH"
@@ -79,14 +93,22 @@ def _local(source: str, variable: str, scratch: Path, folders: Sequence[str]) ->
 
 
 def _russian(folder: Path, held_out: Sequence[Document]) -> Iterator[Document]:
-    """A file holds one tree of a document. Its split is not DISRPT's, so the texts are compared."""
+    """Yield the Russian treebank's training documents, without those in DISRPT's dev and test.
+
+    The treebank has one file for each tree of a document, so the files are joined. Its splits
+    differ from DISRPT's, so held-out documents are recognised by their text.
+    """
     files = sorted(folder.rglob("train.*_part_*.rs3"))
     if not files or not held_out:
         raise EduError(f"{folder} has no train.*.rs3, or DISRPT has no dev file of {RRT}. Add it.")
-    tested = {window for own in held_out for window in _windows(without_whitespace(own.text))}
+    tested = {
+        window for document in held_out for window in _windows(without_whitespace(document.text))
+    }
     nlp = blank_pipeline("ru", splits=True)
     for name, parts in groupby(files, key=lambda file: file.name.partition("_part_")[0]):
-        units = [own.one_line(edu) for own in read_documents(*parts) for edu in own.require_edus()]
+        units = [
+            part.one_line(edu) for part in read_documents(*parts) for edu in part.require_edus()
+        ]
         text = without_whitespace("".join(units))
         shared = set(_windows(text, stride=_TELLING_CHARACTERS)) & tested
         if len(shared) < 3:  # a stock phrase or two is no copy

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import spacy
@@ -27,24 +28,32 @@ from ..training.reserve import reserved_names
 from ..training.saving import network_to_files
 from ..training.scores import encoder_scores
 from ..training.sentences import TrainingSentence
-from ..training.teaching import Lessons
+from ..training.teaching import TeacherLabels
 
 
 @dataclass(frozen=True)
-class Schooling:
-    """What a student has beside gold: a teacher's labels, and an encoder to start from."""
+class Distillation:
+    """The options for training a student: an encoder that learns from a teacher's labels too."""
 
-    lessons: Path | None = None
+    # The folder that the teach step wrote.
+    teacher_labels: Path | None = None
+    # The name or folder of a trained encoder whose weights the student starts from.
     start: str | None = None
-    # Whether to take as many steps as the labels would give, but on gold.
+    # Whether to take as many steps as the teacher's labels would give, but on gold.
     is_control: bool = False
-    # Whether the teacher and the start may have learnt only from this corpus, for its licences.
-    is_confined: bool = False
+    # Whether to refuse a teacher or a start that learnt from any document outside this corpus.
+    commercial_only: bool = False
 
-    def check(self, name: object, theirs: Iterable[str], learnt: set[str], kept: set[str]) -> None:
-        """`learnt` and `kept` are the fingerprints of the documents to train on, and not to."""
-        others = set(theirs) - learnt
-        if faulty := others if self.is_confined else others & kept:
+    def check(
+        self, name: object, its_documents: Iterable[str], training: set[str], unseen: set[str]
+    ) -> None:
+        """Refuse a teacher or a start that learnt from documents which the student may not see.
+
+        All documents are given as fingerprints. The student trains on `training`, and `unseen`
+        holds the reserved and the dev documents.
+        """
+        others = set(its_documents) - training
+        if faulty := others if self.commercial_only else others & unseen:
             raise EduError(
                 f"{name} learnt from {len(faulty)} documents that are reserved for the CRFs, "
                 "in dev, or left out for their licence. Train it again on this corpus."
@@ -52,32 +61,38 @@ class Schooling:
 
 
 def train(
-    config: Path, train_path: Path, dev_path: Path, output: Path, schooling: Schooling | None = None
+    config: Path,
+    train_path: Path,
+    dev_path: Path,
+    output: Path,
+    distillation: Distillation | None = None,
 ) -> None:
-    schooling = schooling or Schooling()
+    """Train an encoder by the recipe in `config`, save it in `output`, and print its dev scores."""
+    distillation = distillation or Distillation()
     recipe = read_recipe(config)
     documents, reserved = _split(train_path)
     held_out = list(gold_documents(dev_path).values())
     dev = [sentence for document in held_out for sentence in document]
-    learnt, kept = _fingerprints(documents), _fingerprints([*reserved, *held_out])
-    start = load_encoder(schooling.start) if schooling.start else None
-    lessons = Lessons.at(schooling.lessons) if schooling.lessons else None
-    for name, own in ((schooling.start, start), (f"The teacher of {schooling.lessons}", lessons)):
-        if own:
-            schooling.check(name, own.learnt_documents, learnt, kept)
-    learnt.update(*(own.learnt_documents for own in (start, lessons) if own))
+    learnt, unseen = _fingerprints(documents), _fingerprints([*reserved, *held_out])
+    start = load_encoder(distillation.start) if distillation.start else None
+    labels_folder = distillation.teacher_labels
+    labels = TeacherLabels.at(labels_folder) if labels_folder else None
+    for name, source in ((distillation.start, start), (f"The teacher of {labels_folder}", labels)):
+        if source:
+            distillation.check(name, source.learnt_documents, learnt, unseen)
+    learnt.update(*(source.learnt_documents for source in (start, labels) if source))
     if start and not start.has_chart:
-        raise EduError(f'{schooling.start} has no chart to start from. Use "compact", say.')
+        raise EduError(f'{distillation.start} has no chart to start from. Use "compact", say.')
 
-    network = new_network(recipe, [own for document in documents for own in document], start)
+    network = new_network(recipe, list(chain.from_iterable(documents)), start)
     curriculum = Curriculum(recipe, network.tokenizer, word_splitter(spacy.blank("en")))
-    taught = list(lessons.documents()) if lessons else []
-    sources = sorted(learnt), start and start.sha256, lessons and lessons.shards
+    teacher_labelled = list(labels.documents()) if labels else []
+    sources = sorted(learnt), start and start.sha256, labels and labels.shards
     sample_scores = partial(encoder_scores, network, dev[::5], has_chart=recipe.has_chart)
-    with checkpoint_beside(output, recipe, sources, schooling.is_control) as checkpoint:
+    with checkpoint_beside(output, recipe, sources, distillation.is_control) as checkpoint:
         train_network(
             network,
-            curriculum.batches(documents, taught, is_control=schooling.is_control),
+            curriculum.batches(documents, teacher_labelled, is_control=distillation.is_control),
             recipe,
             checkpoint,
             lambda stage: print(f"\n{stage}, dev sample: {sample_scores()}", flush=True),
@@ -89,6 +104,7 @@ def train(
 
 
 def read_recipe(config: Path) -> Recipe:
+    """Read the [encoder] section of a config."""
     try:
         return Recipe(**Config().from_disk(config)["encoder"])
     except (KeyError, TypeError) as error:
@@ -96,11 +112,14 @@ def read_recipe(config: Path) -> Recipe:
 
 
 def _fingerprints(documents: Documents) -> set[str]:
-    return {fingerprint([word for own in document for word in own.words]) for document in documents}
+    return {
+        fingerprint([word for sentence in document for word in sentence.words])
+        for document in documents
+    }
 
 
 def _split(path: Path) -> tuple[Documents, Documents]:
-    """The documents to train on, and those reserved for the CRFs."""
+    """Read a corpus, and give the documents to train on and those reserved for the CRFs."""
     named = gold_documents(path)
     reserved = reserved_names(named)
     documents = [named[name] for name in sorted(named) if name not in reserved]
@@ -111,6 +130,7 @@ def _split(path: Path) -> tuple[Documents, Documents]:
 
 
 def score(name: str, corpus: Path) -> None:
+    """Print an encoder's scores on a corpus that has constituency trees."""
     sentences = [sentence for document in gold_documents(corpus).values() for sentence in document]
     encoder = load_encoder(name)
     scores = encoder_scores(load_network(encoder, None), sentences, has_chart=encoder.has_chart)
@@ -118,6 +138,7 @@ def score(name: str, corpus: Path) -> None:
 
 
 def export(name: str, output: Path) -> None:
+    """Write an encoder as an ordinary benepar model."""
     if not (encoder := load_encoder(name)).has_chart:
         raise EduError(f'{name} has no chart, so it is no parser. Export "compact".')
     export_benepar(load_network(encoder, None), output)
@@ -125,11 +146,13 @@ def export(name: str, output: Path) -> None:
 
 
 def gold_documents(path: Path) -> dict[str, list[TrainingSentence]]:
+    """Read the sentences of each document in a corpus, by the document's name."""
     documents = read_files(find_files([path], annotated=True), ReadOptions())
     return {document.name: gold_sentences(document) for _, document in documents}
 
 
 def gold_sentences(document: Document) -> list[TrainingSentence]:
+    """Make a training sentence of each of a document's constituency trees."""
     if document.trees is None or document.tokens is None:
         raise EduError(f"{document.place} has no trees. Convert the corpus with --trees PATH.")
     tokens, text = document.tokens, document.text
@@ -139,16 +162,16 @@ def gold_sentences(document: Document) -> list[TrainingSentence]:
     sentences = []
     first = 0
     for _, tree in read_brackets("\n".join(document.trees), document.place):
-        own = range(first, first + len(tree.tags))
+        indices = range(first, first + len(tree.tags))
         sentences.append(
             TrainingSentence(
-                words=tuple(text[slice(*tokens[i])] for i in own),
-                spaces=tuple(starts[i + 1 : i + 2] != [tokens[i][1]] for i in own),
+                words=tuple(text[slice(*tokens[i])] for i in indices),
+                spaces=tuple(starts[i + 1 : i + 2] != [tokens[i][1]] for i in indices),
                 tree=tree,
-                edu_starts=tuple(i in edu_starts for i in own),
-                sentence_starts=tuple(i == first for i in own),
+                edu_starts=tuple(i in edu_starts for i in indices),
+                sentence_starts=tuple(i == first for i in indices),
                 opens_paragraph=first in paragraph_starts,
             )
         )
-        first = own.stop
+        first = indices.stop
     return sentences

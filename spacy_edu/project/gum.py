@@ -1,4 +1,4 @@
-"""Fetching and converting GUM, or a corpus laid out like it."""
+"""Fetches and converts GUM, the English training corpus, or a corpus that is laid out like it."""
 
 import re
 import shutil
@@ -22,7 +22,7 @@ NON_COMMERCIAL_GENRES = ("essay", "fiction", "letter", "podcast", "whow")
 
 
 def fetch(source: str, tag: str, output: Path) -> None:
-    """Copy from a local folder, or else clone a tag."""
+    """Copy the files that training needs from a local folder, or else from a git tag."""
     output.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=output.parent, prefix=".fetch-") as name:
         scratch, copy = Path(name), Path(source).expanduser()
@@ -34,7 +34,7 @@ def fetch(source: str, tag: str, output: Path) -> None:
             copy = clone(source, scratch / "clone", ("dep", "const", RST), tag, fault)
         names = [name for split in _splits(copy).values() for name in split]
         files = [f for name in names for f in (f"dep/{name}.conllu", f"const/{name}.ptb")]
-        # Only the experiments need the discourse trees.
+        # The segmenter needs no discourse trees, so a corpus may lack them.
         files += [file for name in names if (copy / (file := f"{RST}/{name}.dis")).is_file()]
         for file in ("splits.md", *files):
             (scratch / "gum" / file).parent.mkdir(parents=True, exist_ok=True)
@@ -46,6 +46,7 @@ def fetch(source: str, tag: str, output: Path) -> None:
 
 
 def _splits(gum: Path) -> dict[str, list[str]]:
+    """Read the names of the train, dev and test documents from splits.md."""
     path = gum / "splits.md"
     listed: dict[str, list[str]] = {}
     names: list[str] = []
@@ -64,9 +65,9 @@ def _splits(gum: Path) -> dict[str, list[str]]:
 
 
 def convert(gum: Path, output: Path, *, is_commercial: bool = False) -> None:
-    """One DocBin a split, with words, sentences, lemmas, trees and EDUs.
+    """Write a DocBin for each split, with words, sentences, lemmas, constituency trees and EDUs.
 
-    For commercial use, train leaves out the genres whose texts forbid it.
+    With `is_commercial`, train leaves out the genres whose licence forbids commercial use.
     """
     for split, names in _splits(gum).items():
         if is_commercial and split == "train":

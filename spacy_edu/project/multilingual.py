@@ -1,4 +1,4 @@
-"""Training the multilingual family: one encoder, a CRF for each head, and the fallback."""
+"""Trains the multilingual family: one encoder, and for each corpus a boundary head and a CRF."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,13 +14,13 @@ from ..errors import result_of
 from ..evaluation.measures import Confusion
 from ..models.family import Family
 from ..models.model import Method, Model
-from ..models.networks import Hardware, load_analyser
+from ..models.networks import Hardware, load_syntax_analyser
 from ..segmenter.passes import Featuriser
 from ..segmenter.settings import WORDS, FeatureRules, FeatureSettings, FitSettings
 from ..spacy_doc.blank import blank_pipeline
 from ..spacy_doc.tokenising import word_splitter
 from ..storage.folders import read_folder, write_folder
-from ..syntax.analyser import Analyser
+from ..syntax.analyser import SyntaxAnalyser
 from ..syntax.sources import NO_SYNTAX
 from ..training.checkpoints import checkpoint_beside
 from ..training.crfs import GoldPassage, fit_crfs
@@ -40,7 +40,8 @@ _FEATURISER = Featuriser(
 
 
 def train_encoder(config: Path, folder: Path, output: Path) -> None:
-    recipe, corpora = read_recipe(config), [own for own in corpora_in(config) if own.epochs]
+    """Train the shared encoder on the corpora in `folder`, with a boundary head for each."""
+    recipe, corpora = read_recipe(config), [c for c in corpora_in(config) if c.epochs]
     network = new_network(recipe, [], heads=[corpus.name for corpus in corpora])
     by_corpus, learnt = [], set[str]()
     for head, corpus in enumerate(corpora):
@@ -59,10 +60,15 @@ def train_encoder(config: Path, folder: Path, output: Path) -> None:
 
 
 def fit_family(config: Path, folder: Path, encoder_folder: Path, output: Path) -> None:
+    """Fit a CRF for each head, and write the family.
+
+    The member that scores best on the corpora with no training becomes the fallback, which serves
+    every language without a member.
+    """
     encoder, corpora = Encoder.from_files(read_folder(encoder_folder)), corpora_in(config)
-    others = [_golds(folder, corpus, "dev") for corpus in corpora if not corpus.epochs]
+    untrained_dev_sets = [_golds(folder, corpus, "dev") for corpus in corpora if not corpus.epochs]
     models, transfer = {}, {}
-    for corpus in (own for own in corpora if own.epochs):
+    for corpus in (c for c in corpora if c.epochs):
         method = Method("auto", True, syntax=NO_SYNTAX, guidelines=corpus.name)
         analyser = _analyser(encoder, method)
         golds = list(map(_with_sentences, _golds(folder, corpus, "train")))
@@ -71,16 +77,18 @@ def fit_family(config: Path, folder: Path, encoder_folder: Path, output: Path) -
             corpus.language, segmenter, encoder, None, encoder.rules, method
         )
         finder = EduFinder(method.layout, analyser, segmenter)
-        own, *figures = (_f1(finder, dev) for dev in (_golds(folder, corpus, "dev"), *others))
+        dev_f1, *figures = (
+            _f1(finder, dev) for dev in (_golds(folder, corpus, "dev"), *untrained_dev_sets)
+        )
         transfer[corpus.name] = sum(figures)
-        print(f"{corpus.name}: dev F1 {own:.1f}; untrained", *(f"{f:.1f}" for f in figures))
+        print(f"{corpus.name}: dev F1 {dev_f1:.1f}; untrained", *(f"{f:.1f}" for f in figures))
     languages = {name: model.language for name, model in models.items()}
     Family(languages, max(transfer, key=transfer.__getitem__)).write(output, encoder, models)
 
 
-def _analyser(encoder: Encoder, method: Method) -> Analyser:
-    return load_analyser(
-        encoder, None, encoder.rules, method, Hardware(), gives_evidence=True, parser_language=""
+def _analyser(encoder: Encoder, method: Method) -> SyntaxAnalyser:
+    return load_syntax_analyser(
+        encoder, None, encoder.rules, method, Hardware(), gives_evidence=True, benepar_language=""
     )
 
 
@@ -96,6 +104,7 @@ def _gold(document: Document) -> GoldPassage:
 
 
 def _with_sentences(gold: GoldPassage) -> GoldPassage:
+    """Mark a document's sentence starts, so that the encoder does not predict them."""
     starts = set(sentence_starts(gold))
     marks = [word in starts for word in range(len(gold.passage.words))]
     return replace(gold, passage=replace(gold.passage, sentence_starts=marks))

@@ -1,4 +1,4 @@
-"""Corpora with discourse trees, and training the shipped parsers on them."""
+"""Converts corpora with discourse trees, and trains the shipped discourse parsers on them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -54,9 +54,9 @@ def rst_dt_class(relation: str) -> str:
 
 
 def convert_gum(gum: Path, corpus: Path, output: Path) -> None:
-    """The segmenter's DocBins, which have sentences and paragraphs, with their trees added."""
+    """Add GUM's discourse trees to the segmenter's DocBins, which have sentences and paragraphs."""
     for split in SPLITS:
-        documents = [_with_gum_tree(gum, own) for own in _read(corpus / f"{split}.spacy")]
+        documents = [_with_gum_tree(gum, document) for document in _read(corpus / f"{split}.spacy")]
         _write(documents, output / f"{split}.spacy")
 
 
@@ -64,14 +64,14 @@ def _with_gum_tree(gum: Path, document: Document) -> Document:
     path = gum / RST / f"{document.name}.dis"
     if not path.is_file():
         raise EduError(f"{path} is missing. Run: spacy project run fetch --force")
-    ((_, own),) = read_files([InputFile(path)], ReadOptions())
-    return replace(document, rst_tree=own.rst_tree)
+    ((_, with_tree),) = read_files([InputFile(path)], ReadOptions())
+    return replace(document, rst_tree=with_tree.rst_tree)
 
 
 def convert_rst_dt(folder: Path, output: Path) -> None:
-    """With its relations in the usual 18 classes."""
+    """Convert RST-DT to DocBins, with its relations mapped to the usual 18 classes."""
     for part, split in (("TRAINING", "train"), ("TEST", "test")):
-        documents = [_renamed(own, rst_dt_class) for own in _read(folder / part)]
+        documents = [_renamed(document, rst_dt_class) for document in _read(folder / part)]
         _write(documents, output / f"{split}.spacy")
 
 
@@ -85,7 +85,9 @@ def _renamed(document: Document, rename: Callable[[str], str]) -> Document:
 
 
 def _read(path: Path) -> list[Document]:
-    return [own for _, own in read_files(find_files([path], annotated=True), ReadOptions())]
+    return [
+        document for _, document in read_files(find_files([path], annotated=True), ReadOptions())
+    ]
 
 
 def _write(documents: Sequence[Document], path: Path) -> None:
@@ -94,6 +96,7 @@ def _write(documents: Sequence[Document], path: Path) -> None:
 
 
 def train(config: Path, train_path: Path, dev_path: Path, output: Path) -> None:
+    """Train a discourse parser, starting from the encoder that the config names."""
     _fit(
         config,
         lambda settings: load_encoder(settings.pop("encoder")),
@@ -104,10 +107,10 @@ def train(config: Path, train_path: Path, dev_path: Path, output: Path) -> None:
 
 
 def distil(
-    config: Path, start: str, lessons: Path, train_path: Path, dev_path: Path, output: Path
+    config: Path, start: str, teacher_trees: Path, train_path: Path, dev_path: Path, output: Path
 ) -> None:
-    """Train a parser further, on gold trees mixed with a teacher's."""
-    _fit(config, lambda _: RstModel.named(start), [train_path, lessons], dev_path, output)
+    """Train the discourse parser `start` further, on gold trees mixed with a teacher's."""
+    _fit(config, lambda _: RstModel.named(start), [train_path, teacher_trees], dev_path, output)
 
 
 def _fit(
@@ -117,6 +120,10 @@ def _fit(
     dev_path: Path,
     output: Path,
 ) -> None:
+    """Train a discourse parser by the config's [parser] section, save it, and print dev scores.
+
+    `start_of` takes that section, and gives the encoder or the parser to start from.
+    """
     require_torch("Training a parser")
     from ..training.rst_fitting import RstRecipe, fit_discourse_parser
 

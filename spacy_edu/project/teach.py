@@ -1,4 +1,4 @@
-"""Labelling a folder of text with a teacher. A shard that is finished is not labelled again."""
+"""Labels a folder of plain text with a teacher model, for a student encoder to learn from."""
 
 from pathlib import Path
 
@@ -16,12 +16,17 @@ from ..spacy_doc.tokenising import with_tokens
 from ..storage.folders import packed
 from ..storage.model_files import as_json, sha256
 from ..syntax.sources import FromWindows
-from ..training.teaching import Lessons, taught_documents, write_shard
+from ..training.teaching import TeacherLabels, label_documents, write_shard
 
 _SHARD_CHARACTERS = 100_000
 
 
 def teach(teacher: str, source: str, output: Path) -> None:
+    """Label the texts in `source` with the model `teacher`, and write the labels to `output`.
+
+    Each shard is named by a hash of the teacher and its texts. So a second run labels only what is
+    new.
+    """
     runtime = SegmenterRuntime(Settings(teacher, layout="auto"), ANY_LANGUAGE)
     model, finder = runtime.model, runtime.finder()
     if model.encoder is None or not isinstance(finder.analyser.syntax, FromWindows):
@@ -37,8 +42,8 @@ def teach(teacher: str, source: str, output: Path) -> None:
         shards.append(f"{sha256(as_json([identity, *part]))[:16]}.json")
         if not (output / shards[-1]).exists():
             documents = [with_tokens(nlp, Document("", text)) for text in part]
-            write_shard(output / shards[-1], taught_documents(finder, documents))
+            write_shard(output / shards[-1], label_documents(finder, documents))
     if not shards:
         raise EduError(f"{source} holds no text. Name a folder of text files or JSON Lines.")
-    Lessons(output, shards, sorted(model.encoder.learnt_documents)).finish()
+    TeacherLabels(output, shards, sorted(model.encoder.learnt_documents)).finish()
     print(f"Labelled {source} with {teacher}, into {len(shards)} shards in {output}")

@@ -1,4 +1,8 @@
-"""The two-pass CRF of Feng & Hirst (2014). It imports neither spaCy nor torch."""
+"""The two-pass CRF segmenter of Feng & Hirst (2014). It imports neither spaCy nor torch.
+
+A position is a gap between two words of a sentence. A CRF labels each position B, for an EDU
+boundary, or C, for a continuation. The second CRF also sees where the first one put boundaries.
+"""
 
 from .chain import Chain, Labelling
 from .constituents import Constituents, Node

@@ -1,4 +1,4 @@
-"""Exact inference over a chain of the two labels: False is C, and True is B."""
+"""Exact inference for a linear-chain CRF with two labels: True is B (boundary), False is C."""
 
 import heapq
 import math
@@ -14,19 +14,24 @@ _LARGEST_EXPONENT = 100.0
 
 @dataclass(frozen=True)
 class Labelling:
-    """For each position of a chain, its label in the best sequence and its probability of B."""
+    """Each position's label in the best sequence, and its probability of being a boundary."""
 
     is_boundary: list[bool]
     probabilities: list[float]
 
     def decisions(self, threshold: float | None) -> list[bool]:
+        """Give the best sequence, or with a threshold, whether each probability reaches it."""
         if threshold is None:
             return self.is_boundary
         return [probability >= threshold for probability in self.probabilities]
 
 
 class Chain:
-    """`scores` is what each position's features add to B over C."""
+    """The scores of one sentence's positions, from which labels and probabilities are computed.
+
+    `scores` says how much each position's features favour B over C. `decided` holds the labels that
+    the caller has fixed, by index.
+    """
 
     def __init__(
         self, scores: Sequence[float], transitions: Transitions, decided: Mapping[int, bool]
@@ -41,7 +46,11 @@ class Chain:
         return Labelling(self.best(), self.probabilities())
 
     def best(self) -> list[bool]:
-        """Viterbi. With two labels, it needs only the lead of the best path to B over that to C."""
+        """Find the best sequence of labels, by the Viterbi algorithm.
+
+        With two labels, it needs only one number for each position: the lead of the best path that
+        ends in B over the best path that ends in C.
+        """
         (c_to_c, c_to_b), (b_to_c, b_to_b) = self._transitions
         leads = self._scores[:1]
         for score in self._scores[1:]:
@@ -53,24 +62,29 @@ class Chain:
         return labels[::-1]
 
     def probabilities(self) -> list[float]:
-        """Forward and backward, in odds of B, which the transitions keep within bounds."""
+        """Give each position's probability of B, by the forward-backward algorithm.
+
+        It works with the odds of B. These need no rescaling, as the transitions keep them within
+        bounds.
+        """
         (c_to_c, c_to_b), (b_to_c, b_to_b) = (map(math.exp, row) for row in self._transitions)
-        own = [math.exp(min(score, _LARGEST_EXPONENT)) for score in self._scores]
+        local_odds = [math.exp(min(score, _LARGEST_EXPONENT)) for score in self._scores]
         forward, from_before = [], 1.0
-        for odds in own:
+        for odds in local_odds:
             odds *= from_before
             forward.append(odds)
             from_before = (c_to_b + odds * b_to_b) / (c_to_c + odds * b_to_c)
         probabilities, from_after = [], 1.0
-        for odds, so_far in zip(reversed(own), reversed(forward), strict=True):
+        for odds, so_far in zip(reversed(local_odds), reversed(forward), strict=True):
             probabilities.append(so_far * from_after / (1 + so_far * from_after))
             odds *= from_after
             from_after = (b_to_c + odds * b_to_b) / (c_to_c + odds * c_to_b)
         return probabilities[::-1]
 
     def nbest(self, n: int) -> list[tuple[list[bool], float]]:
-        """The n likeliest label sequences that keep the decided labels, and their probabilities."""
-        # By last label: the best paths, as scores and linked lists, and the log of the sum of all.
+        """Give the n likeliest sequences that keep the decided labels, with their probabilities."""
+        # For each last label: the best paths, each a score and a linked list of labels, and the
+        # log of the summed weight of all paths.
         paths: dict[bool | None, list[tuple[float, Any]]] = {None: [(0.0, None)]}
         totals: dict[bool | None, float] = {None: 0.0}
         for index, score in enumerate(self._scores):
@@ -86,7 +100,9 @@ class Chain:
                 longer_totals[label] = _log_sum([totals[last] + steps[last] for last in paths])
             paths, totals = longer_paths, longer_totals
         total = _log_sum(list(totals.values()))
-        best = heapq.nlargest(n, (path for own in paths.values() for path in own), key=_score)
+        best = heapq.nlargest(
+            n, (path for same_ending in paths.values() for path in same_ending), key=_score
+        )
         return [(_unlinked(path), min(1.0, math.exp(score - total))) for score, path in best]
 
 

@@ -1,10 +1,10 @@
-"""Features that join both sides of a position, which a linear model cannot do for itself."""
+"""Features that combine both sides of a position, which a linear model cannot do by itself."""
 
 from .features import Tokens, bucket
 
 
 def conjunctions(tokens: Tokens) -> list[list[str]]:
-    """For each pair of adjacent tokens, features named `a&b=value of a | value of b`."""
+    """List the features of each pair of adjacent tokens, named `a&b=value of a | value of b`."""
     return [_conjunctions_at(tokens, position) for position in range(1, len(tokens))]
 
 

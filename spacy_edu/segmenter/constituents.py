@@ -1,4 +1,4 @@
-"""The questions that Table 1 asks of a tree."""
+"""Answers the questions that the paper's features (its Table 1) ask of a constituency tree."""
 
 from dataclasses import dataclass, field
 
@@ -15,12 +15,12 @@ class Node:
     depth: int
     parent: "Node | None" = field(repr=False)
     children: list["Node"] = field(repr=False)
-    # The production at this node. Rules hold no words, so a tag's is just the tag.
+    # The production rule, such as "S -> NP VP". Rules hold no words, so a tag's rule is the tag.
     rule: str
 
 
 class Constituents:
-    """A tree, indexed by where its constituents start and end."""
+    """A constituency tree, indexed by the words at which its constituents start and end."""
 
     def __init__(self, tree: SyntaxTree) -> None:
         # For each word, the constituents that start or end with it, largest first.
@@ -49,7 +49,7 @@ class Constituents:
         return self._ending[word][0]
 
     def fewest_covering(self, start: int, end: int, *, up_to: int) -> int:
-        """How many constituents it takes to cover exactly these words, counting to `up_to`."""
+        """Count the constituents needed to cover exactly these words. Counting stops at `up_to`."""
         count = 0
         while start < end and count < up_to:
             for node in self._starting[start]:
@@ -59,6 +59,7 @@ class Constituents:
         return count
 
     def lowest_spanning(self, start: int, end: int) -> Node:
+        """Find the smallest constituent that contains all these words."""
         node = self._starting[start][-1]
         while node.end < end and node.parent:
             node = node.parent

@@ -1,4 +1,4 @@
-"""A linear-chain CRF over the labels B and C, on python-crfsuite."""
+"""Trains and runs a linear-chain CRF over the labels B and C, with python-crfsuite."""
 
 import math
 import tempfile
@@ -13,18 +13,18 @@ from .chain import OVERWHELMING_LOG_ODDS, Labelling
 from .crf_file import read_weights
 
 Vector = dict[str, float]
-# CRFsuite has no constraints. Each model learns one attribute for each label, apart from all
-# the others, and a decided position gets that attribute with an overwhelming value.
+# CRFsuite cannot fix a position's label. So each CRF learns one extra feature for each label, from
+# an example that has no other feature. A decided position gets that feature with a huge value.
 _DECIDING = {True: "forced", False: "forbidden"}
 _LABELS = {True: "B", False: "C"}
 _SUREST = 1e-15
 
 
 class Crf:
-    """A trained model. Damaged data raises ValueError here, before it can crash CRFsuite."""
+    """A trained CRF. Damaged data raises ValueError here, before it can crash CRFsuite."""
 
     def __init__(self, data: bytes) -> None:
-        self.data = data  # the tagger keeps no reference to it
+        self.data = data  # CRFsuite reads these bytes in place, so they must stay alive
         self.weights, self.transitions = read_weights(data)
         if not all(self.weights.get(name) for name in _DECIDING.values()):
             raise ValueError("the CRF was not trained by spacy-edu")
@@ -35,7 +35,7 @@ class Crf:
         return Crf, (self.data,)
 
     def label(self, vectors: Sequence[Vector], decided: Mapping[int, bool]) -> Labelling:
-        """By CRFsuite's own tagger, given the labels at the `decided` indices."""
+        """Label a sentence with CRFsuite's tagger, keeping the labels at the `decided` indices."""
         if not vectors:
             return Labelling([], [])
         items = list(vectors)
@@ -75,7 +75,7 @@ def train_crf(
     max_iterations: int,
     on_step: Callable[[], object],
 ) -> Crf:
-    """Fit by L-BFGS, which is deterministic."""
+    """Fit a CRF to each sentence's feature vectors and labels. L-BFGS makes this deterministic."""
     trainer = _Trainer(algorithm="lbfgs", verbose=False)
     trainer.on_step = on_step
     trainer.set_params({"c1": c1, "c2": c2, "max_iterations": max_iterations})

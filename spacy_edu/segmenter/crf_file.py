@@ -1,6 +1,7 @@
-"""The exact weights in a CRFsuite model file. python-crfsuite gives them only rounded.
+"""Reads the exact weights from a CRFsuite model file. python-crfsuite gives them only rounded.
 
-CRFsuite follows the file's offsets blindly, so those that only it uses are checked here too.
+CRFsuite follows the offsets in a file without checking them, and a damaged file can crash it. So
+this module also checks the offsets that only CRFsuite uses.
 """
 
 import struct
@@ -22,7 +23,10 @@ _BROKEN = "it is no whole CRFsuite model of the labels B and C"
 
 
 def read_weights(data: bytes) -> tuple[dict[str, float], Transitions]:
-    """What each attribute adds to the log-odds of B, and the transitions. Raises ValueError."""
+    """Give what each feature adds to the log-odds of B, and the transition weights.
+
+    Raises ValueError if the data is damaged.
+    """
     try:
         magic, size, label_count, attribute_count, *starts = _HEADER.unpack_from(data)
         features_at, labels_at, attributes_at, of_labels_at, of_attributes_at = starts
@@ -48,7 +52,10 @@ def read_weights(data: bytes) -> tuple[dict[str, float], Transitions]:
 
 
 def _names(data: bytes, start: int) -> list[str]:
-    """A string table, by id. Each record is an id, a size, and the bytes with a closing NUL."""
+    """Read a table of strings, in the order of their ids.
+
+    Each record holds an id, a size, and the string's bytes with a closing NUL.
+    """
     name, size, byte_order, count, index = _NAMES.unpack_from(data, start)
     _require((name, byte_order) == (b"CQDB", b"qSDb") and start + size <= len(data) and index)
     records = np.frombuffer(data, "<u4", count, start + index).astype(np.int64)
@@ -58,14 +65,14 @@ def _names(data: bytes, start: int) -> list[str]:
     slots = [np.frombuffer(data, "<u4", 2 * n, start + at)[1::2] for at, n in tables.tolist() if n]
     # A search ends at an empty slot, and every other slot leads to a record.
     _require(
-        not any(own.all() for own in slots) and ((tables[:, 0] > 0) == (tables[:, 1] > 0)).all()
+        not any(table.all() for table in slots) and ((tables[:, 0] > 0) == (tables[:, 1] > 0)).all()
     )
     _require(np.isin(np.concatenate([[0], *slots]), np.append(records, 0)).all())
     return [data[first : data.index(0, first)].decode() for first in (start + records + 8).tolist()]
 
 
 def _check_references(data: bytes, start: int, count: int, feature_count: int) -> None:
-    """Each label or attribute lists its features, at most one for each label."""
+    """Check that each label or attribute lists at most two features, and that these exist."""
     lists = np.frombuffer(data, "<u4", count, start + _CHUNK.size).astype(np.int64)
     lengths = _numbers_at(data, lists)
     _require((lengths <= 2).all())

@@ -1,8 +1,8 @@
-"""Table 1 of Feng & Hirst (2014), row for row.
+"""The features in Table 1 of Feng & Hirst (2014), row for row.
 
-A feature is a string. Of the two tokens around a position, `left` is the paper's T_i and
-`right` its T_i+1. Any change to a feature needs a new feature set in `settings.py`, as stored
-models know features by these names.
+A feature is a string. Of the two tokens around a position, `left` is the paper's T_i and `right`
+its T_i+1. Stored models know features by these strings, so any change to a feature needs a new
+feature set in `settings.py`.
 """
 
 from bisect import bisect_left, bisect_right
@@ -19,7 +19,7 @@ _MOST_CONSTITUENTS = 6
 
 @dataclass(frozen=True)
 class Tokens:
-    """What the features of one sentence are read from."""
+    """A sentence's tags, lemmas and constituents, from which its features are computed."""
 
     tags: Sequence[str]
     lemmas: Sequence[str]
@@ -30,12 +30,12 @@ class Tokens:
 
 
 def bucket(number: int) -> str:
-    """A number as a category: CRFsuite would take it for a weight."""
+    """Turn a number into a category such as "8-10". CRFsuite would take a number for a weight."""
     return _BUCKETS[bisect_left(_BUCKET_TOPS, number)]
 
 
 def paired(by_token: Sequence[list[str]], *, pairing: bool) -> list[list[str]]:
-    """The basic features, for both passes, of each pair of adjacent tokens."""
+    """Give each position the basic features of the two tokens around it. Both passes use them."""
     return [
         [f"{side}.{name}" for side, token in _pair(position, pairing) for name in by_token[token]]
         for position in range(1, len(by_token))
@@ -43,6 +43,7 @@ def paired(by_token: Sequence[list[str]], *, pairing: bool) -> list[list[str]]:
 
 
 def basic_features_of(tokens: Tokens, token: int) -> list[str]:
+    """List one token's basic features."""
     # The part-of-speech tag and the lemma.
     features = [f"tag={tokens.tags[token]}", f"lemma={tokens.lemmas[token]}"]
     # Whether it is the beginning or the end of the sentence.
@@ -64,7 +65,10 @@ def basic_features_of(tokens: Tokens, token: int) -> list[str]:
 
 
 def global_features(tokens: Tokens, initial: Sequence[int], *, pairing: bool) -> list[list[str]]:
-    """The global features, for the second pass, given the initial boundaries in order."""
+    """List each position's global features, which only the second pass uses.
+
+    `initial` holds the positions of the boundaries that the first pass found, in order.
+    """
     edges = [0, *initial, len(tokens)]
     described = {
         (neighbour, edge): _boundary_features(tokens, neighbour, edge)
@@ -79,20 +83,20 @@ def global_features(tokens: Tokens, initial: Sequence[int], *, pairing: bool) ->
 
     features = []
     for position in range(1, len(tokens)):
-        # The neighbour is never the pair's own position.
+        # A boundary at this very position does not count as its neighbour.
         before = edges[bisect_left(edges, position) - 1]
         after = edges[bisect_right(edges, position)]
         # Both tokens of the pair have the same neighbours, so these are listed once.
-        own = described["boundary_before", before] + described["boundary_after", after]
+        names = described["boundary_before", before] + described["boundary_after", after]
         for side, token in _pair(position, pairing):
-            own += _stretch_features(f"{side}.boundary_before", *stretch(before, token + 1))
-            own += _stretch_features(f"{side}.boundary_after", *stretch(token, after))
-        features.append(own)
+            names += _stretch_features(f"{side}.boundary_before", *stretch(before, token + 1))
+            names += _stretch_features(f"{side}.boundary_after", *stretch(token, after))
+        features.append(names)
     return features
 
 
 def _boundary_features(tokens: Tokens, neighbour: str, position: int) -> list[str]:
-    """The part-of-speech tag and the lemma of the left / right neighbouring EDU boundary."""
+    """List the part-of-speech tag and the lemma of the left / right neighbouring EDU boundary."""
     features = []
     for side, token in _pair(position, pairing=True):
         if 0 <= token < len(tokens):
@@ -105,6 +109,7 @@ def _boundary_features(tokens: Tokens, neighbour: str, position: int) -> list[st
 
 @lru_cache(maxsize=1 << 14)
 def _stretch_features(name: str, length: int, constituents: int, subtree: str) -> tuple[str, ...]:
+    """List the features of the tokens between a token and its neighbouring boundary."""
     return (
         # The distance to that boundary.
         f"{name}.distance={bucket(length)}",
@@ -119,11 +124,15 @@ def with_contextual_features(vectors: Sequence[list[str]]) -> list[list[str]]:
     """Add the contextual features, for both passes: the previous and the next feature vectors."""
     padded = [[], *vectors, []]
     return [
-        [*own, *["previous." + name for name in previous], *["next." + name for name in following]]
-        for previous, own, following in zip(padded, vectors, padded[2:], strict=False)
+        [
+            *current,
+            *["previous." + name for name in previous],
+            *["next." + name for name in following],
+        ]
+        for previous, current, following in zip(padded, vectors, padded[2:], strict=False)
     ]
 
 
 def _pair(position: int, pairing: bool) -> list[tuple[str, int]]:
-    """The tokens that describe a position: without pairing, only the one after it."""
+    """Give the tokens that describe a position. Without pairing, that is only the one after it."""
     return [("left", position - 1), ("right", position)] if pairing else [("right", position)]

@@ -1,4 +1,4 @@
-"""Lemmas from a table, so that they are the same in training and in a blank pipeline."""
+"""Lemmas from a table that the model stores, so that a pipeline needs no lemmatizer."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -7,13 +7,16 @@ from ..data.spelling import Spelling
 
 
 def lemma_of(word: str, tag: str, table: Mapping[str, str]) -> str:
-    """The table's lemma of a plainly spelt word, or else the word in lower case."""
+    """Look up the lemma of a word in normalised spelling. The default is the lower-case word."""
     form = word.lower()
     return table.get(_key(form, tag), form)
 
 
 def learn_lemmas(entries: Iterable[tuple[str, str, str]], spelling: Spelling) -> dict[str, str]:
-    """From (word, tag, lemma): the commonest lemma of each word, where it is not the word."""
+    """Build the table from (word, tag, lemma) entries, with each word's commonest lemma.
+
+    Words that are the same as their lemma are left out.
+    """
     counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for word, tag, lemma in entries:
         counts[spelling(word).lower(), tag[:1]][spelling(lemma).lower()] += 1
@@ -22,5 +25,5 @@ def learn_lemmas(entries: Iterable[tuple[str, str, str]], spelling: Spelling) ->
 
 
 def _key(form: str, tag: str) -> str:
-    """The tag's first letter tells the noun "saw" from the verb."""
+    """Make a word's key in the table. The tag's first letter tells the noun "saw" from the verb."""
     return f"{form} {tag[:1]}"

@@ -1,4 +1,4 @@
-"""The two passes: Section 4 of Feng & Hirst (2014)."""
+"""Segments a sentence in two passes, as in Section 4 of Feng & Hirst (2014)."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,10 @@ from .vectors import SentenceVectors
 
 @dataclass(frozen=True)
 class Featuriser:
-    """All that decides a sentence's features. `adapted` is the model that this one builds on."""
+    """Computes a sentence's features.
+
+    `adapted` is the segmenter that this one builds on, if any. Its scores become one more feature.
+    """
 
     settings: FeatureSettings
     lemmas: Mapping[str, str]
@@ -23,6 +26,7 @@ class Featuriser:
 
     @property
     def needs_evidence(self) -> bool:
+        """Whether these features, or those of an adapted segmenter, use the encoder's scores."""
         adapted = self.adapted
         return self.settings.evidence or bool(adapted and adapted.featuriser.needs_evidence)
 
@@ -37,7 +41,10 @@ class Featuriser:
 
 @dataclass(frozen=True)
 class Segmentation:
-    """Both passes' results, and the vectors that the last one saw. Index 0 is position 1."""
+    """The labels from both passes, and the feature vectors that the last pass saw.
+
+    Index 0 is the position between the first two words.
+    """
 
     initial: Labelling
     final: Labelling
@@ -46,7 +53,7 @@ class Segmentation:
 
 @dataclass(frozen=True)
 class Segmenter:
-    """The two CRFs. Without global features there is no second."""
+    """Labels a sentence with one or two CRFs. Without global features there is no second CRF."""
 
     featuriser: Featuriser
     first: Crf
@@ -54,13 +61,16 @@ class Segmenter:
     scoring: str = ARRAYS
 
     def __call__(self, sentence: ParsedSentence) -> Labelling:
-        """Label a sentence, by the fast path or, as the paper did, by CRFsuite."""
+        """Label a sentence by the fast path, or with CRFsuite if the model's `scoring` says so."""
         if self.scoring == ARRAYS:
             return self.last_chain(sentence).labelling()
         return self.in_full(sentence).final
 
     def in_full(self, sentence: ParsedSentence) -> Segmentation:
-        """The reference: every feature spelt out, and CRFsuite's own tagger."""
+        """Run both passes as the paper did, with every feature spelt out and CRFsuite's tagger.
+
+        This is the reference that the fast path is tested against.
+        """
         decided, vectors = _decided(sentence), self.featuriser(sentence)
         initial = self.first.label(vectors.first_pass, decided)
         if self.second is None:
@@ -69,7 +79,7 @@ class Segmenter:
         return Segmentation(initial, self.second.label(with_global, decided), with_global)
 
     def last_chain(self, sentence: ParsedSentence) -> Chain:
-        """The fast path: the same two passes, scored as arrays."""
+        """Score both passes with arrays, and give the last pass's chain. This is the fast path."""
         decided, vectors = _decided(sentence), self.featuriser(sentence)
         scores = self._tables.shared_scores(vectors)
         initial = Chain(scores[0].tolist(), self.first.transitions, decided)
@@ -84,4 +94,5 @@ class Segmenter:
 
 
 def _decided(sentence: ParsedSentence) -> dict[int, bool]:
+    """Give the labels that the caller has fixed, by their index in the chain."""
     return {position - 1: label for position, label in sentence.constraints.items()}

@@ -12,7 +12,12 @@ FIRST_PASS_SOURCES = ("in-sample", "out-of-fold")
 
 @dataclass(frozen=True)
 class FeatureSettings:
-    """Stored with a model. `extended.v1` adds conjunctions to Table 1; `words.v1` needs no tree."""
+    """Which features a model uses. They are stored with the model.
+
+    `table1.v1` is the paper's set. `extended.v1` adds conjunctions to it. `words.v1` has only
+    words, and needs no constituency tree. `evidence` adds the encoder's boundary scores as
+    features.
+    """
 
     feature_set: str = EXTENDED
     pairing: bool = True
@@ -30,13 +35,15 @@ class FeatureSettings:
 
 @dataclass(frozen=True)
 class FeatureRules:
-    """Stored with a model. The defaults are what a newly trained one gets."""
+    """How features get their values. A model stores these; the defaults are for new models."""
 
     spelling: Spelling = field(default_factory=Spelling)
-    # Evidence and the tree come from one encoder, so they largely say the same. Where there is
-    # evidence the other features count for less, which lets one CRF learn their weights from every
-    # sentence and the evidence's weight only from sentences that the encoder never saw.
+    # The value of every other feature in a sentence that has evidence, in place of 1. The evidence
+    # and the constituency tree come from one encoder, so they largely say the same. This lets one
+    # CRF learn the other features' weights from every sentence, and the evidence's weight only
+    # from sentences that the encoder never saw.
     value_beside_evidence: float = 0.4
+    # Evidence is capped at this size.
     surest_log_odds: float = 12.0
 
     def __post_init__(self) -> None:
@@ -49,6 +56,12 @@ class FeatureRules:
 
 @dataclass(frozen=True)
 class FitSettings:
+    """How the CRFs are trained. `c1` and `c2` are the L1 and L2 penalties.
+
+    `first_pass` says whether pass 2 trains on labels from a first pass that saw the same sentences
+    ("in-sample"), or from one that did not ("out-of-fold").
+    """
+
     c1: float = 0.1
     c2: float = 1.0
     max_iterations: int = 100

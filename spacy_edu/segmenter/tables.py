@@ -1,7 +1,8 @@
-"""Both CRFs' weights as arrays, so that a feature is looked up once for all its uses.
+"""The fast path of the CRFs: both CRFs' weights as arrays.
 
-Table 1 repeats a token's feature for either side of a pair and for the previous and the next
-pair, and pass 2 repeats pass 1. Here the feature has one integer id, and a row of those weights.
+Table 1 uses a token's feature many times: on either side of a position, again for the previous and
+the next position, and again in pass 2. Here the feature has one integer id, and one row holds its
+weights for all those uses. So it is looked up only once.
 """
 
 from collections.abc import Mapping, Sequence
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from .vectors import SentenceVectors
 
 Scores = NDArray[np.float64]
-_PREVIOUS, _OWN, _NEXT = range(3)
+_PREVIOUS, _CURRENT, _NEXT = range(3)
 _CONTEXTS = {"previous": _PREVIOUS, "next": _NEXT}
 _SIDES = {"left": 0, "right": 1}
 _NO_NAMES = ("",)  # `reduceat` cannot add up an empty group
@@ -30,13 +31,16 @@ class _Table:
         return self._ids.setdefault(name, len(self._ids) + 1)
 
     def fill(self, entries: Sequence[tuple[float, ...]]) -> None:
-        """Each entry is an id, a place in its row, and the weights there of pass 1 and pass 2."""
+        """Set the weights.
+
+        An entry is an id, a place in its row, and the weights of both passes.
+        """
         self._rows = np.zeros((len(self._ids) + 1, *self._rows.shape[1:]))
         columns = np.array(entries).reshape(-1, self._rows.ndim + 1)
         self._rows[tuple(columns[:, :-2].astype(int).T)] = columns[:, -2:]
 
     def sums(self, groups: Sequence[Sequence[str]]) -> Scores:
-        """The sum of the rows of each group of names."""
+        """Add up the rows of each group of feature names."""
         filled = [names or _NO_NAMES for names in groups]
         *starts, count = accumulate(map(len, filled), initial=0)
         ids = np.fromiter(map(self._ids.get, chain.from_iterable(filled), repeat(0)), int, count)
@@ -46,6 +50,8 @@ class _Table:
 
 
 class WeightTables:
+    """Scores positions with the weights of the first and the second CRF."""
+
     def __init__(self, first: Mapping[str, float], second: Mapping[str, float]) -> None:
         self._weights = (first, second) if second else (first,)
         self._of_tokens, self._of_positions = _Table(2, 3, 2), _Table(3, 2)
@@ -53,7 +59,7 @@ class WeightTables:
         for name in {**first, **second}:
             weights = first.get(name, 0), second.get(name, 0)
             head, _, rest = name.partition(".")
-            context, name = (_CONTEXTS[head], rest) if head in _CONTEXTS else (_OWN, name)
+            context, name = (_CONTEXTS[head], rest) if head in _CONTEXTS else (_CURRENT, name)
             side, _, rest = name.partition(".")
             kind = rest.partition("=")[0]
             if side in _SIDES and "&" not in kind and "boundary" not in kind:
@@ -64,7 +70,7 @@ class WeightTables:
         self._of_positions.fill(of_positions)
 
     def shared_scores(self, vectors: SentenceVectors) -> Scores:
-        """For each pass, each position's log-odds from all but the global features."""
+        """Give each pass's log-odds at each position, from all but the global features."""
         if not len(vectors):
             return np.zeros((len(self._weights), 0))
         by_token = self._of_tokens.sums(vectors.by_token())
@@ -74,7 +80,7 @@ class WeightTables:
         return vectors.value * scores.T[: len(evidence)] + evidence
 
     def global_scores(self, vectors: SentenceVectors, initial: Sequence[bool]) -> Scores:
-        """What the global features add in pass 2."""
+        """Give what the global features add to each position's log-odds in pass 2."""
         if not initial:
             return np.zeros(0)
         by_pair = self._of_positions.sums(vectors.global_features(initial))
@@ -82,8 +88,8 @@ class WeightTables:
 
 
 def _in_context(by_pair: Scores) -> Scores:
-    """A pair's features count for itself, as the next pair's previous, and the other way round."""
-    scores = by_pair[:, _OWN].copy()
+    """Add to each position's score what the previous and the next position's features give it."""
+    scores = by_pair[:, _CURRENT].copy()
     scores[1:] += by_pair[:-1, _PREVIOUS]
     scores[:-1] += by_pair[1:, _NEXT]
     return scores

@@ -17,7 +17,11 @@ from .words import word_features, word_pairs
 
 
 class SentenceVectors:
-    """`evidence` holds other models' log-odds, by the name of their source, one a position."""
+    """Computes one sentence's features, for the first and for the second pass.
+
+    `evidence` holds other models' log-odds of a boundary at each position. Its keys are "encoder"
+    and, for an adapted model, "base".
+    """
 
     def __init__(
         self,
@@ -44,12 +48,14 @@ class SentenceVectors:
         return Tokens(self._tree.tags, self._lemmas, Constituents(self._tree))
 
     def by_token(self) -> list[list[str]]:
+        """List the basic features of each token."""
         if self._settings.feature_set == WORDS:
             return word_features(self._lemmas)
         return [basic_features_of(self.tokens, token) for token in range(len(self._lemmas))]
 
     @cached_property
     def first_pass(self) -> list[Vector]:
+        """The feature vector of each position in pass 1."""
         basic = paired(self.by_token(), pairing=self._settings.pairing)
         parts = zip(
             with_contextual_features(basic), self.conjunctions(), self.evidence(), strict=True
@@ -57,11 +63,11 @@ class SentenceVectors:
         return [dict.fromkeys(a + b, self.value) | evidence for a, b, evidence in parts]
 
     def second_pass(self, initial: Sequence[bool]) -> list[Vector]:
-        """The first pass's vectors and the global features of an initial segmentation."""
+        """Give the vectors of pass 2: those of pass 1, plus the global features of its labels."""
         names = with_contextual_features(self.global_features(initial))
         return [
-            vector | dict.fromkeys(own, self.value)
-            for vector, own in zip(self.first_pass, names, strict=True)
+            vector | dict.fromkeys(global_names, self.value)
+            for vector, global_names in zip(self.first_pass, names, strict=True)
         ]
 
     def global_features(self, initial: Sequence[bool]) -> list[list[str]]:
@@ -69,6 +75,7 @@ class SentenceVectors:
         return global_features(self.tokens, boundaries, pairing=self._settings.pairing)
 
     def conjunctions(self) -> list[list[str]]:
+        """List each position's features that combine both its sides, if the model has any."""
         if self._settings.feature_set == TABLE_1 or not self._settings.pairing:
             return [[] for _ in range(len(self))]
         if self._settings.feature_set == WORDS:
@@ -77,7 +84,7 @@ class SentenceVectors:
 
     @cached_property
     def _evidence_columns(self) -> dict[str, list[float]]:
-        """Each feature's value at each position."""
+        """The value at each position of each feature that is made from the evidence."""
         columns, last = dict[str, list[float]](), len(self) - 1
         for source, scores in self._evidence.items():
             odds = list(map(probability, scores))
@@ -86,7 +93,8 @@ class SentenceVectors:
                 f"{source}.for": [min(s, self._surest) if s > 0 else 0.0 for s in scores],
                 f"{source}.against": [min(-s, self._surest) if s < 0 else 0.0 for s in scores],
                 f"{source}.offset": [1.0] * len(scores),
-                # The source knows its neighbours already, so these let the transitions be undone.
+                # The evidence has allowed for neighbouring boundaries already. These three
+                # features let the CRF cancel its transitions, which would count them again.
                 f"{source}.previous": [0.0, *odds][:-1],
                 f"{source}.next": [*odds, 0.0][1:],
                 f"{source}.edge": [float(i in (0, last)) for i in range(len(scores))],
@@ -94,12 +102,15 @@ class SentenceVectors:
         return columns
 
     def evidence(self) -> list[Vector]:
+        """Give each position's features that are made from the evidence."""
         columns = self._evidence_columns.items()
-        return [{name: own[i] for name, own in columns if own[i]} for i in range(len(self))]
+        return [
+            {name: values[i] for name, values in columns if values[i]} for i in range(len(self))
+        ]
 
     def weighed_evidence(self, passes: Sequence[Mapping[str, float]]) -> NDArray[np.float64]:
-        """What `evidence` adds to each position's log-odds, under each of these weights."""
+        """Give what the evidence adds to each position's log-odds, under each pass's weights."""
         columns = self._evidence_columns
-        weights = np.array([[own.get(name, 0.0) for name in columns] for own in passes])
+        weights = np.array([[by_name.get(name, 0.0) for name in columns] for by_name in passes])
         values = np.array(list(columns.values())).reshape(len(columns), len(self))
         return (weights[:, :, None] * values).sum(1)

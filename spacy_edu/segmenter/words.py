@@ -1,15 +1,15 @@
-"""The features of a model with no syntax: the words around a position."""
+"""The features of a model that has no constituency trees: the words around a position."""
 
 from collections.abc import Sequence
 
 
 def word_features(lemmas: Sequence[str]) -> list[list[str]]:
-    """For each token. As in Table 1, they count for both its pairs and for their neighbours."""
+    """List each token's features. As in Table 1, they count for the positions around it."""
     return [[f"lemma={lemma}"] for lemma in lemmas]
 
 
 def word_pairs(lemmas: Sequence[str]) -> list[list[str]]:
-    """For each pair of adjacent tokens."""
+    """List the features of each pair of adjacent tokens."""
     return [
         [
             f"left.lemma&right.lemma={left} | {right}",

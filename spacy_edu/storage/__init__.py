@@ -1,1 +1,1 @@
-"""Hashed, atomic and versioned folders, and the values that format 1 left unwritten."""
+"""Storing files safely: atomic writes, and model folders with hashes and a format version."""

@@ -1,7 +1,8 @@
-"""A set of named files with a format version and hashes, in a folder or as bytes.
+"""Writing a model's files to a folder or to bytes, and reading them back.
 
-In a folder, each file's name ends in the start of its hash. A new model can so be written beside
-the old one, and replacing the manifest switches from one to the other in a single step.
+A manifest goes with the files. It holds the format version and each file's hash, which is checked
+on reading. In a folder, each file's name ends in the start of its hash. A new model can therefore
+be written beside the old one, and replacing the manifest switches between them in a single step.
 """
 
 import json
@@ -23,7 +24,10 @@ _NAME, _HASH = re.compile(r"\w[\w.]{0,200}", re.ASCII), re.compile("[0-9a-f]{64}
 
 
 def write_folder(folder: Path, model: ModelFiles, shared: Path | None = None) -> None:
-    """Replace the model in a folder. Files that `shared` already holds are not written again."""
+    """Write a model into a folder, in place of any model that is there.
+
+    Files that the folder `shared` already holds are not written again.
+    """
     require_model_folder(folder)
     old_names: set[str] = set()
     with suppress(OSError, EduError):
@@ -46,11 +50,11 @@ def write_folder_in_parts(folder: Path, model: ModelFiles, store: Path) -> None:
 
 
 def require_model_folder(folder: Path) -> None:
-    """Refuse a folder whose manifest is protected, or is another program's."""
+    """Raise an error if the folder's manifest is read-only, or belongs to another program."""
     require_writable(folder / MANIFEST)
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
-    except (OSError, ValueError, RecursionError):  # none, or a damaged one that saving mends
+    except (OSError, ValueError, RecursionError):  # saving mends a missing or damaged one
         return
     if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
         raise EduError(
@@ -90,10 +94,12 @@ def read_folder(
 
 
 def packed(model: ModelFiles) -> bytes:
+    """Put a model's files and their manifest into one string of bytes."""
     return bytes(srsly.msgpack_dumps({MANIFEST: _manifest(model), **model.files}))
 
 
 def unpacked(data: bytes) -> ModelFiles:
+    """Read the bytes that `packed` made, and check each file against its hash."""
     try:
         files = dict(srsly.msgpack_loads(data))
         manifest = bytes(memoryview(files[MANIFEST]))
@@ -114,6 +120,7 @@ def _read_manifest(folder: Path) -> tuple[int, dict[str, str]]:
 
 
 def _parse_manifest(content: bytes, place: str) -> tuple[int, dict[str, str]]:
+    """Give a manifest's format version and each file's hash. `place` names it in errors."""
     try:
         manifest = json.loads(content.decode("utf-8-sig"))
         is_ours, version = manifest["format"] == FORMAT, int(manifest["version"])
@@ -138,6 +145,11 @@ def _parse_manifest(content: bytes, place: str) -> tuple[int, dict[str, str]]:
 def _verified(
     hashes: Mapping[str, str], read: Callable[[str, str], tuple[str, bytes | None]]
 ) -> dict[str, bytes]:
+    """Read each file and check its hash.
+
+    `read` takes a file's name and hash. It gives the file's place, for errors, and the content or
+    None.
+    """
     files = {}
     for name, expected in hashes.items():
         place, content = read(name, expected)

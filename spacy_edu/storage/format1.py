@@ -1,4 +1,7 @@
-"""The values that a model of format 1 does not record, and must keep. Never change them."""
+"""The settings that a model of format 1 was trained with, but does not record.
+
+Such a model must keep its results, so never change these values.
+"""
 
 from typing import Any
 
@@ -28,11 +31,12 @@ FEATURE_RULES = {"spelling": _SPELLING, "value_beside_evidence": 0.4, "surest_lo
 
 
 def method(has_evidence: bool) -> dict[str, Any]:
-    """How a model runs. In format 1, that follows from whether its CRFs weigh evidence."""
+    """Give the fields of a `Method`. They follow from whether the CRFs use encoder evidence."""
     backend, syntax = ("onnx", "windows") if has_evidence else ("torch", "sentences")
     text = {"layout": "prose", "splits_glued_words": False}
     return {**text, "backend": backend, "syntax": syntax, "guidelines": ""}
 
 
 def crf_scoring(has_evidence: bool) -> str:
+    """Say how the CRFs are scored. That too follows from whether they use encoder evidence."""
     return "arrays" if has_evidence else "crfsuite"

@@ -1,4 +1,4 @@
-"""A model's files in memory, read so that any fault in one is an error that names it."""
+"""A model's files in memory. A fault in a file's content becomes an error that names the file."""
 
 import hashlib
 import json
@@ -18,13 +18,16 @@ Record = TypeVar("Record")
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 RESTORE = "Restore the model from a copy, or train or install it again."
-# What wrong content makes a parser raise. A NameError, say, is a fault of ours.
+# The errors that bad content causes. Any other, such as a NameError, is a bug of ours.
 _BAD_CONTENT = (ValueError, TypeError, LookupError, ArithmeticError, RecursionError, re.error)
 
 
 @dataclass(frozen=True)
 class ModelFiles:
-    """`place` says in messages where they came from."""
+    """The content of each of a model's files, by name.
+
+    `place` says in error messages where the files came from. `version` is their format version.
+    """
 
     files: Files
     place: str = ""
@@ -32,7 +35,10 @@ class ModelFiles:
 
     @contextmanager
     def reading(self, name: str, *also: type[Exception]) -> Iterator[bytes]:
-        """Give a file's content, and blame it for bad-content errors, and for those in `also`."""
+        """Give a file's content, and turn errors in the block into one that names the file.
+
+        This covers the errors that bad content causes, and any other types in `also`.
+        """
         if name not in self.files:
             raise EduError(
                 f"{self.place} is no whole model: its {MANIFEST} does not list {name}. {RESTORE}"
@@ -48,13 +54,13 @@ class ModelFiles:
             ) from error
 
     def json(self, name: str, /, **kinds: Any) -> dict[str, Any]:
-        """The named fields of a JSON file, each checked against its type."""
+        """Read the named fields of a JSON file, and check each against its type."""
         with self.reading(name) as data:
             return fields_of(json.loads(data), **kinds)
 
 
 def fields_of(record: Mapping[str, Any], /, **kinds: Any) -> dict[str, Any]:
-    """Just the named fields, each checked against its type."""
+    """Pick the named fields from a record, and check each against its type."""
     for name, kind in kinds.items():
         if not isinstance(record[name], kind):
             raise TypeError(f"{name} is {record[name]!r:.40}")
@@ -62,15 +68,22 @@ def fields_of(record: Mapping[str, Any], /, **kinds: Any) -> dict[str, Any]:
 
 
 def restored(defaults: Record, stored: Mapping[str, Any]) -> Record:
-    """A dataclass like `defaults`, from its JSON. No field may be left to today's default."""
-    own = {field.name: getattr(defaults, field.name) for field in fields(cast(Any, defaults))}
-    if own.keys() != set(stored):
-        raise ValueError(f"it lacks or adds {sorted(own.keys() ^ set(stored))}")
-    values = {
-        name: restored(like, stored[name]) if is_dataclass(like) else _frozen(stored[name])
-        for name, like in own.items()
+    """Build a dataclass of the same type as `defaults` from its stored JSON.
+
+    The JSON must give every field. A stored model may not depend on a default, which can change.
+    """
+    default_values = {
+        field.name: getattr(defaults, field.name) for field in fields(cast(Any, defaults))
     }
-    return type(defaults)(**fields_of(values, **{name: type(like) for name, like in own.items()}))
+    if default_values.keys() != set(stored):
+        raise ValueError(f"it lacks or adds {sorted(default_values.keys() ^ set(stored))}")
+    values = {
+        name: restored(default, stored[name]) if is_dataclass(default) else _frozen(stored[name])
+        for name, default in default_values.items()
+    }
+    return type(defaults)(
+        **fields_of(values, **{name: type(default) for name, default in default_values.items()})
+    )
 
 
 def _frozen(value: Any) -> Any:
@@ -86,7 +99,7 @@ def sha256(content: bytes) -> str:
 
 
 def file_hash(*paths: Path) -> str:
-    """The SHA-256 of the files' contents, read in blocks as they can be large."""
+    """Give the SHA-256 of the files' contents. They are read in blocks, as they can be large."""
     digest = hashlib.sha256()
     for path in paths:
         with path.open("rb") as file:
@@ -96,4 +109,5 @@ def file_hash(*paths: Path) -> str:
 
 
 def stored_name(name: str, content_hash: str) -> str:
+    """Give the name that a file has in a folder: model.json becomes model-2919f2f3.json."""
     return f"{PurePath(name).stem}-{content_hash[:8]}{PurePath(name).suffix}"

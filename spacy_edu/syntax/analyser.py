@@ -1,4 +1,4 @@
-"""From a block's words to its parsed sentences."""
+"""Cuts a block into sentences, and gives each its constituency tree and the encoder's scores."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,20 +14,30 @@ from .sources import SyntaxSource, no_syntax
 
 
 @dataclass(frozen=True)
-class Analyser:
+class SyntaxAnalyser:
+    """Turns a block's words into the `ParsedSentence`s that the CRFs segment.
+
+    `reader` is the running encoder, if the model has one. `syntax` makes the constituency trees.
+    """
+
     reader: Reader | None
     syntax: SyntaxSource
     rules: ReadingRules
-    # Otherwise the windows are read only where sentences are still to be found.
+    # If false, the encoder runs only on blocks whose sentence starts are not all given.
     always_reads: bool
-    # torch spreads each product over the cores itself, so it takes one block at a time.
+    # torch spreads its work over the cores itself, so the caller then sends one block at a time.
     runs_on_torch: bool
+    # The index of the encoder's boundary head to use.
     head: int
 
     def __call__(
         self, block: Block, tree: SyntaxTree | None
     ) -> Iterator[tuple[int, ParsedSentence]]:
-        """Each sentence, and its first word. `tree` is the caller's, over the whole passage."""
+        """Yield each sentence of a block, after the index of its first word.
+
+        `tree` is a constituency tree of the whole passage, if the caller has one. A block that the
+        model skips, such as code, comes out as one sentence with a flat tree.
+        """
         if not block.is_read:
             yield 0, ParsedSentence(tuple(block.words), no_syntax(block.words))
             return
@@ -41,22 +51,27 @@ class Analyser:
         stretches: Sequence[Stretch],
         tree: SyntaxTree | None = None,
     ) -> ParsedSentence:
+        """Build the sentence that covers the words `extent` of a block.
+
+        If the caller's `tree` lacks tags, its phrases are kept and the model supplies the tags.
+        """
         start, end, decided = extent.start, extent.stop, block.edu_starts
         words = tuple(block.words[start:end])
         given = _given_tree(tree, block.sources[start:end]) if tree else None
-        own = given if given and all(given.tags) else self.syntax(words, stretches)
+        sentence_tree = given if given and all(given.tags) else self.syntax(words, stretches)
         if given:
-            own = replace(given, tags=own.tags)
+            sentence_tree = replace(given, tags=sentence_tree.tags)
         evidence = tuple(score for stretch in stretches for score in stretch.evidence)
         constraints = {w - start: decided[w] for w in extent[1:] if w in decided}
         for_sentences = tuple(score for stretch in stretches for score in stretch.sentence_evidence)
-        return ParsedSentence(words, own, evidence or None, constraints, for_sentences)
+        return ParsedSentence(words, sentence_tree, evidence or None, constraints, for_sentences)
 
     def sentence_starts(self, block: Block) -> list[int]:
+        """Give the index of each word of the block that starts a sentence."""
         return [start for start, _, _ in self.sentences(block)]
 
     def sentences(self, block: Block) -> Iterator[tuple[int, int, list[Stretch]]]:
-        """Each sentence's edges among the block's words, and what the encoder read there."""
+        """Yield each sentence's start and end among the block's words, and its encoder scores."""
         given = [True, *block.sentence_starts[1:]]
         for word, is_forced in block.edu_starts.items():
             if not is_forced:  # the model may not start a sentence where no EDU may start
@@ -78,8 +93,12 @@ class Analyser:
         yield start, stop, parts
 
 
+# The class's former name, which edu_finder.py imports.
+Analyser = SyntaxAnalyser
+
+
 def _given_tree(tree: SyntaxTree, sources: Sequence[int]) -> SyntaxTree:
-    """The caller's tree, over the words that are read."""
+    """Cut the caller's tree down to the words that are read. `sources` are their indices."""
     part = tree.part(sources[0], sources[-1] + 1)
     return part.select([source - sources[0] for source in sources])
 

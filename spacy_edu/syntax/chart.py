@@ -1,4 +1,8 @@
-"""Between trees and benepar's charts, where a unary chain is one label such as S::VP."""
+"""Converts between constituency trees and benepar's charts.
+
+A chart has one label for each span of a sentence. Phrases that cover the same words share a joined
+label, such as S::VP.
+"""
 
 from collections.abc import Sequence
 
@@ -13,7 +17,7 @@ CHAIN = "::"
 
 
 def chart_labels(tree: SyntaxTree) -> dict[tuple[int, int], str]:
-    """The label of each span that is a phrase."""
+    """Give the chart label of each span that is a phrase."""
     labels: dict[tuple[int, int], str] = {}
     for start, end, label in tree.phrases:
         above = labels.get((start, end))
@@ -22,7 +26,7 @@ def chart_labels(tree: SyntaxTree) -> dict[tuple[int, int], str]:
 
 
 def chart_tree(reader: Reader, stretch: Stretch) -> SyntaxTree:
-    """The best tree over a stretch's vectors."""
+    """Find the best constituency tree for a stretch, from the encoder's scores."""
     tags = [reader.tags[i] for i in stretch.tag_scores.argmax(-1).tolist()]
     return best_tree(reader.label_scores(stretch.fenceposts), reader.labels, tags)
 
@@ -30,9 +34,11 @@ def chart_tree(reader: Reader, stretch: Stretch) -> SyntaxTree:
 def best_tree(
     scores: NDArray[np.float32], labels: Sequence[str], tags: Sequence[str]
 ) -> SyntaxTree:
-    """CKY over span scores in the order of `triu_indices`. Label 0 means no phrase.
+    """Find the tree with the highest sum of span scores, by the CKY algorithm.
 
-    It finds the tree that benepar's decoder does, without differentiating through the chart.
+    `scores` has a row for each span, in the order of `triu_indices`. Label 0 means no phrase. The
+    result is the tree that benepar's decoder finds, but that decoder differentiates through the
+    chart, and needs torch.
     """
     length = len(tags)
     starts, ends = span_indices(length)

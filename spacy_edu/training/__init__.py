@@ -1,1 +1,1 @@
-"""Fitting encoders and CRFs, on plain records."""
+"""Training encoders, CRFs and discourse parsers. It works on plain records, without spaCy."""

@@ -1,4 +1,8 @@
-"""Low-rank adapters: all that is trained, and shipped, of a base-size encoder."""
+"""Low-rank adapters, which train a large encoder cheaply.
+
+The pretrained weights stay frozen, and each linear layer gets two thin trained matrices beside it.
+Only those matrices need to be shipped.
+"""
 
 from typing import Any
 
@@ -7,7 +11,7 @@ from torch import nn
 
 
 class AdaptedLinear(nn.Module):
-    """A frozen linear layer plus the product of two thin trained matrices, if it has a rank."""
+    """A frozen linear layer, plus the product of two thin trained matrices unless `rank` is 0."""
 
     def __init__(self, frozen: nn.Linear, rank: int, *, is_int8: bool = False) -> None:
         super().__init__()
@@ -30,7 +34,7 @@ class AdaptedLinear(nn.Module):
 
 
 class _Int8Weight:
-    """A matrix and its transpose, packed for oneDNN."""
+    """A frozen matrix and its transpose in int8, packed for torch's oneDNN kernels."""
 
     def __init__(self, weight: torch.Tensor) -> None:
         # Without VNNI, sums of two products must fit in 16 bits.
@@ -38,12 +42,16 @@ class _Int8Weight:
         self.scales = weight.abs().amax(1).clamp_(min=1e-20) / largest
         whole = (weight / self.scales[:, None]).round_().to(torch.int8)
         self.packed, self.transposed = (
-            torch.ops.onednn.qlinear_prepack(own.contiguous(), None) for own in (whole, whole.T)
+            torch.ops.onednn.qlinear_prepack(matrix.contiguous(), None)
+            for matrix in (whole, whole.T)
         )
 
 
 class _Int8Linear(torch.autograd.Function):
-    """A frozen weight needs no gradient, so both of its products can be in int8."""
+    """A frozen linear layer whose forward and backward products are both in int8.
+
+    That is possible because a frozen weight needs no gradient.
+    """
 
     @staticmethod
     def forward(ctx: Any, rows: torch.Tensor, weight: _Int8Weight, bias: Any) -> torch.Tensor:
@@ -58,6 +66,7 @@ class _Int8Linear(torch.autograd.Function):
 
 
 def _product(rows: torch.Tensor, packed: torch.Tensor, scales: torch.Tensor) -> torch.Tensor:
+    """Round each row to 8 bits with a scale of its own, and multiply by a packed matrix."""
     sizes = rows.abs()
     row_scales = sizes.amax(1, keepdim=True).clamp_(min=1e-20) / 127
     whole = torch.addcmul(torch.tensor(128.5), rows, 1 / row_scales, out=sizes).to(torch.uint8)
@@ -68,14 +77,14 @@ def _product(rows: torch.Tensor, packed: torch.Tensor, scales: torch.Tensor) -> 
 
 
 def _cpu_has(feature: str) -> bool:
-    """Older versions of torch cannot tell."""
+    """Say whether the processor has a feature. Older versions of torch cannot tell, and give no."""
     return hasattr(torch.cpu, "get_capabilities") and bool(
         torch.cpu.get_capabilities().get(feature)
     )
 
 
 def add_adapters(layers: nn.Module, rank: int, *, is_int8: bool = False) -> None:
-    """Give every linear layer inside `layers` an adapter. Only x86 gets int8."""
+    """Give every linear layer inside `layers` an adapter. `is_int8` takes effect only on x86."""
     is_int8 = is_int8 and _cpu_has("avx2")
     for module in list(layers.modules()):
         for name, child in module.named_children():

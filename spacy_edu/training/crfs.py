@@ -1,4 +1,4 @@
-"""From annotated passages to a model's two CRFs."""
+"""Fits a model's CRFs to an annotated corpus."""
 
 import sys
 from collections import Counter
@@ -21,13 +21,15 @@ from ..segmenter.fitting import fit_segmenter
 from ..segmenter.lemmas import learn_lemmas
 from ..segmenter.passes import Featuriser, Segmenter
 from ..segmenter.settings import WORDS, FitSettings
-from ..syntax.analyser import Analyser
+from ..syntax.analyser import SyntaxAnalyser
 
 
 @dataclass(frozen=True)
 class GoldPassage:
+    """A document's words, with its gold EDU starts."""
+
     passage: Passage
-    # The words that open an EDU, and each word's lemma or "".
+    # The indices of the words that start an EDU, and each word's lemma or "".
     edu_starts: set[int]
     lemmas: Sequence[str]
 
@@ -40,16 +42,22 @@ def fit_crfs(
     corpus: Sequence[GoldPassage],
     featuriser: Featuriser,
     fit: FitSettings,
-    analyser: Analyser,
+    analyser: SyntaxAnalyser,
     encoder: Encoder | None,
 ) -> Segmenter:
-    """Parse the corpus and fit both passes. A model that adapts none learns its lemmas too."""
+    """Give the corpus constituency trees and evidence, and fit both passes to it.
+
+    A new model also learns its lemma table here. An adapted model keeps that of its base model.
+    """
     if encoder and featuriser.settings.evidence and featuriser.settings.feature_set == WORDS:
-        # Words alone add little to the evidence, and chains without it would skew the transitions.
+        # The encoder's training documents get no evidence. With only words as features, they would
+        # teach little and would skew the transitions, so they are left out.
         unseen = [gold for gold in corpus if gold.fingerprint not in encoder.learnt_documents]
         corpus = unseen or corpus
     examples = [
-        own for document in labelled_sentences(corpus, analyser, encoder) for own in document
+        example
+        for document in labelled_sentences(corpus, analyser, encoder)
+        for example in document
     ]
     if not any(example.boundaries for example in examples):
         raise EduError(
@@ -69,9 +77,13 @@ def fit_crfs(
 
 
 def labelled_sentences(
-    corpus: Sequence[GoldPassage], analyser: Analyser, encoder: Encoder | None
+    corpus: Sequence[GoldPassage], analyser: SyntaxAnalyser, encoder: Encoder | None
 ) -> list[list[LabelledSentence]]:
-    """Each document's sentences. It is read as prose, so that no gold boundary is ruled out."""
+    """Give each document's sentences, with their constituency trees and gold boundaries.
+
+    Documents are read as prose, so that no layout rule forbids a gold boundary. The documents that
+    `encoder` was trained on get no evidence.
+    """
     counts: Counter[str] = Counter()
     blocks = [
         [
@@ -98,22 +110,23 @@ def _paragraphs(passage: Passage) -> list[Block]:
 
 
 def _labelled(
-    analyser: Analyser, learnt: Collection[str], gold: GoldPassage, blocks: Sequence[Block]
+    analyser: SyntaxAnalyser, learnt: Collection[str], gold: GoldPassage, blocks: Sequence[Block]
 ) -> list[LabelledSentence]:
-    # An encoder is nearly perfect on what it has learnt, and a CRF would merely copy it.
+    """Analyse one document's blocks, and mark the gold boundaries in each sentence."""
+    # An encoder is nearly perfect on its training documents, so a CRF would learn to copy it.
     is_learnt = gold.fingerprint in learnt
     examples = []
     for block in blocks:
         for first, sentence in analyser(block, gold.passage.tree):
             positions = range(1, len(sentence.words))
             cuts = frozenset(p for p in positions if block.opening(first + p) in gold.edu_starts)
-            own = replace(sentence, evidence=None) if is_learnt else sentence
-            examples.append(LabelledSentence(own, cuts))
+            as_seen = replace(sentence, evidence=None) if is_learnt else sentence
+            examples.append(LabelledSentence(as_seen, cuts))
     return examples
 
 
 def _with_sentences(
-    block: Block, edu_starts: set[int], analyser: Analyser, counts: Counter[str]
+    block: Block, edu_starts: set[int], analyser: SyntaxAnalyser, counts: Counter[str]
 ) -> Block:
     """Predict the sentence starts that are not given, but none inside a gold EDU."""
     if None not in block.sentence_starts[1:]:
@@ -129,6 +142,7 @@ def _with_sentences(
 def corpus_lemmas(
     corpus: Sequence[GoldPassage], examples: Sequence[LabelledSentence], spelling: Spelling
 ) -> dict[str, str]:
+    """Learn a lemma table from the corpus's lemmas and the tags of the analysed sentences."""
     words = (word for example in examples for word in example.sentence.words)
     tags = (tag for example in examples for tag in example.sentence.tree.tags)
     lemmas = (lemma for gold in corpus for lemma in gold.lemmas)

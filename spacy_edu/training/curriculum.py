@@ -1,4 +1,4 @@
-"""The batches of a training run, in order."""
+"""Makes the batches of an encoder's training run, and puts them in order."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -18,23 +18,33 @@ Batch = list[EncodedWindow]
 
 @dataclass(frozen=True)
 class Curriculum:
+    """Cuts documents into batches of windows, for the boundary head with the index `head`."""
+
     recipe: Recipe
     tokenizer: PieceTokenizer
     tokenise: Tokenise
     head: int = 0
 
-    def batches(self, gold: Documents, taught: Documents, *, is_control: bool) -> list[Batch]:
-        """A teacher's labels mixed with gold, then gold alone. A control has gold for both."""
+    def batches(
+        self, gold: Documents, teacher_labelled: Documents, *, is_control: bool
+    ) -> list[Batch]:
+        """Give a run's batches: gold mixed with any teacher-labelled text, and then gold alone.
+
+        A control run takes as many steps, but with more gold in place of the teacher's text.
+        """
         recipe, rng = self.recipe, random.Random(self.recipe.seed)
         batches = list(self.epochs(gold, recipe.epochs, rng))
-        if taught:
-            lessons = list(self.epochs(taught, recipe.taught_epochs, rng))
+        if teacher_labelled:
+            teacher_batches = list(self.epochs(teacher_labelled, recipe.taught_epochs, rng))
             if is_control:
-                lessons = list(islice(self.epochs(gold, len(lessons), rng), len(lessons)))
-            batches = interleaved(batches, lessons)
+                teacher_batches = list(
+                    islice(self.epochs(gold, len(teacher_batches), rng), len(teacher_batches))
+                )
+            batches = interleaved(batches, teacher_batches)
         return [*batches, *self.epochs(gold, recipe.last_gold_epochs, rng)]
 
     def epochs(self, documents: Documents, epochs: float, rng: random.Random) -> Iterator[Batch]:
+        """Yield shuffled batches of windows of similar size. `epochs` may be a fraction."""
         while epochs > 0:
             windows = [
                 self._masked(sentences, rng)
@@ -55,7 +65,10 @@ class Curriculum:
             epochs -= 1
 
     def _masked(self, sentences: Sequence[TrainingSentence], rng: random.Random) -> EncodedWindow:
-        """Hiding a few words makes the encoder read structure rather than recall sentences."""
+        """Cut a window's words into pieces, and replace a few words by the mask.
+
+        Hiding words makes the encoder learn from structure, rather than recall sentences.
+        """
         pieces = self.tokenizer([word for sentence in sentences for word in sentence.words])
         mask, share = [self.tokenizer.mask], self.recipe.masked_share
         masked = [mask if rng.random() < share else word for word in pieces]
@@ -63,6 +76,6 @@ class Curriculum:
 
 
 def interleaved(*lists: Sequence[Batch]) -> list[Batch]:
-    """Each list in its own order, spread evenly over the whole."""
-    placed = [(i / len(own), batch) for own in lists for i, batch in enumerate(own)]
+    """Merge lists of batches. Each list keeps its order, and is spread evenly over the result."""
+    placed = [(i / len(batches), batch) for batches in lists for i, batch in enumerate(batches)]
     return [batch for _, batch in sorted(placed, key=lambda pair: pair[0])]

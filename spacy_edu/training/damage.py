@@ -1,4 +1,7 @@
-"""The faults of real text, put into clean sentences. Every label stays on its word."""
+"""Puts the faults of real text into clean sentences, so that the encoder learns to bear them.
+
+Each kind of damage keeps the sentence's labels on the right words.
+"""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -29,7 +32,7 @@ def in_lower_case(sentence: TrainingSentence, rng: Random) -> TrainingSentence:
 
 
 def with_abbreviations(sentence: TrainingSentence, rng: Random) -> TrainingSentence:
-    """Long nouns and adjectives are cut short, with a stop that no tokenizer knows to keep."""
+    """Abbreviate some long nouns and adjectives, with a full stop that becomes its own token."""
     words, tags, changes = sentence.words, sentence.tree.tags, {}
     for i, word in enumerate(words[:-2]):
         if len(word) > 7 and word.isalpha() and tags[i][:2] in ("NN", "JJ") and rng.random() < 0.25:
@@ -39,7 +42,7 @@ def with_abbreviations(sentence: TrainingSentence, rng: Random) -> TrainingSente
 
 
 def with_emoji(sentence: TrainingSentence, rng: Random) -> TrainingSentence:
-    """At a unit's end, after its stop or in place of it."""
+    """Put emoji at the end of some EDUs, after the full stop or in place of it."""
     changes = {}
     for i in _unit_ends(sentence):
         if rng.random() < 0.3:
@@ -50,7 +53,7 @@ def with_emoji(sentence: TrainingSentence, rng: Random) -> TrainingSentence:
 
 
 def with_footnote_numbers(sentence: TrainingSentence, rng: Random) -> TrainingSentence:
-    """After a mark, as a superscript is left when a PDF is turned into text."""
+    """Put a number after some marks, as footnote numbers appear in text taken from a PDF."""
     changes = {
         i: [_kept(sentence, i, space=rng.random() < 0.3), (str(rng.randint(1, 99)), "CD", True)]
         for i, (before, word) in enumerate(pairwise(sentence.words), start=1)
@@ -60,6 +63,7 @@ def with_footnote_numbers(sentence: TrainingSentence, rng: Random) -> TrainingSe
 
 
 def with_line_end_hyphens(sentence: TrainingSentence, rng: Random) -> TrainingSentence:
+    """Break some long words in two with a hyphen, as at the end of a printed line."""
     changes = {}
     for i, (word, tag) in enumerate(zip(sentence.words, sentence.tree.tags, strict=True)):
         if len(word) > 5 and word.isalpha() and rng.random() < 0.15:
@@ -69,7 +73,7 @@ def with_line_end_hyphens(sentence: TrainingSentence, rng: Random) -> TrainingSe
 
 
 def with_glued_marks(sentence: TrainingSentence, rng: Random) -> TrainingSentence:
-    """No space after a sentence's stop, or after some commas. The words are still apart."""
+    """Remove the space after some full stops and commas. The tokens stay separate."""
     spaces = tuple(
         space and not (word in (*_STOPS, ",") and rng.random() < 0.5)
         for word, space in zip(sentence.words, sentence.spaces, strict=True)
@@ -90,20 +94,25 @@ DAMAGES: dict[str, Damage] = {
 
 
 def as_tokenised(window: Sequence[TrainingSentence], tokenise: Tokenise) -> list[TrainingSentence]:
-    """A tokenizer's words. One that runs over a sentence's end goes with that sentence."""
+    """Tokenise the sentences again, as a user's tokenizer would.
+
+    A token that runs over the end of a sentence, such as "end.Next", goes with the earlier
+    sentence.
+    """
     sentences = [sentence.retokenised(tokenise) for sentence in window]
     for i in range(1, len(sentences)):
-        before, own = sentences[i - 1 : i + 1]
-        if window[i - 1].spaces[-1] or min(len(before.words), len(own.words)) < 3:
+        before, current = sentences[i - 1 : i + 1]
+        if window[i - 1].spaces[-1] or min(len(before.words), len(current.words)) < 3:
             continue
-        if len(glued := tokenise("".join([*before.words[-2:], own.words[0]]))) == 1:
+        if len(glued := tokenise("".join([*before.words[-2:], current.words[0]]))) == 1:
             kept = range(len(before.words) - 1)
             sentences[i - 1] = before.respelt([*before.words[:-2], *glued], kept)
-            sentences[i] = own.keeping(range(1, len(own.words)))
+            sentences[i] = current.keeping(range(1, len(current.words)))
     return sentences
 
 
 def _without_marks(sentence: TrainingSentence, first: int) -> TrainingSentence:
+    """Remove the punctuation from the word `first` on, unless no word would be left."""
     words = sentence.words
     kept = [i for i, word in enumerate(words) if i < first or not _PUNCTUATION.fullmatch(word)]
     if len(kept) in (0, len(words)):
@@ -113,6 +122,7 @@ def _without_marks(sentence: TrainingSentence, first: int) -> TrainingSentence:
 
 
 def _unit_ends(sentence: TrainingSentence) -> list[int]:
+    """Give the index of each EDU's last word, if a space follows that word."""
     following = enumerate([*sentence.edu_starts[1:], 1.0])
     return [i for i, start in following if start > 0.5 and sentence.spaces[i]]
 
@@ -122,6 +132,7 @@ def _kept(sentence: TrainingSentence, word: int, *, space: bool) -> tuple[str, s
 
 
 def _rewritten(sentence: TrainingSentence, changes: Mapping[int, _Parts]) -> TrainingSentence:
+    """Replace the words at the indices in `changes`, and keep the labels in place."""
     if not changes:
         return sentence
     parts = [
@@ -130,5 +141,5 @@ def _rewritten(sentence: TrainingSentence, changes: Mapping[int, _Parts]) -> Tra
         for part in changes.get(i) or [_kept(sentence, i, space=space)]
     ]
     sources, words, tags, spaces = zip(*parts, strict=True)
-    own = sentence.respelt(words, sources)
-    return replace(own, spaces=spaces, tree=replace(own.tree, tags=tags))
+    respelt_sentence = sentence.respelt(words, sources)
+    return replace(respelt_sentence, spaces=spaces, tree=replace(respelt_sentence.tree, tags=tags))

@@ -1,4 +1,4 @@
-"""The varied windows of sentences that an encoder trains on."""
+"""Cuts documents into the varied windows of sentences that an encoder trains on."""
 
 import random
 import re
@@ -19,7 +19,7 @@ _COMPOUND = re.compile(rf"{_LETTERS}(?:[-'’./]{_LETTERS})*|\.+|-+|\S")
 def training_windows(
     document: Sequence[TrainingSentence], tokenise: Tokenise, rng: random.Random
 ) -> Iterator[list[TrainingSentence]]:
-    """Cut a document into windows at random, and disguise some as users' text would be."""
+    """Cut a document into windows at random, and make some of them look like users' text."""
     start = 0
     while start < len(document):
         end = _window_end(document, start, rng)
@@ -33,6 +33,7 @@ def training_windows(
 
 
 def _window_end(document: Sequence[TrainingSentence], start: int, rng: random.Random) -> int:
+    """Choose where a window ends: after one sentence, or after a random number of words."""
     room = 0 if rng.random() < 0.4 else rng.randint(WINDOW_WORDS // 3, WINDOW_WORDS)
     room -= len(document[start].words)
     end = start + 1
@@ -48,6 +49,7 @@ def _window_end(document: Sequence[TrainingSentence], start: int, rng: random.Ra
 def _disguised(
     sentences: Sequence[TrainingSentence], tokenise: Tokenise, rng: random.Random
 ) -> list[TrainingSentence]:
+    """Damage some windows, and tokenise some in another way than the corpus does."""
     window = list(sentences)
     damages = [damage for damage in DAMAGES.values() if rng.random() < DAMAGED_SHARE]
     for damage in damages:

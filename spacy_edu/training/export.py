@@ -1,4 +1,4 @@
-"""Our encoder as an ordinary benepar model folder."""
+"""Exports our encoder as an ordinary benepar model."""
 
 import io
 from pathlib import Path
@@ -9,11 +9,11 @@ from transformers import AutoConfig, AutoModel
 
 from ..encoding.network import BENEPAR_SETTINGS, WindowNetwork
 from ..storage.atomic import write_atomically
-from ..syntax.outside import BENEPAR_WEIGHTS
+from ..syntax.benepar_models import BENEPAR_WEIGHTS
 
 
 def export_benepar(network: WindowNetwork, folder: Path) -> None:
-    """benepar's format has no place for the boundary heads, which are left out."""
+    """Write a benepar model folder. Its format has no boundary heads, so they are left out."""
     benepar = {
         "tag_vocab": network.tag_vocab,
         "label_vocab": network.label_vocab,

@@ -1,4 +1,4 @@
-"""The training loop: seeded, checkpointed and resumable."""
+"""The training loop of encoders and discourse parsers. It is seeded, and can resume."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -16,7 +16,7 @@ from .loss import window_loss
 from .recipe import Recipe
 
 Item = TypeVar("Item")
-# From a part of a batch, and the batch, to that part's share of its loss.
+# Takes a part of a batch and the whole batch, and gives that part's share of the batch's loss.
 Loss = Callable[[Sequence[Item], Sequence[Item]], torch.Tensor]
 SECONDS_BETWEEN_CHECKPOINTS = 120
 WARM_UP_SHARE = 0.05
@@ -33,7 +33,11 @@ def train_network(
     report: Callable[[str], None],
     loss: Loss[Item] | None = None,
 ) -> None:
-    """Train in place, to the average of the last checkpoints. The usual loss is of windows."""
+    """Train a network in place, and leave it with the average of its weights in the last steps.
+
+    The state is saved to `checkpoint` every two minutes, and a run resumes from that file if it
+    exists. `report` is called about ten times on the way. The default `loss` is the encoder's.
+    """
     loss = loss or cast(Any, partial(window_loss, cast(Any, network), recipe))
     trained = {name: p for name, p in network.named_parameters() if p.requires_grad}
     optimizer = _optimizer(trained, recipe)
@@ -78,7 +82,10 @@ def train_network(
 def _set_gradients(
     parameters: Sequence[torch.nn.Parameter], batch: Sequence[Item], loss: Loss[Item]
 ) -> None:
-    """The matrices are small, and two cores get through halves faster than through each product."""
+    """Compute a batch's gradients, with each half of the batch in a thread.
+
+    The matrices are small, so two cores are quicker on a half each than on sharing every product.
+    """
     halves = [half for half in (batch[::2], batch[1::2]) if half]
 
     def gradients(half: Sequence[Item]) -> tuple[torch.Tensor, ...]:
@@ -90,7 +97,10 @@ def _set_gradients(
 
 
 def _rate_share(share_done: float) -> float:
-    """Up, then down to a tenth: averaging the checkpoints does the rest of the annealing."""
+    """Give the learning rate as a share of its peak: it rises, and then falls to a tenth.
+
+    It need not fall further, as averaging the last weights has a similar effect.
+    """
     if share_done < WARM_UP_SHARE:
         return share_done / WARM_UP_SHARE
     return 1 - 0.9 * (share_done - WARM_UP_SHARE) / (1 - WARM_UP_SHARE)

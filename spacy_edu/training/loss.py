@@ -1,4 +1,4 @@
-"""The joint loss of spans, tags, EDU starts and sentence starts."""
+"""The encoder's joint loss over phrases, tags, EDU starts and sentence starts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,6 +18,8 @@ IGNORED = -100
 
 @dataclass(frozen=True)
 class EncodedWindow:
+    """A training window: its sentences, each word's piece ids, and the boundary head to train."""
+
     sentences: Sequence[TrainingSentence]
     pieces: list[list[int]]
     head: int = 0
@@ -33,14 +35,18 @@ def window_loss(
     windows: Sequence[EncodedWindow],
     batch: Sequence[EncodedWindow],
 ) -> torch.Tensor:
-    """These windows' share of the batch's loss a word."""
+    """Give these windows' share of the batch's mean loss for a word."""
     return _summed_loss(network, windows, recipe) / sum(len(window.pieces) for window in batch)
 
 
 def _summed_loss(
     network: WindowNetwork, windows: Sequence[EncodedWindow], recipe: Recipe
 ) -> torch.Tensor:
-    """Cross-entropy a span is far quicker than benepar's margin loss."""
+    """Add up the losses of all the heads over these windows.
+
+    Phrases are trained by cross-entropy for each span, which is far quicker than benepar's margin
+    loss.
+    """
     vectors = network.word_vectors([window.pieces for window in windows])
     sentences = [sentence for window in windows for sentence in window.sentences]
     counts = torch.tensor([len(window.pieces) for window in windows])
@@ -57,7 +63,11 @@ def _summed_loss(
         reduction="sum",
     )
     if network.tags:
-        tags = [network.tag_vocab.get(tag, IGNORED) for own in sentences for tag in own.tree.tags]
+        tags = [
+            network.tag_vocab.get(tag, IGNORED)
+            for sentence in sentences
+            for tag in sentence.tree.tags
+        ]
         tag_scores = network.f_tag(vectors[:, 1:-1][is_word])
         loss += cross_entropy(tag_scores, torch.tensor(tags), reduction="sum")
     if not recipe.has_chart:
@@ -72,7 +82,7 @@ def _summed_loss(
 def _spans(
     network: WindowNetwork, windows: Sequence[EncodedWindow], stride: int
 ) -> tuple[torch.Tensor, ...]:
-    """Every span of the whole sentences: its two fenceposts in the batch, and its label."""
+    """List every span of the uncut sentences: its two fenceposts in the batch, and its label."""
     columns = []
     for number, window in enumerate(windows):
         offset = number * stride

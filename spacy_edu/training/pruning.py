@@ -14,7 +14,11 @@ _SENTENCES = 300
 
 @torch.no_grad()
 def narrow(network: WindowNetwork, size: int, sentences: Sequence[TrainingSentence]) -> None:
-    """Keep the units whose output varies most on these sentences, and the others' mean."""
+    """Cut each feed-forward layer down to `size` units.
+
+    The units whose output varies most on these sentences are kept. The mean output of the others is
+    added to the bias.
+    """
     layers = network.pretrained_model.encoder.layer
     outputs: dict[nn.Module, list[torch.Tensor]] = {layer.intermediate: [] for layer in layers}
 

@@ -26,30 +26,31 @@ from .sentences import TrainingSentence
 
 @dataclass(frozen=True)
 class Recipe:
-    """The [encoder] section of a file in configs/."""
+    """The settings of an encoder's training: the [encoder] section of a file in configs/."""
 
     pretrained: str  # a name on the hub, or a folder
-    layers: int  # the lowest layers are kept
+    layers: int  # how many of its lowest layers are kept
     epochs: float
     learning_rate: float
     head_learning_rate: float
     batch_pieces: int = 500
     dropout: float = 0.1
     masked_share: float = 0.05
-    edu_weight: float = 4.0  # of its loss, beside the chart's and the tagger's 1
+    edu_weight: float = 4.0  # in the loss, where phrases and tags each weigh 1
     sentence_weight: float = 1.0
     adapter_rank: int = 0  # 0 trains the layers themselves
     frozen_layers: int = 0
-    # With adapters: the pretrained weights' products are in int8, where that is faster.
+    # With adapters: whether to multiply by the frozen weights in int8, where that is faster.
     int8_products: bool = False
     seed: int = 0
-    # For a student: passes over the teacher's text, mixed with `epochs` of gold, and then gold.
+    # A student makes `taught_epochs` passes over the teacher's text, mixed with `epochs` passes
+    # over gold. It ends with `last_gold_epochs` passes over gold alone.
     taught_epochs: float = 1
     last_gold_epochs: float = 0
     feed_forward_size: int = 0  # 0 keeps the pretrained encoder's
-    # Without a chart, the tagger only helps to train the encoder, and is then left out too.
+    # Whether it makes constituency trees. If not, the tagger helps in training and is not saved.
     has_chart: bool = True
-    # Where a sentence starts at run time. A student is less overconfident, and needs less.
+    # The threshold for a sentence start at run time. A student is less sure, and needs a lower one.
     sentence_log_odds: float = ReadingRules.sentence_log_odds
     # Whether words are spaced as in any script, for a SentencePiece tokenizer.
     is_multilingual: bool = False
@@ -61,9 +62,9 @@ class Recipe:
 
     @classmethod
     def continuing(cls, encoder: Encoder, **settings: Any) -> "Recipe":
-        """For more training of the weights that an encoder holds."""
-        own = safetensors.numpy.load(encoder.stored.files[WEIGHTS])
-        ranks = [len(weight) for name, weight in own.items() if name.endswith("query.down")]
+        """Make a recipe that trains an existing encoder further, without constituency trees."""
+        weights = safetensors.numpy.load(encoder.stored.files[WEIGHTS])
+        ranks = [len(weight) for name, weight in weights.items() if name.endswith("query.down")]
         layers = encoder.settings["config"]["num_hidden_layers"]
         return cls(
             encoder.pretrained["name"] if encoder.pretrained else "",
@@ -78,6 +79,7 @@ class Recipe:
 
     @property
     def folder(self) -> str | None:
+        """The local folder with the pretrained encoder, or None to use the hub."""
         is_folder = self.pretrained and Path(self.pretrained).is_dir()
         return self.pretrained if is_folder else self.encoder_path
 
@@ -85,7 +87,7 @@ class Recipe:
         return pretrained_file(self.pretrained, filename, self.folder)
 
     def adapted_encoder(self) -> dict[str, str] | None:
-        """The outside encoder that the trained network will need, if it is only an adapter."""
+        """Give the pretrained model's name and hash, if only adapters on it are trained."""
         if not self.adapter_rank:
             return None
         return {"name": self.pretrained, "sha256": file_hash(self.file(WEIGHTS_FILE))}
@@ -97,9 +99,11 @@ def new_network(
     start: Encoder | None = None,
     heads: Sequence[str] = ("",),
 ) -> WindowNetwork:
-    """The pretrained encoder under new heads, or under those of a trained one to start from.
+    """Build the network that a recipe describes, ready for training.
 
-    Only what the recipe trains is left unfrozen. With no sentences, it has no tagger or chart.
+    It starts as the pretrained encoder with new heads, or as the trained encoder `start`. Only the
+    weights that the recipe trains are left unfrozen. The tags and phrase labels come from `start`
+    or from `sentences`. With neither, the network gets only boundary heads.
     """
     torch.manual_seed(recipe.seed)
     published = start.settings["config"] if start else srsly.read_json(recipe.file("config.json"))
@@ -113,10 +117,12 @@ def new_network(
     else:
         tags = sorted({tag for sentence in sentences for tag in sentence.tree.tags})
         counts = Counter(label for s in sentences for label in chart_labels(s.tree).values())
-        labels = ["", *sorted(own for own, count in counts.items() if count > 1)] if tags else []
+        labels = (
+            ["", *sorted(label for label, count in counts.items() if count > 1)] if tags else []
+        )
     network = WindowNetwork(config, _tokenizer(recipe, start), tags, labels, heads)
-    own = EncoderWeights(start, recipe.folder).trained_weights() if start else {}
-    _load_pretrained(network, recipe, own)
+    start_weights = EncoderWeights(start, recipe.folder).trained_weights() if start else {}
+    _load_pretrained(network, recipe, start_weights)
     if labels:
         # Most spans are no phrase, and starting from that saves many steps.
         torch.nn.init.constant_(network.f_label[-1].bias, -6.0)
@@ -131,7 +137,7 @@ def new_network(
     else:
         trained_layers.requires_grad_(True)
     if start:
-        _take_weights(network, own, recipe)
+        _take_weights(network, start_weights, recipe)
     if labels:
         network.f_label.requires_grad_(recipe.has_chart)
     if recipe.feed_forward_size:
@@ -151,19 +157,21 @@ def _tokenizer(recipe: Recipe, start: Encoder | None) -> PieceTokenizer:
     return PieceTokenizer(definition, replace(rules, sentence_log_odds=threshold))
 
 
-def _load_pretrained(network: WindowNetwork, recipe: Recipe, own: Mapping[str, Floats]) -> None:
-    """The hub is needed only for what the encoder to start from does not hold."""
+def _load_pretrained(
+    network: WindowNetwork, recipe: Recipe, start_weights: Mapping[str, Floats]
+) -> None:
+    """Load the transformer's weights from `start_weights`, and any others from the hub's file."""
     prefix = f"{prefix_of(network.encoder_config)}."
     for name, weight in network.pretrained_model.state_dict().items():
-        if PRETRAINED + name in own:
-            weight.copy_(torch.from_numpy(own[PRETRAINED + name]))
+        if PRETRAINED + name in start_weights:
+            weight.copy_(torch.from_numpy(start_weights[PRETRAINED + name]))
             continue
         with safetensors.safe_open(recipe.file(WEIGHTS_FILE), "pt") as file:
             weight.copy_(file.get_tensor(name if name in set(file.keys()) else prefix + name))
 
 
 def _take_weights(network: WindowNetwork, trained: Mapping[str, Floats], recipe: Recipe) -> None:
-    """A shallower network takes the lowest layers."""
+    """Copy a trained encoder's weights. A network with fewer layers takes the lowest ones."""
     for name, parameter in network.named_parameters():
         if parameter.requires_grad:
             if name not in trained or trained[name].shape != parameter.shape:

@@ -1,4 +1,4 @@
-"""What a tree parser trains on: whole trees, and stretches cut out of them."""
+"""The examples that a discourse parser trains on: whole trees, and stretches cut out of them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,6 +18,8 @@ _FEWEST_EDUS, _MOST_EDUS = 20, 70
 
 @dataclass(frozen=True)
 class RstExample:
+    """A run of EDUs, and the splits of their binary discourse tree."""
+
     units: Sequence[Unit]
     splits: Sequence[Split]
 
@@ -26,7 +28,7 @@ class RstExample:
         return sum(len(unit.words) for unit in self.units)
 
     def stretch(self, start: int, end: int) -> "RstExample":
-        """The splits that fall inside these EDUs, with what lies outside cut off."""
+        """Cut the example down to the EDUs from `start` to `end`, and the splits between them."""
         splits = [
             Split(max(a, start) - start, middle - start, min(b, end) - start, *label)
             for a, middle, b, *label in self.splits
@@ -50,10 +52,10 @@ def rst_examples(documents: Iterable[Document], tokenise: Tokenise) -> list[RstE
 def rst_batches(
     examples: Sequence[RstExample], epochs: float, rng: Random
 ) -> Iterator[list[RstExample]]:
-    """Two examples of a size, one for each thread."""
+    """Yield shuffled batches. Each has two examples of similar size, one for each thread."""
     while epochs > 0:
-        parts = [_disguised(own, rng) for whole in examples for own in _parts(whole, rng)]
-        parts = sorted((own for own in parts if own.splits), key=lambda own: own.size)
+        parts = [_disguised(part, rng) for whole in examples for part in _parts(whole, rng)]
+        parts = sorted((part for part in parts if part.splits), key=lambda part: part.size)
         batches = [parts[i : i + 2] for i in range(0, len(parts), 2)]
         rng.shuffle(batches)
         yield from batches[: max(1, round(len(batches) * epochs))]
@@ -61,7 +63,10 @@ def rst_batches(
 
 
 def _parts(example: RstExample, rng: Random) -> Iterator[RstExample]:
-    """A document alone would give few steps. The cuts fall where the tree's largest nodes part."""
+    """Yield a document whole, or more often cut into stretches, which give more training steps.
+
+    The cuts tend to fall where the tree's largest nodes are split.
+    """
     count = len(example.units)
     if count <= MOST_EDUS_AT_ONCE and rng.random() < _WHOLE_SHARE:
         yield example
@@ -74,7 +79,7 @@ def _parts(example: RstExample, rng: Random) -> Iterator[RstExample]:
 
 
 def _disguised(example: RstExample, rng: Random) -> RstExample:
-    """Many files have no paragraphs or headings."""
+    """Hide the layout of some examples, as many users' files have no paragraphs or headings."""
     if rng.random() >= _WITHOUT_LAYOUT_SHARE:
         return example
     units = [Unit(unit.words, min(unit.gap, SENTENCE), 0) for unit in example.units]

@@ -1,4 +1,4 @@
-"""Training a tree parser: from a segmenter's encoder, or on from another parser."""
+"""Trains a discourse parser, starting from a segmenter's encoder or from another such parser."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from .saving import network_to_files, weights_file
 
 @dataclass(frozen=True)
 class RstRecipe:
-    """The [parser] section of a file in configs/, less its encoder."""
+    """The settings of the training: a config's [parser] section, without its `encoder`."""
 
     epochs: float
     learning_rate: float
@@ -47,13 +47,13 @@ def fit_discourse_parser(
         )
     encoder = start.encoder if isinstance(start, RstModel) else start
     recipe = Recipe.continuing(encoder, **vars(settings))
-    words = new_network(recipe, [], encoder)
-    words.drop_syntax()
-    network = RstNetwork(words, labels, recipe.masked_share)
+    word_network = new_network(recipe, [], encoder)
+    word_network.drop_syntax()
+    network = RstNetwork(word_network, labels, recipe.masked_share)
     if isinstance(start, RstModel):
         network.take_weights(start.weights(), start.labels)
     batches = list(rst_batches(examples, recipe.epochs, Random(recipe.seed)))
     with checkpoint_beside(output, recipe, start.sha256, examples) as checkpoint:
         train_network(network, batches, recipe, checkpoint, report, network.loss)
-    files = network_to_files(words, encoder.pretrained, ())
+    files = network_to_files(word_network, encoder.pretrained, ())
     return RstModel.from_files(parser_files(files, labels, weights_file(network.own_weights())))

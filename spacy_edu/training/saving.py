@@ -1,4 +1,4 @@
-"""A trained network as an encoder's files."""
+"""Turns a trained network into an encoder's files."""
 
 from collections.abc import Iterable, Mapping
 
@@ -16,6 +16,7 @@ _SMALLEST_QUANTISED = 10_000
 
 
 def weights_file(parameters: Mapping[str, torch.Tensor]) -> bytes:
+    """Write weights in the safetensors format. Large matrices are rounded to int8."""
     stored: dict[str, np.ndarray] = {}
     for name, parameter in parameters.items():
         stored[name] = parameter.detach().numpy()
@@ -27,9 +28,14 @@ def weights_file(parameters: Mapping[str, torch.Tensor]) -> bytes:
 def network_to_files(
     network: WindowNetwork, pretrained: dict[str, str] | None, learnt_documents: Iterable[str]
 ) -> ModelFiles:
-    """The files. With `pretrained`, a hub model's name and hash, only trained weights go in."""
+    """Give an encoder's files.
+
+    `pretrained` is the name and hash of a hub model that the network adapts. If it is given, only
+    the trained weights are saved. `learnt_documents` are the fingerprints of the training
+    documents.
+    """
     parameters = network.named_parameters()
-    own = {name: p for name, p in parameters if pretrained is None or p.requires_grad}
+    saved = {name: p for name, p in parameters if pretrained is None or p.requires_grad}
     settings = {
         "base": pretrained,
         "config": network.encoder_config,
@@ -40,7 +46,7 @@ def network_to_files(
     }
     files = {
         SETTINGS: srsly.json_dumps(settings, indent=2).encode(),
-        WEIGHTS: weights_file(own),
+        WEIGHTS: weights_file(saved),
         TOKENIZER: network.tokenizer.definition.encode(),
     }
 

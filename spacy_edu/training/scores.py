@@ -1,4 +1,4 @@
-"""How well an encoder does by itself, a gold sentence at a time."""
+"""Scores an encoder by itself, without the CRFs, on one gold sentence at a time."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,13 +10,14 @@ from ..evaluation.measures import Confusion
 from ..syntax.chart import chart_tree
 from .sentences import TrainingSentence
 
-# As evalb, we leave punctuation out of the brackets.
+# As the standard scorer evalb does, we leave punctuation out of the brackets.
 _PUNCTUATION_TAGS = frozenset({",", ":", ".", "``", "''"})
 
 
 def encoder_scores(
     reader: Reader, sentences: Sequence[TrainingSentence], *, has_chart: bool
 ) -> str:
+    """Describe in one line the F1 of the boundary head, and of any constituency trees and tags."""
     brackets = boundaries = Confusion()
     right_tags = words = 0
     for gold in sentences:
@@ -41,6 +42,7 @@ def encoder_scores(
 
 
 def _brackets(tree: SyntaxTree, gold: SyntaxTree) -> set[tuple[object, int]]:
+    """Give a tree's phrases without punctuation. Repeats are numbered, so that each counts."""
     words = [i for i, tag in enumerate(gold.tags) if tag not in _PUNCTUATION_TAGS]
     counts = Counter(tree.select(words).phrases if words else ())
     return {(phrase, copy) for phrase, count in counts.items() for copy in range(count)}

@@ -10,7 +10,7 @@ from ..encoding.rules import ReadingRules
 from ..errors import EduError
 from ..models.catalogue import Choice
 from ..models.model import Model
-from ..models.networks import load_analyser
+from ..models.networks import load_syntax_analyser
 from ..models.runtime import SegmenterRuntime
 from ..models.settings import Settings
 from ..segmenter.passes import Featuriser
@@ -22,12 +22,14 @@ from .tuning import tuned_encoder
 
 @dataclass(frozen=True)
 class TrainingPlan:
+    """The settings of a segmenter's training, as the component's `initialize` gets them."""
+
     features: FeatureSettings
     fit: FitSettings
     # Whether to build on the component's model, rather than only borrow its encoder.
     adapt: bool
     encoder: Encoder | None
-    # Choices that differ from those of the component's model.
+    # The fields of `Method` that are to differ from those of the component's model.
     method: Mapping[str, str]
     rules: FeatureRules
     tunes_encoder: bool
@@ -46,7 +48,7 @@ def train_model(
     if plan.adapt and plan.encoder is not None:
         raise EduError("An adapted model keeps its encoder. To change it, set adapt to false.")
     start = runtime.model if plan.adapt else _starting_point(plan, runtime)
-    encoder, parser = start.encoder, runtime.outside_parser(start.outside_parser)
+    encoder, benepar_model = start.encoder, runtime.benepar_model(start.benepar_model)
     method = replace(start.method, **cast(Any, plan.method))
     adapted, rules = start.segmenter if plan.adapt else None, plan.rules
     if adapted and encoder and method.guidelines and plan.tunes_encoder:
@@ -57,35 +59,40 @@ def train_model(
             encoder, adapted, rules = tuned, None, start.segmenter.featuriser.rules
     features = replace(plan.features, evidence=plan.features.evidence and encoder is not None)
     featuriser = Featuriser(features, {}, adapted, replace(rules, spelling=start.rules.spelling))
-    analyser = load_analyser(
+    analyser = load_syntax_analyser(
         encoder,
-        parser,
+        benepar_model,
         start.rules,
         method,
         runtime.hardware,
         gives_evidence=featuriser.needs_evidence,
-        parser_language=start.language,
+        benepar_language=start.language,
     )
     fitted = fit_crfs(corpus, featuriser, plan.fit, analyser, encoder)
     segmenter = replace(fitted, scoring=start.segmenter.scoring)
-    return Model(start.language, segmenter, encoder, parser, start.rules, method)
+    return Model(start.language, segmenter, encoder, benepar_model, start.rules, method)
 
 
 def base_choice(settings: Settings, language: str) -> Choice:
-    """With a parser for the language, "default" lends its design and needs no encoder."""
+    """Choose the model that training starts from.
+
+    "default" in another language usually means the multilingual model. If the settings bring
+    constituency trees for that language, it means the English model, of which only the design is
+    used.
+    """
     lends_design = settings.model == "default" and settings.parser not in ("auto", "builtin")
     return settings.choice(ANY_LANGUAGE if lends_design else language)
 
 
 def _starting_point(plan: TrainingPlan, runtime: SegmenterRuntime) -> Model:
-    """The model that the settings name, with the encoder and language of the one to be trained."""
+    """Load the model that the settings name, with the encoder and language of the new model."""
     settings, encoder = runtime.settings, plan.encoder
-    has_parser = settings.parser not in ("auto", "builtin")
+    has_syntax_source = settings.parser not in ("auto", "builtin")
     named = base_choice(settings, runtime.language).load(encoder)
     if encoder is None and named.language == runtime.language:
         encoder = named.encoder
-    needs_parser = plan.method.get("syntax") != NO_SYNTAX
-    if encoder is None and needs_parser and not has_parser:
+    needs_syntax = plan.method.get("syntax") != NO_SYNTAX
+    if encoder is None and needs_syntax and not has_syntax_source:
         raise EduError(
             f"The built-in parser is for {named.language!r} only. To train for "
             f"{runtime.language!r}, set parser (--parser) to a benepar model for that language, "
@@ -93,5 +100,5 @@ def _starting_point(plan: TrainingPlan, runtime: SegmenterRuntime) -> Model:
         )
     rules = encoder.rules if encoder else ReadingRules()
     return replace(
-        named, language=runtime.language, encoder=encoder, outside_parser=None, rules=rules
+        named, language=runtime.language, encoder=encoder, benepar_model=None, rules=rules
     )

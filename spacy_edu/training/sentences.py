@@ -1,4 +1,4 @@
-"""A sentence with all that an encoder learns from it."""
+"""A sentence with all the labels that an encoder learns from."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -12,13 +12,16 @@ Tokenise = Callable[[str], list[str]]
 
 @dataclass(frozen=True, slots=True)
 class TrainingSentence:
+    """A sentence's words and spacing, its constituency tree, and its EDU and sentence starts."""
+
     words: tuple[str, ...]
     spaces: tuple[bool, ...]
     tree: SyntaxTree
-    # Each word's probability of opening an EDU, and a sentence. In gold they are 0 or 1.
+    # Each word's probability of starting an EDU, and of starting a sentence. Gold has 0 or 1.
     edu_starts: tuple[float, ...]
     sentence_starts: tuple[float, ...]
     opens_paragraph: bool
+    # False for a sentence that a window cuts short. Its phrases are not trained on.
     is_whole: bool = True
 
     @property
@@ -26,22 +29,29 @@ class TrainingSentence:
         return "".join(w + " " * space for w, space in zip(self.words, self.spaces, strict=True))
 
     def respelt(self, words: Sequence[str], sources: Sequence[int]) -> "TrainingSentence":
-        """The same labels on other words, each of which begins in the old word at `sources`."""
-        # A dropped word hands its boundary on; the second part of a split word has none.
+        """Put the sentence's labels on new words.
+
+        `sources` gives, for each new word, the index of the old word in which it begins.
+        """
+        # A dropped word's boundary moves to the next word. A split word keeps it on its first part.
         taken = [slice(a + 1, b + 1) for a, b in zip([-1, *sources], sources, strict=False)]
         return replace(
             self,
             words=tuple(words),
             spaces=tuple(self.spaces[i] for i in sources),
             tree=self.tree.select(sources),
-            edu_starts=tuple(max(self.edu_starts[own], default=0) for own in taken),
-            sentence_starts=tuple(max(self.sentence_starts[own], default=0) for own in taken),
+            edu_starts=tuple(max(self.edu_starts[old_words], default=0) for old_words in taken),
+            sentence_starts=tuple(
+                max(self.sentence_starts[old_words], default=0) for old_words in taken
+            ),
         )
 
     def keeping(self, indices: Sequence[int]) -> "TrainingSentence":
+        """Keep only the words at these indices. With no indices, keep all the words."""
         return self.respelt([self.words[i] for i in indices], indices) if indices else self
 
     def retokenised(self, tokenise: Tokenise) -> "TrainingSentence":
+        """Tokenise the sentence's text again, and move the labels to the new words."""
         words = tokenise(self.text.strip())
         if tuple(words) == self.words or not words:
             return self

@@ -1,4 +1,7 @@
-"""A teacher's soft labels for plain text, and the folder that holds them."""
+"""The labels that a teacher model gives to plain text, and the folder that stores them.
+
+A student encoder is then trained to reproduce the teacher's probabilities.
+"""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -20,18 +23,19 @@ Sentences = list[TrainingSentence]
 INDEX, VERSION = "index.json", 1
 
 
-def taught_documents(teacher: EduFinder, documents: Sequence[Document]) -> list[Sentences]:
+def label_documents(teacher: EduFinder, documents: Sequence[Document]) -> list[Sentences]:
     """Label tokenised documents with a teacher's sentences, syntax trees and probabilities.
 
     Blocks that the model skips, such as code, are left out.
     """
     return [
-        [_taught(analysis.passage, s) for s in analysis.sentences if s.block.is_read]
+        [_training_sentence(analysis.passage, s) for s in analysis.sentences if s.block.is_read]
         for analysis in map(result_of, teacher(documents))
     ]
 
 
-def _taught(passage: Passage, sentence: SegmentedSentence) -> TrainingSentence:
+def _training_sentence(passage: Passage, sentence: SegmentedSentence) -> TrainingSentence:
+    """Turn a sentence that the teacher has segmented into one to train on."""
     block, first, parsed = sentence.block, sentence.first, sentence.parsed
     sources = block.sources[first : first + len(parsed.words) + 1]
     spaces = [*map(partial(_is_spaced, passage), sources, sources[1:]), True]
@@ -56,8 +60,11 @@ def _is_spaced(passage: Passage, word: int, following: int) -> bool:
 
 
 @dataclass(frozen=True)
-class Lessons:
-    """A folder of model-labelled documents. Its index is written last, and names its shards."""
+class TeacherLabels:
+    """A folder of model-labelled documents, in files called shards.
+
+    The folder's index lists the shards. It is written last, so a folder with an index is complete.
+    """
 
     folder: Path
     shards: Sequence[str]
@@ -65,7 +72,8 @@ class Lessons:
     learnt_documents: Sequence[str]
 
     @classmethod
-    def at(cls, folder: Path) -> "Lessons":
+    def at(cls, folder: Path) -> "TeacherLabels":
+        """Read the index of a finished folder."""
         try:
             index = json.loads((folder / INDEX).read_bytes())
             if index["version"] != VERSION:
@@ -77,6 +85,7 @@ class Lessons:
             ) from error
 
     def finish(self) -> None:
+        """Write the index, once all the shards are there."""
         index = {"shards": self.shards, "learnt_documents": self.learnt_documents}
         write_atomically(self.folder / INDEX, json.dumps({"version": VERSION, **index}).encode())
 
@@ -86,14 +95,25 @@ class Lessons:
 
 
 def write_shard(path: Path, documents: Sequence[Sentences]) -> None:
-    def row(own: TrainingSentence) -> list[object]:
-        columns = own.words, own.spaces, own.tree.tags, own.edu_starts, own.sentence_starts
-        return [*columns, own.tree.phrases, own.opens_paragraph]
+    """Write labelled documents as JSON, with a row for each sentence."""
 
-    write_atomically(path, json.dumps([list(map(row, own)) for own in documents]).encode())
+    def row(sentence: TrainingSentence) -> list[object]:
+        columns = (
+            sentence.words,
+            sentence.spaces,
+            sentence.tree.tags,
+            sentence.edu_starts,
+            sentence.sentence_starts,
+        )
+        return [*columns, sentence.tree.phrases, sentence.opens_paragraph]
+
+    write_atomically(
+        path, json.dumps([list(map(row, document)) for document in documents]).encode()
+    )
 
 
 def read_shard(path: Path) -> Iterator[Sentences]:
+    """Yield the sentences of each document in a shard."""
     try:
         for rows in json.loads(path.read_bytes()):
             sentences = []

@@ -22,7 +22,10 @@ def tuned_encoder(
     tokenise: Tokenise,
     encoder_path: str | None,
 ) -> Encoder | None:
-    """None if the corpus is too small. A part of it is reserved for the CRFs."""
+    """Train the encoder further on a corpus. Give None if the corpus is too small for that.
+
+    The head for `guidelines` is the one trained. A tenth of the documents is reserved for the CRFs.
+    """
     unseen = {gold.fingerprint for gold in corpus} - encoder.learnt_documents
     reserved = reserved_names(unseen, _RESERVED_SHARE)
     learnt = [gold for gold in corpus if gold.fingerprint not in reserved]

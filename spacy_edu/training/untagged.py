@@ -1,4 +1,4 @@
-"""An encoder's training sentences from a corpus that has nothing but words and EDUs."""
+"""Makes an encoder's training sentences from a corpus that has nothing but words and EDUs."""
 
 import re
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ _NO_SPACE_AFTER = re.compile(rf"[(\[{{«„¿¡]|\w+['’]|.*{_WIDE}")
 
 
 def usual_spaces(words: Sequence[str]) -> list[bool]:
-    """Whether running text would have a space after each word."""
+    """Guess for each word whether running text would have a space after it."""
     spaces, is_quoted = [], False
     for word, following in pairwise([*words, ""]):
         is_quoted ^= word == '"'
@@ -27,7 +27,10 @@ def usual_spaces(words: Sequence[str]) -> list[bool]:
 
 
 def sentence_starts(gold: GoldPassage) -> list[int]:
-    """The given ones that open an EDU, or else the EDUs that follow a full stop."""
+    """Give the words that start a sentence, which must also start an EDU or a paragraph.
+
+    Where the corpus does not mark sentences, an EDU that follows a full stop starts one.
+    """
     passage = gold.passage
     starts = {0, *passage.paragraph_starts()}
     for word in gold.edu_starts - {0, len(passage.words)}:
@@ -42,7 +45,10 @@ def sentence_starts(gold: GoldPassage) -> list[int]:
 
 
 def untagged_sentences(gold: GoldPassage) -> list[TrainingSentence]:
-    """A corpus that puts a space around every word gets the spacing of running text."""
+    """Cut a document into training sentences, which have no tags or constituency trees.
+
+    If the corpus puts a space after every word, the words get the spacing of running text instead.
+    """
     passage = gold.passage
     words, paragraphs = passage.spellings(), {0, *passage.paragraph_starts()}
     spaces = [*(end < start for (_, end), (start, _) in pairwise(passage.words)), True]

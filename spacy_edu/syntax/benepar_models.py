@@ -1,4 +1,4 @@
-"""Ordinary benepar models, such as benepar_en3, under transformers 4 and 5."""
+"""Loads and runs ordinary benepar models, such as benepar_en3, under transformers 4 and 5."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -24,6 +24,7 @@ BENEPAR_WEIGHTS = "benepar_model.bin"
 
 
 def benepar_folder(name: str) -> Path:
+    """Find the folder of a benepar model, given the name of a downloaded one or a path."""
     try:
         folder = Path(locate_model(str(Path(name).expanduser())))
     except LookupError:
@@ -46,8 +47,8 @@ def benepar_hash(name: str) -> str:
     return file_hash(benepar_folder(name) / BENEPAR_WEIGHTS)
 
 
-class ExportedParser(ChartParser):
-    """A ChartParser from an exported folder.
+class ExportedBeneparParser(ChartParser):
+    """benepar's `ChartParser`, built from the config in a benepar model's folder.
 
     benepar's constructor asks the tokenizer for a method that transformers 5 removed, so the
     pretrained parts are attached here instead.
@@ -69,17 +70,21 @@ class ExportedParser(ChartParser):
             self.project_pretrained = torch.nn.Linear(config.hidden_size, width, bias=False)
 
     def tree(self, rules: ReadingRules, words: Sequence[str], language: str = "en") -> SyntaxTree:
+        """Parse a sentence. A long one is parsed in parts, whose trees are joined."""
         spellings, sizes = zip(*(self._readable(word, rules) for word in words), strict=True)
         trees = []
         for part in short_parts(words, sizes, rules):
-            own = list(spellings[part])
-            spaces = [*spaces_after(own, language)[:-1], False]
-            encoded = self.encode(SimpleNamespace(words=own, space_after=spaces, tree=None))
+            part_words = list(spellings[part])
+            spaces = [*spaces_after(part_words, language)[:-1], False]
+            encoded = self.encode(SimpleNamespace(words=part_words, space_after=spaces, tree=None))
             trees.append(forward_tree(self, self.pad_encoded([encoded])))
         return SyntaxTree.joined(trees)
 
     def _readable(self, word: str, rules: ReadingRules) -> tuple[str, int]:
-        """A spelling and its size in pieces. benepar crashes on a word that has none."""
+        """Give a spelling of the word that benepar can read, and its number of pieces.
+
+        benepar crashes on a word that has no pieces, so such a word becomes "?".
+        """
         spelling, most = rules.spelling(word).replace("—", "--"), rules.most_pieces_per_word
         if self.pretrained_model is None:
             return spelling or "?", 1
@@ -90,20 +95,24 @@ class ExportedParser(ChartParser):
 
 
 def spaces_after(words: list[str], language: str) -> list[bool]:
-    """As benepar's models were trained: Chinese has no spaces, Arabic and Hebrew all of them."""
+    """Say whether a space follows each word, as in the training data of benepar's models.
+
+    Chinese has no spaces. Arabic and Hebrew have one after every word.
+    """
     if language in ("zh", "ar", "he"):
         return [language != "zh"] * len(words)
     return list(guess_space_after(words))
 
 
-def load_benepar(name: str) -> ExportedParser:
+def load_benepar(name: str) -> ExportedBeneparParser:
+    """Load a benepar model. A folder that asks to run its own code is refused."""
     folder = benepar_folder(name)
     for path in folder.glob("*config.json"):
         if b"auto_map" in path.read_bytes():
             raise EduError(f"{path} asks to run code from its folder. Use a plain benepar model.")
     try:
         with torch.random.fork_rng(devices=[]):
-            parser = ExportedParser(folder)
+            parser = ExportedBeneparParser(folder)
         weights = torch.load(folder / BENEPAR_WEIGHTS, map_location="cpu", weights_only=True)
         # Old checkpoints hold buffers, such as position_ids, that are no longer stored.
         parser.load_state_dict({key: weights[key] for key in parser.state_dict()})

@@ -1,11 +1,11 @@
-"""The corpus as parsed sentences, by each parser, exactly as training makes them."""
+"""The corpus's splits as sentences with constituency trees, exactly as training makes them."""
 
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from itertools import chain, islice
 from typing import Any
 
-from benchmarks.study import Study
+from benchmarks.corpus_syntax import CorpusSyntaxAnalyser
 from spacy_edu.data.sentence import LabelledSentence, ParsedSentence
 from spacy_edu.data.syntax_tree import Constituent, SyntaxTree
 from spacy_edu.evaluation.measures import Confusion
@@ -13,17 +13,20 @@ from spacy_edu.segmenter import Labels
 
 from .workspace import Workspace
 
-# A source of trees is a shipped model's name, or this for the corpus's own.
+# Constituency trees come from the shipped model of a given name, or with this name from the corpus.
 CORPUS_TREES = "corpus"
 
 
 @dataclass(frozen=True)
-class Split:
+class CorpusSplit:
+    """The labelled sentences of train, dev or test, and the lemma table learnt from them."""
+
     sentences: list[LabelledSentence]
     sentence_counts: list[int]  # of each document
     lemmas: dict[str, str]
 
     def by_document(self, of_sentences: Sequence[Any]) -> list[list[Any]]:
+        """Group values by document, given one value for each sentence."""
         remaining = iter(of_sentences)
         return [list(islice(remaining, count)) for count in self.sentence_counts]
 
@@ -31,9 +34,9 @@ class Split:
         return [sentence.labels() for sentence in self.sentences]
 
     def confusions(self, predicted: Sequence[Labels]) -> list[Confusion]:
-        """In-sentence boundaries, for each document."""
+        """Count the right and wrong in-sentence boundaries of each document."""
         each = [confusion(*pair) for pair in zip(self.gold(), predicted, strict=True)]
-        return [sum(own, Confusion()) for own in self.by_document(each)]
+        return [sum(sentences, Confusion()) for sentences in self.by_document(each)]
 
 
 def confusion(gold: Labels, predicted: Labels) -> Confusion:
@@ -42,8 +45,11 @@ def confusion(gold: Labels, predicted: Labels) -> Confusion:
     return Confusion(*map(pairs.count, kinds))
 
 
-def parsed(workspace: Workspace, trees: str, split: str) -> Split:
-    stored = workspace.step(f"parses/{trees}-{split}", lambda: _parse(workspace, trees, split))
+def parsed_split(workspace: Workspace, syntax_source: str, split: str) -> CorpusSplit:
+    """Give a split with constituency trees from this source. They are made once, and stored."""
+    stored = workspace.step(
+        f"parses/{syntax_source}-{split}", lambda: _parse(workspace, syntax_source, split)
+    )
     sentences = [
         LabelledSentence(
             ParsedSentence(
@@ -55,13 +61,17 @@ def parsed(workspace: Workspace, trees: str, split: str) -> Split:
         )
         for words, (tags, phrases), evidence, boundaries in stored["sentences"]
     ]
-    return Split(sentences, stored["sentence_counts"], stored["lemmas"])
+    return CorpusSplit(sentences, stored["sentence_counts"], stored["lemmas"])
 
 
-def _parse(workspace: Workspace, trees: str, split: str) -> dict[str, Any]:
-    model, parser = ("paper", "doc") if trees == CORPUS_TREES else (trees, "builtin")
+def _parse(workspace: Workspace, syntax_source: str, split: str) -> dict[str, Any]:
+    model, parser_setting = (
+        ("paper", "doc") if syntax_source == CORPUS_TREES else (syntax_source, "builtin")
+    )
     documents = workspace.documents(split)
-    by_document, lemmas = Study(model, parser).sentences(documents, as_in_training=True)
+    by_document, lemmas = CorpusSyntaxAnalyser(model, parser_setting).sentences(
+        documents, as_in_training=True
+    )
     return {
         "sentences": [
             (e.sentence.words, astuple(e.sentence.tree), e.sentence.evidence, sorted(e.boundaries))

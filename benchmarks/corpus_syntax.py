@@ -1,4 +1,4 @@
-"""The model's own view of an annotated corpus, for the benchmarks."""
+"""Gives an annotated corpus constituency trees and evidence, exactly as training does."""
 
 from collections.abc import Iterable
 from itertools import chain
@@ -16,19 +16,19 @@ from spacy_edu.spacy_doc.tokenising import with_tokens
 from spacy_edu.training.crfs import corpus_lemmas, labelled_sentences
 
 
-class Study:
-    """A model, and the sentences that training would make of any documents with it."""
+class CorpusSyntaxAnalyser:
+    """Analyses gold documents with a model. `syntax_source` is the `parser` setting."""
 
-    def __init__(self, model: str, parser: str = "auto") -> None:
-        self._runtime = Runtime(Settings(model, parser), ANY_LANGUAGE)
+    def __init__(self, model: str, syntax_source: str = "auto") -> None:
+        self._runtime = Runtime(Settings(model, syntax_source), ANY_LANGUAGE)
         self.segmenter = self._runtime.model.segmenter
 
     def sentences(
         self, documents: Iterable[Document], *, as_in_training: bool = False
     ) -> tuple[list[list[LabelledSentence]], dict[str, str]]:
-        """Each document's sentences, and a lemma table.
+        """Give each document's labelled sentences, and a lemma table learnt from them.
 
-        Training withholds the evidence on the documents that the encoder learnt from.
+        With `as_in_training`, the documents that the encoder was trained on get no evidence.
         """
         model, analyser = self._runtime.model, self._runtime.finder().analyser
         nlp = spacy.blank(model.language)
