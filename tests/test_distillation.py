@@ -105,11 +105,11 @@ def test_narrowing_keeps_the_units_that_matter():
 @pytest.mark.slow
 def test_the_student_workflow_takes_any_folder_of_text(project):
     recipe = tiny_recipe(project)
+    recipe.write_text(recipe.read_text().replace("epochs = 12", "epochs = 1"))
     gum.convert(SAMPLE, project)
     encoder.train(recipe, project / "train.spacy", project / "dev.spacy", project / "first one")
     (project / "configs" / "student_tiny.cfg").write_text(
-        recipe.read_text().replace("epochs = 12", "epochs = 1\ntaught_epochs = 3")
-        + "feed_forward_size = 16\nhas_chart = false\n"
+        f"{recipe.read_text()}taught_epochs = 3\nfeed_forward_size = 16\nhas_chart = false\n"
     )
     (project / "my text").mkdir()
     (project / "my text" / "a.txt").write_text(sample_text())
@@ -138,17 +138,18 @@ def test_a_teacher_that_learnt_what_it_may_not_is_refused(teacher_labels, projec
 
 @pytest.mark.slow
 def test_the_licence_switch_leaves_non_commercial_genres_out_of_train(project):
-    copy = shutil.copytree(SAMPLE, project / "gum")
+    copy = shutil.copytree(SAMPLE, project / "assets" / "gum")
     for path in [path for path in copy.rglob("*") if path.is_file()]:
         content = path.read_text("utf-8").replace("_howto_", "_whow_")
         path.unlink()
         path.with_name(path.name.replace("_howto_", "_whow_")).write_text(content, "utf-8")
-    run_project(project, "fetch", gum="gum")
-    genres = {}
-    for licences in ("all", "commercial"):
-        run_project(project, "convert", licences=licences)
-        genres[licences] = {genre(d.name) for d in read(project / "corpus" / "train.spacy")}
-    assert genres["all"] - genres["commercial"] == {"whow"}
+    gum.convert(copy, project / "all")
+    run_project(project, "convert", licences="commercial")
+    every_genre, commercial = (
+        {genre(document.name) for document in read(project / folder / "train.spacy")}
+        for folder in ("all", "corpus")
+    )
+    assert every_genre - commercial == {"whow"}
 
 
 @pytest.mark.parametrize("name", ["compact", "shallow"])

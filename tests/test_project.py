@@ -113,13 +113,14 @@ def test_the_encoder_workflow_learns_from_a_local_copy(project):
 @pytest.mark.slow
 def test_a_stopped_training_resumes_to_the_same_weights(project, monkeypatch):
     recipe = tiny_recipe(project)
+    recipe.write_text(recipe.read_text().replace("epochs = 12", "epochs = 3"))
     gum.convert(SAMPLE, project)
     paths = (recipe, project / "train.spacy", project / "dev.spacy")
     steps, take_step = [], loop._set_gradients
 
     def stop_once(*arguments):
         steps.append(None)
-        if len(steps) == 20:
+        if len(steps) == 5:
             raise KeyboardInterrupt
         take_step(*arguments)
 

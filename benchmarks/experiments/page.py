@@ -17,7 +17,7 @@ _SECOND_PASSES = {
     "gold neighbours": "that pass 2, trained and run on gold boundaries (a ceiling)",
 }
 _SYNTAX_SOURCES = {
-    "paper": "the shipped parser's",
+    "paper": "the compact encoder's",
     "accurate": "`accurate`'s",
     "corpus": "the corpus's own, with its tags",
 }
@@ -104,7 +104,11 @@ def _errors(results: Results) -> list[str]:
     for pair, counts in results["errors"].items():
         rows += [[pair, *counts.values()], ["the paper", *published.TABLE_7[pair]]]
     header = ("models", "neither is wrong", "only the first", "only the second", "both")
-    return ["## Errors (Table 7)", "Positions in test sentences.", table(header, rows)]
+    return [
+        "## Errors (Table 7)",
+        "Each cell counts gaps between words in the test sentences.",
+        table(header, rows),
+    ]
 
 
 def _passes(results: Results) -> list[str]:
@@ -149,8 +153,8 @@ def _rst_parsing(results: Results) -> list[str]:
 def _syntax_parsers(results: Results) -> list[str]:
     rows = ([_SYNTAX_SOURCES[trees], *_compared(row)] for trees, row in results["parsers"].items())
     return [
-        "## The syntactic parser",
-        "The paper's design, trained and run on each source of trees.",
+        "## The constituency parser",
+        "The paper's design, trained and run on each source of constituency trees.",
         table(("trees", *_COMPARED), rows),
     ]
 
