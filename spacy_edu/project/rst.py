@@ -10,6 +10,7 @@ from thinc.api import Config
 from ..data.discourse import DiscourseTree
 from ..data.document import Document
 from ..data.languages import ENGLISH
+from ..data.relations import rst_dt_class
 from ..encoding.encoder import Encoder
 from ..errors import EduError, require_torch
 from ..io.finding import InputFile, find_files
@@ -24,33 +25,6 @@ from ..storage.folders import write_folder
 from ..training.rst_examples import rst_examples
 from ..training.rst_scores import print_rst_scores
 from .gum import RST, SPLITS
-
-# The 18 classes of Carlson & Marcu (2001), by how RST-DT's names begin.
-_RST_DT_CLASSES = {
-    "attribution": "attribution",
-    "background": "background circumstance",
-    "cause": "cause result consequence",
-    "comparison": "comparison preference analogy proportion",
-    "condition": "condition hypothetical contingency otherwise",
-    "contrast": "contrast concession antithesis",
-    "elaboration": "elaboration example definition",
-    "enablement": "purpose enablement",
-    "topic-comment": "problem question statement topic-comment comment-topic rhetorical",
-    "evaluation": "evaluation interpretation conclusion comment",
-    "explanation": "evidence explanation reason",
-    "joint": "list disjunction",
-    "manner-means": "manner means",
-    "summary": "summary restatement",
-    "temporal": "temporal sequence inverted",
-    "topic-change": "topic-shift topic-drift",
-    "textual-organization": "textualorganization",
-    "same-unit": "same-unit",
-}
-
-
-def rst_dt_class(relation: str) -> str:
-    name, classes = relation.lower(), _RST_DT_CLASSES.items()
-    return next((own for own, starts in classes if name.startswith(tuple(starts.split()))), name)
 
 
 def convert_gum(gum: Path, corpus: Path, output: Path) -> None:
