@@ -25,6 +25,7 @@ from .source import Source
 
 
 def read(source: Source) -> Iterator[Document]:
+    """Yield a document for each Doc. It keeps the Doc, so that other annotations are not lost."""
     source.file.seek(0)
     try:
         docs = DocBin(store_user_data=True).from_bytes(source.file.read())
@@ -39,7 +40,7 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def write(documents: Iterable[Document], sink: Sink) -> None:
-    """Build the DocBin in memory, as it is one compressed block."""
+    """Write one DocBin. It is built in memory, as it is one compressed block."""
     blank = cache(spacy.blank)
     docs = DocBin(store_user_data=True)
     for document in documents:

@@ -1,4 +1,4 @@
-"""The rows of a table as people save it: any delimiter, a title above, blank rows between."""
+"""Reads a table's rows as people save them: any delimiter, a title above, blank rows between."""
 
 import csv
 import re
@@ -15,16 +15,16 @@ from .source import Source
 _DELIMITERS = "\t,;|"
 _ROWS_SEARCHED_FOR_HEADER = 30
 _NUMBER, _LINE_END = re.compile(r"[+-]?\d+([.,]\d+)?"), re.compile(r"[\r\n]+")
-# The limit on a cell's length is the module's, so we lift it in a copy of our own.
+# The limit on a cell's length holds for the whole process, so we lift it in a copy of the module.
 _csv: Any = module_from_spec(_spec := cast(Any, find_spec("_csv")))
 _spec.loader.exec_module(_csv)
 _csv.field_size_limit(2**31 - 1)
 
-Row = tuple[int, dict[str, str]]
+Row = tuple[int, dict[str, str]]  # the line that it starts on, and its cells by their headings
 
 
 def read_rows(source: Source) -> tuple[list[str], str, Iterator[Row | None]]:
-    """The header, the name of the text column, and each row with the line that it starts on.
+    """Give the header, the heading of the text column, and the rows.
 
     None stands for a bad row that was passed over, so that the others keep their numbers.
     """
@@ -40,6 +40,7 @@ def read_rows(source: Source) -> tuple[list[str], str, Iterator[Row | None]]:
 
 
 def _find_header(source: Source, wanted: str) -> tuple[str, int, list[str]]:
+    """Find the row that names the text column. Give the delimiter, its line and its cells."""
     tops = {delimiter: _top_rows(source, delimiter) for delimiter in _DELIMITERS}
     found = [
         (delimiter, line, cells)
@@ -62,7 +63,7 @@ def _find_header(source: Source, wanted: str) -> tuple[str, int, list[str]]:
 
 
 def _is_data(rows: list[tuple[int, list[str]]], index: int) -> bool:
-    """Whether what stands above a row is the real header, and no mere title."""
+    """Tell whether a row is data, because a row above it is a header and no mere title."""
     line, cells = rows[index]
     as_wide = [above for _, above in rows[:index] if _width(above) >= _width(cells)]
     # Names over groups of columns leave gaps. A header has none, but for an index's first cell.
@@ -76,10 +77,12 @@ def _is_data(rows: list[tuple[int, list[str]]], index: int) -> bool:
 
 
 def _width(cells: list[str]) -> int:
+    """Count the cells up to the last one that is not empty."""
     return max((i for i, cell in enumerate(cells, start=1) if cell), default=0)
 
 
 def _top_rows(source: Source, delimiter: str) -> list[tuple[int, list[str]]]:
+    """Give the first rows that are not blank, as this delimiter cuts them, with their lines."""
     rows = []
     with closing(source.lines()) as lines, suppress(_csv.Error):
         reader = _csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
@@ -90,6 +93,7 @@ def _top_rows(source: Source, delimiter: str) -> list[tuple[int, list[str]]]:
 
 
 def _distinct(header: list[str]) -> list[str]:
+    """Add its column's number to each heading that is empty or repeated."""
     firsts: dict[str, int] = {}
     return [
         name if name and firsts.setdefault(name, i) == i else f"{name or 'column'}_{i + 1}"
@@ -100,6 +104,7 @@ def _distinct(header: list[str]) -> list[str]:
 def _rows(
     source: Source, delimiter: str, header_line: int, header: list[str]
 ) -> Iterator[Row | None]:
+    """Yield the rows under the header. Blank rows and repeats of the header are skipped."""
     # TSV is as often written without quoting, and then a quotation mark is just text.
     is_quoted = delimiter != "\t" or _is_well_quoted(source, header_line, len(header))
     for line, cells in _cells(source, delimiter, header_line, is_quoted):
@@ -126,14 +131,14 @@ def _rows(
 
 
 def _seems_to_swallow_rows(cells: list[str], delimiter: str) -> bool:
-    """Whether a cell has a line that starts with the number after its row's."""
+    """Tell whether a cell has a line that starts with the next row's number."""
     if not (cells and re.fullmatch("[0-9]{1,15}", cells[0])):
         return False
     return any(f"\n{int(cells[0]) + 1}{delimiter}" in cell for cell in cells)
 
 
 def _is_well_quoted(source: Source, header_line: int, width: int) -> bool:
-    """Whether a TSV's quotation marks all pair up, and none encloses what are really rows."""
+    """Tell whether a TSV's quotation marks all pair up, and none encloses what are really rows."""
     strict, doubtful = replace(source, on_fault=raise_fault), None
     try:
         for line, cells in _cells(strict, "\t", header_line, is_quoted=True):
@@ -155,6 +160,7 @@ def _is_well_quoted(source: Source, header_line: int, width: int) -> bool:
 def _cells(
     source: Source, delimiter: str, header_line: int, is_quoted: bool
 ) -> Iterator[tuple[int, list[str] | None]]:
+    """Yield each row's line and cells. A broken row goes to `on_fault`, and has None as cells."""
     taken: list[str] = []  # the lines of the current row
 
     def noted(text: str) -> str:

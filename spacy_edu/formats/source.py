@@ -14,35 +14,46 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 
 @dataclass
 class Source:
-    """`file` is seekable. `name` names its documents, and `place` the file in messages."""
+    """An open input file, and the options for reading it.
+
+    file: its bytes. The stream is seekable.
+    name: what its documents are called.
+    place: what the file is called in messages.
+    column: the column or JSON field that has the text, if the user has named one.
+    encoding: the encoding in which `lines` and `text` decode it.
+    on_fault: gets the error of a record that the reader can pass over. If it returns, the reader
+        goes on.
+    given_encoding: the user's --encoding, for a reader that decodes the bytes itself.
+    """
 
     file: IO[bytes]
     name: str
     place: str
     column: str | None = None
     encoding: str = "utf-8"
-    # Gets the fault of a record that a reader can pass over. If it returns, the reader goes on.
     on_fault: Callable[[EduError], None] = raise_fault
-    # What the user passed as --encoding, for a reader that takes bytes and decodes them itself.
     given_encoding: str | None = None
 
     def at(self, line: int) -> str:
+        """Name a line of the file, for a message."""
         return f"{self.place}, line {line}"
 
     def fault(self, line: int, cause: str) -> EduError:
+        """Make the error for a fault on this line."""
         return EduError(f"{self.at(line)}: {cause}")
 
     def head(self) -> bytes:
+        """Give the file's first 64 kB."""
         self.file.seek(0)
         return self.file.read(_HEAD_BYTES)
 
     def head_text(self) -> str:
-        """The start of the text, from its first word, with line feeds for line ends."""
+        """Give the start of the text, from its first word, with line feeds for line ends."""
         text = self.head().decode(self.encoding, errors="ignore").lstrip("\ufeff").lstrip()
         return re.sub(r"\r\n?", "\n", text)
 
     def lines(self) -> Generator[str, None, None]:
-        """The lines with their ends as they are, and without a byte-order mark."""
+        """Yield the lines with their ends as they are, and without a byte-order mark."""
         encoding = self.encoding
         self.file.seek(0)
         # A strict decoder fails a whole buffer ahead of the line that is to blame.
@@ -65,9 +76,13 @@ class Source:
                 decoded.detach()
 
     def numbered_lines(self) -> Generator[tuple[int, str], None, None]:
-        """For formats in which a mark that joining two files left behind is no text."""
+        """Yield each line with its number, and without whitespace at its end.
+
+        Byte-order marks and Ctrl-Z are dropped too, as joining two files leaves them inside.
+        """
         for number, line in enumerate(self.lines(), start=1):
             yield number, line.removeprefix("\ufeff").removesuffix("\x1a").rstrip()
 
     def text(self) -> str:
+        """Give the whole text."""
         return "".join(self.lines())

@@ -1,141 +1,102 @@
-"""CSV and TSV: a text column in, and a row an EDU out."""
+"""CSV and TSV. This module writes them, with a row for each EDU; table_reader.py reads them."""
 
 import csv
 import io
 import json
-import re
 import sqlite3
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
-from itertools import groupby
 from typing import Any
 
-from ..data.document import Document, edus_from_starts
-from ..data.fields import name_in, strict_json, without_clashes
+from ..data.document import Document
+from ..data.fields import strict_json, with_source, without_clashes
 from ..errors import warn
-from .rows import Row, read_rows
+from .cells import COLUMNS, ORIGIN_COLUMNS, guarded
 from .sink import Sink
-from .source import Source
-from .units import with_edu_breaks
+from .table_reader import read
+from .tree_columns import TREE_COLUMNS, tree_cells
 
-COLUMNS = (
-    *("document", "row", "edu", "text"),
-    *("start_char", "end_char", "score", "sentence", "paragraph"),
-)
-# A spreadsheet runs a cell that starts so. An apostrophe keeps it text.
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
-_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
+__all__ = ["distinctly_named", "read", "write_csv", "write_rows", "write_tsv"]
 
-
-def read(source: Source) -> Iterator[Document]:
-    header, column, rows = read_rows(source)
-    ours = {name: plain for name in header if (plain := _plain(name)) in COLUMNS}
-    if set(ours.values()) == set(COLUMNS):
-        edus = (
-            (line, {ours.get(name) or _unguarded(name): cell for name, cell in cells.items()})
-            for line, cells in filter(None, rows)
-            if cells[column].strip()
-        )
-        yield from (_segmented(source, group) for group in _by_document(edus))
-        return
-    for row, found in enumerate(rows, start=1):
-        if found is not None:
-            line, cells = found
-            text = cells.pop(column)
-            name = name_in(cells) or f"{source.name}-{row}"
-            yield with_edu_breaks(
-                Document(name, text, fields=cells, row=row, place=source.at(line))
-            )
-
-
-def _by_document(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    """A document ends where the name changes, or where the count of EDUs starts again."""
-    for _, named in groupby(rows, key=lambda row: (row[1]["document"], row[1]["row"])):
-        group: list[Row] = []
-        for row in named:
-            if group and row[1]["edu"] == group[0][1]["edu"] == "0":
-                yield group
-                group = []
-            group.append(row)
-        yield group
-
-
-def _plain(name: str) -> str:
-    return "_".join(name.lower().split())
-
-
-def _segmented(source: Source, rows: list[tuple[int, dict[str, str]]]) -> Document:
-    """A document from the rows that `write` made of it."""
-    records = [{name: _unguarded(cell) for name, cell in cells.items()} for _, cells in rows]
-    text, starts = "", []
-    for previous, record in zip([None, *records], records, strict=False):
-        if previous and previous["paragraph"] != record["paragraph"]:
-            text += "\n\n"
-        elif previous and previous["end_char"] != record["start_char"]:
-            text += " "
-        starts.append(len(text))
-        text += record["text"]
-    first = records[0]
-    document = Document(
-        first["document"],
-        text,
-        edus_from_starts(text, starts),
-        fields={name: cell for name, cell in first.items() if name not in COLUMNS},
-        row=int(first["row"]) if re.fullmatch("[0-9]{1,12}", first["row"]) else None,
-        place=source.at(rows[0][0]),
-    )
-    if len(document.require_edus()) == len(records):
-        scores = [r["score"].replace(",", ".") for r in records]
-        document.add_details(
-            [float(score) if _NUMBER.fullmatch(score) else None for score in scores],
-            [record["sentence"] or None for record in records],
-        )
-    return document
+# Marks the key of a document's field in a row, until the field's column has its heading.
+_FIELD = "field:"
 
 
 def write_csv(documents: Iterable[Document], sink: Sink) -> None:
-    write_rows(_edu_rows(documents), sink, ",", COLUMNS)
+    write_rows(_edu_rows(documents), sink, ",", COLUMNS, _edu_headings)
 
 
 def write_tsv(documents: Iterable[Document], sink: Sink) -> None:
-    write_rows(_edu_rows(documents), sink, "\t", COLUMNS)
+    write_rows(_edu_rows(documents), sink, "\t", COLUMNS, _edu_headings)
 
 
 def _edu_rows(documents: Iterable[Document]) -> Iterator[dict[str, Any]]:
     for name, document in distinctly_named(documents):
-        others = without_clashes(document.fields, COLUMNS)
-        for index, record in enumerate(document.edu_records()):
-            record |= {"document": name, "row": document.row, "edu": index}
-            yield {column: record[column] for column in COLUMNS} | others
+        fields = with_source(document.fields, document.source)
+        records = document.edu_records()
+        origin_columns = [key for key in ORIGIN_COLUMNS if any(key in row for row in records)]
+        fields = {_FIELD + str(k): v for k, v in without_clashes(fields, origin_columns).items()}
+        tree = document.checked_rst_tree()
+        for index, cells in enumerate(tree_cells(tree) if tree else ({} for _ in records)):
+            record = records[index] | {"document": name, "row": document.row, "edu": index}
+            # A page shares its column with the field of that name in other documents.
+            origin = {_FIELD + key: record.get(key) for key in origin_columns}
+            yield {column: record[column] for column in COLUMNS} | fields | origin | cells
+
+
+def _edu_headings(keys: list[str]) -> dict[str, str]:
+    """Order and name the columns. A field makes way for a tree's column, if any row has a tree."""
+    tree_columns = TREE_COLUMNS if "head" in keys else ()
+    fields = {key.removeprefix(_FIELD): key for key in keys if key.startswith(_FIELD)}
+    renamed = without_clashes(fields, (*COLUMNS, *tree_columns))
+    return (
+        {column: column for column in COLUMNS}
+        | {key: heading for heading, key in renamed.items()}
+        | {column: column for column in tree_columns}
+    )
 
 
 def write_rows(
-    rows: Iterable[Mapping[str, Any]], sink: Sink, delimiter: str, first_columns: Iterable[str]
+    rows: Iterable[Mapping[str, Any]],
+    sink: Sink,
+    delimiter: str,
+    first_columns: Iterable[str],
+    headings: Callable[[list[str]], Mapping[str, str]] = lambda keys: {key: key for key in keys},
 ) -> None:
-    """A later row may bring a new column, so the rows wait on disk for the header."""
-    columns = dict.fromkeys(first_columns)
+    """Write a table with `first_columns`, and a column for every other key that any row has.
+
+    `headings` gets all the keys, and maps each to its heading, in the order of the columns.
+    """
+    keys = dict.fromkeys(first_columns)
+    # A later row may bring a new column, so the rows wait on disk until the header is known.
     with tempfile.TemporaryFile("w+", encoding="ascii") as waiting:
-        for own in rows:
-            columns |= dict.fromkeys(own)
-            print(json.dumps({key: _as_text(cell) for key, cell in own.items()}), file=waiting)
+        for row in rows:
+            keys |= dict.fromkeys(row)
+            print(json.dumps({key: _as_text(cell) for key, cell in row.items()}), file=waiting)
         waiting.seek(0)
-        sink.line(_line(columns, delimiter))
+        columns = headings(list(keys))
+        sink.line(_line(columns.values(), delimiter))
         for row in map(json.loads, waiting):
             sink.line(_line(map(row.get, columns), delimiter))
 
 
 def distinctly_named(documents: Iterable[Document]) -> Iterator[tuple[str, Document]]:
-    """Each document, with a name that no other of its row has, as tables are grouped by those."""
+    """Yield each document with a name for its rows, by which readers can group them.
+
+    A document with the name and the row number of an earlier one gets (2), (3) and so on after its
+    name. That gets a warning, unless their sources tell the documents apart.
+    """
     has_warned = False
     with closing(sqlite3.connect("")) as seen:  # on disk, so that memory stays flat
-        seen.execute("CREATE TABLE names (key TEXT PRIMARY KEY, uses INTEGER)")
-        count = "INSERT INTO names VALUES (?, 1) ON CONFLICT (key) DO UPDATE SET uses = uses + 1"
+        seen.execute("CREATE TABLE names (key TEXT PRIMARY KEY, uses INTEGER, source TEXT)")
+        count = "INSERT INTO names VALUES (?, 1, ?) ON CONFLICT (key) DO UPDATE SET uses = uses + 1"
         for document in documents:
-            key = [ascii((document.name, document.row))]
-            seen.execute(count, key)
-            (uses,) = seen.execute("SELECT uses FROM names WHERE key = ?", key).fetchone()
-            if uses > 1 and document.name and not has_warned:
+            key, source = ascii((document.name, document.row)), ascii(document.source)
+            seen.execute(count, [key, source])
+            found = seen.execute("SELECT uses, source FROM names WHERE key = ?", [key])
+            uses, first_source = found.fetchone()
+            if uses > 1 and source == first_source and document.name and not has_warned:
                 has_warned = True
                 warn(f"Several documents are named {document.name!r}. Later ones get (2), (3)...")
             yield f"{document.name} ({uses})".lstrip() if uses > 1 else document.name, document
@@ -147,8 +108,8 @@ def _line(values: Iterable[Any], delimiter: str) -> str:
         cells = [" ".join(cell.split()) for cell in cells]
     line = io.StringIO()
     # Before Python 3.11, the csv module refuses NUL.
-    guarded = (_guarded(cell).replace("\0", "\ufffd") for cell in cells)
-    csv.writer(line, delimiter=delimiter).writerow(guarded)
+    safe_cells = (guarded(cell).replace("\0", "\ufffd") for cell in cells)
+    csv.writer(line, delimiter=delimiter).writerow(safe_cells)
     return line.getvalue().removesuffix("\r\n")
 
 
@@ -158,11 +119,3 @@ def _as_text(value: Any) -> str:
     if isinstance(value, dict | list | tuple | int | float):
         return "" if (text := strict_json(value)) == "null" else text
     return str(value)
-
-
-def _guarded(cell: str) -> str:
-    return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
-
-
-def _unguarded(cell: str) -> str:
-    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
