@@ -56,12 +56,12 @@ def run_reporting_errors(action: Callable[[], object]) -> int:
 
 
 def unquoted(argument: str) -> str:
-    """On Windows, `spacy project` leaves the quotation marks around an argument."""
+    """Remove the quotation marks that `spacy project` leaves around an argument on Windows."""
     return found[1] if (found := re.fullmatch('"([^"]*)"', argument)) else argument
 
 
 def _drop_unwritable_output() -> None:
-    """Python flushes at exit, and would report the same fault again."""
+    """Discard what standard output cannot take, or Python would fail again as it exits."""
     try:
         if sys.stdout:
             sys.stdout.flush()

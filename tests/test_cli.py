@@ -1,3 +1,5 @@
+"""The commands, as a user runs them."""
+
 import json
 import os
 import shutil
@@ -58,7 +60,7 @@ def test_an_output_is_whole_or_absent(cli):
         ("segment a.txt --threshold 50", "pass 0.5"),
         ("segment a.txt --threshold nan", "between 0 and 1, got nan"),
         ("segment a.txt --to docx", "Use: conllu"),
-        ("segment a.txt --from html", "no format that can be read"),
+        ("segment a.txt --from merge", "no format that can be read"),
         ("segment a.txt --output a.txt/x.edus", "Check the path"),
         ("segment a.edus --output ./a.edus", "never overwritten"),
         ("segment a.edus --output .", "never overwritten"),

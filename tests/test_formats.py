@@ -80,7 +80,8 @@ def test_json_records_keep_their_other_fields(nlp, tmp_path):
     path = saved(tmp_path, "in.jsonl", "\n".join(map(json.dumps, records)))
     write(segment(nlp, read(path)), tmp_path / "out.jsonl")
     full, empty, broken = map(json.loads, (tmp_path / "out.jsonl").read_bytes().splitlines())
-    assert [edu["text"] for edu in full.pop("edus")] == EDUS and full == records[0]
+    assert [edu["text"] for edu in full.pop("edus")] == EDUS
+    assert full == records[0] | {"source": path.as_posix()}
     assert (empty["edus"], broken["text"]) == ([], "a \ufffd")
 
 
@@ -204,7 +205,7 @@ def test_merge_has_dplps_ten_columns(cli, tmp_path):
 def test_a_folder_gives_each_document_once(tmp_path):
     for name in ("wsj_1.out", "wsj_1.out.edus", "notes.bin", ".hidden.txt", "wsj_2.OUT.EDUS"):
         saved(tmp_path, name, "We left.\n")
-    with pytest.warns(EduWarning, match="passed over 2 file"):
+    with pytest.warns(EduWarning, match=r"passed over 2 file.*1 \.bin.*1 \.edus"):
         assert [document.name for document in read(tmp_path)] == ["wsj_1", "wsj_2"]
     assert len(list(read(SAMPLE / "dep" / "*_news_*"))) == 3
 
@@ -239,7 +240,7 @@ def test_masked_documents_are_left_out_or_refused(tmp_path):
         ("a.csv", "text,text\na,b\n", "line 1: two columns"),
         ("a.spacy", "not one", "is no whole DocBin"),
         ("a.txt", '{"a" is no JSON}', "looked like jsonl.*--from txt"),
-        ("a.txt", "%PDF-1.7", "is a PDF file"),
+        ("a.csv", "%PDF-1.7", "is a PDF file"),
     ],
 )
 def test_a_broken_file_is_reported_with_its_place_and_cause(tmp_path, name, content, message):

@@ -34,6 +34,7 @@ def conllu(*words, name="d"):
     return "\n".join([f"# newdoc id = {name}", *rows, "", ""])
 
 
+@pytest.mark.filterwarnings("ignore:.*is read as Windows")
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [

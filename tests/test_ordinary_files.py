@@ -1,11 +1,12 @@
 """A file as people really save it reads like the clean one."""
 
 import csv
+import re
 
 import pytest
 from helpers import read_one, units
 
-from spacy_edu import Document, EduError, read, write
+from spacy_edu import Document, read, write
 from spacy_edu.data.document import edus_from_starts
 
 TEXT = "The café’s shut, because it is Sunday."
@@ -22,6 +23,7 @@ SAVINGS = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:.*is read as Windows")
 @pytest.mark.parametrize("saving", SAVINGS)
 @pytest.mark.parametrize("extension", ["edus", "jsonl", "csv", "tsv", "rs3", "conllu", "tok"])
 def test_encodings_line_ends_and_capital_extensions(tmp_path, extension, saving):
@@ -52,12 +54,42 @@ def test_a_quotation_mark_in_unquoted_tsv_is_text(tmp_path):
     assert [document.text for document in read(tmp_path / "a.tsv")] == ['"Go," she said.', '"No']
 
 
-def test_mixed_encodings_are_not_guessed_at(tmp_path):
-    (tmp_path / "a.txt").write_bytes("café\n".encode() + "café\n".encode("cp1252"))
-    with pytest.raises(EduError, match=r"a\.txt, line 2: .*--encoding"):
-        read_one(tmp_path / "a.txt")
-    (tmp_path / "a.txt").write_bytes("łódź".encode("cp1250"))
-    assert read_one(tmp_path / "a.txt", encoding="cp1250").text == "łódź"
+def test_a_guessed_encoding_is_named_once_and_a_given_one_wins(tmp_path, recwarn):
+    for name in "ab":
+        (tmp_path / f"{name}.txt").write_bytes("A naïve plan failed.".encode("cp1252"))
+    assert len(list(read(tmp_path))) == 2
+    (warning,) = recwarn
+    assert re.search(r"a\.txt is read as Windows-125\d.*--encoding", str(warning.message))
+    assert read_one(tmp_path / "a.txt", encoding="cp1252").text == "A naïve plan failed."
+    assert len(recwarn) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("Plain.", "ascii"), ("", "ascii"), *((TEXT, e) for e in ("utf-8", "utf-16", "utf-32"))],
+)
+def test_ascii_and_unicode_get_no_warning(tmp_path, recwarn, text, encoding):
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    assert read_one(tmp_path / "a.txt").text == text and not recwarn
+
+
+@pytest.mark.parametrize(
+    ("name", "saved_as", "given"),
+    [
+        ("a.rs3", "iso-8859-2", None),
+        ("a.txt", "iso-8859-2", None),
+        ("a.rs3", "utf-8-sig", None),
+        ("a.rs3", "utf-16", None),
+        ("a.rs3", "cp852", "cp852"),
+    ],
+)
+def test_a_declared_encoding_counts_unless_a_mark_or_the_user_says_otherwise(
+    tmp_path, recwarn, name, saved_as, given
+):
+    content = '<rst><body><segment id="1">Wyszliśmy</segment></body></rst>'
+    content = f'<?xml version="1.0" encoding="ISO-8859-2"?>{content}'
+    (tmp_path / name).write_bytes(content.encode(saved_as))
+    assert read_one(tmp_path / name, encoding=given).text == "Wyszliśmy" and not recwarn
 
 
 def test_a_json_array_with_offsets_as_pandas_writes_them(tmp_path):

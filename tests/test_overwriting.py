@@ -1,20 +1,25 @@
 """No run destroys what a user cannot make again."""
 
 import errno
+import io
 import os
+import random
+import re
 import shutil
 import stat
 import subprocess
 import sys
 import tempfile
-from contextlib import nullcontext
+import warnings
+from contextlib import nullcontext, suppress
 from itertools import product
 from pathlib import Path
 
 import pytest
 from helpers import EDUS, SAMPLE, TEXT, read_one, units
 
-from spacy_edu import EduError, read, segment, write
+from spacy_edu import Document, EduError, EduWarning, read, write
+from spacy_edu.data.document import edus_from_starts
 from spacy_edu.segmenter.crf import train_crf
 from spacy_edu.storage.atomic import write_atomically
 
@@ -35,55 +40,214 @@ def shell(line):
 
 
 def correct(path):
+    """Edit a file as an annotator would, and give its new text."""
     Path(path).write_text(Path(path).read_text().replace("She", "Corrected"))
+    return Path(path).read_text()
 
 
-@pytest.mark.parametrize(
-    "arguments", ["c -o c", "c -o c --force", "c/*.txt -o c/", "c -o c/a.rs3", "c/a.txt -o c"]
-)
-def test_a_file_among_the_inputs_is_never_replaced(cli, arguments):
+def set_aside(folder="."):
+    """Give the texts of the files that were set aside anywhere under the folder."""
+    copies = Path(folder).glob("**/.spacy-edu/replaced/**/*.*")
+    return sorted(path.read_text() for path in copies)
+
+
+def annotated(path, text=LINES):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text(text)
+
+
+@pytest.mark.parametrize("arguments", ["c -o c", "c/*.txt -o c/", "c/a.txt -o c"])
+def test_a_file_among_the_inputs_is_kept_or_with_force_set_aside(cli, arguments):
     Path("c/a.rs3").write_text("mine")
-    if arguments.endswith(".rs3"):
-        Path("c/b.txt").unlink()
     code, _, errors = cli("segment", *arguments.split(), "--to", "rs3")
     assert code == 1 and "a.rs3 lies among the inputs" in errors
     assert Path("c/a.rs3").read_text() == "mine"
+    assert cli("segment", *arguments.split(), "--to", "rs3", "--force")[0] == 0
+    assert (set_aside(), units(read_one("c/a.rs3"))) == (["mine"], EDUS)
 
 
 @pytest.mark.parametrize("output", ["out", "c", "c/out"])
-def test_a_rerun_works_but_keeps_a_correction_unless_forced(cli, output):
-    arguments = ("segment", "c", "--to", "rs3", "-o", output)
+def test_a_rerun_keeps_a_correction_or_with_force_sets_it_aside(cli, output):
+    arguments = ("segment", "c", "--to", "rs3", "-o", output, "--model", "fast")
     assert cli(*arguments) == cli(*arguments) == (0, "", "")
-    correct(f"{output}/a.rs3")
+    corrected = correct(f"{output}/a.rs3")
     Path("c/b.txt").write_text("A new text.")
     code, _, errors = cli(*arguments)
     assert code == 1 and "a.rs3 was changed" in errors and "--force" in errors
-    assert "Corrected" in Path(f"{output}/a.rs3").read_text()
-    assert read_one(f"{output}/b.rs3").text == "A new text."
-    assert cli("segment", "c/a.txt", "-o", f"{output}/a.rs3")[0] == 1
+    assert Path(f"{output}/a.rs3").read_text() == corrected
+    assert (read_one(f"{output}/b.rs3").text, set_aside()) == ("A new text.", [])
     assert cli(*arguments, "--force")[0] == 0 and units(read_one(f"{output}/a.rs3")) == EDUS
+    assert set_aside() == [corrected]
 
 
-def test_write_keeps_a_correction_too(nlp):
-    (document,) = segment(nlp, read("c/a.txt"))
-    write(document, "out", format="rs3")
-    correct("out/a.rs3")
+@pytest.mark.parametrize("output", ["a.rs3", "A.RS3", "a.xml --to rs3", "a.rs3 --force"])
+def test_a_named_rs3_file_that_differs_is_set_aside(cli, output):
+    annotated("a.edus")
+    arguments, name = ("convert", "a.edus", "-o", *output.split()), output.split()[0]
+    assert cli(*arguments) == cli(*arguments) == (0, "", "")
+    assert not Path(".spacy-edu").exists()
+    corrected = correct(name)
+    code, _, errors = cli(*arguments)
+    assert code == 0 and Path(errors.split()[-1]).read_text() == corrected
+    assert units(read_one(name)) == EDUS
+
+
+def test_any_other_named_file_is_replaced_unless_it_is_a_corrected_output(cli):
+    annotated("a.edus")
+    Path("a.jsonl").write_text("old")
+    assert cli("convert", "a.edus", "-o", "a.jsonl") == (0, "", "") and set_aside() == []
+    cli("convert", "a.edus", "-o", "out", "--to", "jsonl")
+    corrected = correct("out/a.jsonl")
+    assert cli("convert", "a.edus", "-o", "out/a.jsonl")[0] == 0 and set_aside() == [corrected]
+
+
+@pytest.mark.parametrize("force", [[], ["--force"]])
+@pytest.mark.parametrize("name", ["edus", "rs3"])
+def test_a_file_that_we_never_wrote_is_set_aside(cli, name, force):
+    annotated("in/sub/a.edus")
+    annotated(f"out/sub/a.{name}", "mine")
+    code, _, errors = cli("convert", "in", "--to", name, "-o", "out", *force)
+    assert (code, set_aside()) == (0, ["mine"]) and errors.endswith(f"sub{os.sep}a.{name}\n")
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("convert gold --to rs3", "segment c --to rs3"),
+        ("segment c/a.txt --to jsonl", "chunk c/a.txt"),
+        ("convert gold --to rs3", "segment gold --to rs3"),
+    ],
+)
+def test_the_output_of_another_input_or_command_is_set_aside(cli, first, second):
+    annotated("gold/a.edus", TEXT.replace(" home", "\nhome"))
+    cli(*first.split(), "-o", "out")
+    (earlier,) = (path.read_text() for path in Path("out").glob("a.*"))
+    code, _, errors = cli(*second.split(), "-o", "out")
+    assert (code, set_aside()) == (0, [earlier]) and "set aside" in errors
+
+
+def test_standard_input_is_never_known_to_be_the_same_input(cli, monkeypatch):
+    for text in ("One", "One", "Two"):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+        assert cli("convert", "-", "--from", "edus", "--to", "edus", "-o", "out")[0] == 0
+    assert (set_aside(), Path("out/stdin.edus").read_text()) == (["One\n"], "Two\n")
+
+
+def test_write_follows_the_same_rule():
+    for text in ("She left\n", LINES):
+        annotated("a.edus", text)
+        write(read("a.edus"), "out", format="rs3")
+    assert set_aside() == []
+    corrected = correct("out/a.rs3")
     with pytest.raises(EduError, match="was changed"):
-        write(document, "out", format="rs3")
-    write(document, "out", format="rs3", force=True)
-    assert units(read_one("out/a.rs3")) == EDUS
+        write(read("a.edus"), "out", format="rs3")
+    with pytest.warns(EduWarning, match="set aside"):
+        write(read("a.edus"), "out", format="rs3", force=True)
+    assert (set_aside(), units(read_one("out/a.rs3"))) == ([corrected], EDUS)
+    for text in ("One", "Two"):  # these come from no file
+        with pytest.warns(EduWarning, match="set aside"):
+            write(Document("a", text, edus_from_starts(text, [])), "out", format="rs3")
+    assert len(set_aside()) == 3
 
 
-def test_a_folder_with_no_hashes_is_written_again_and_loses_nothing(cli):
-    for name in ("edus", "rs3"):
-        cli("segment", "c", "--to", name, "-o", name)
-        shutil.rmtree(f"{name}/.spacy-edu")
-        correct(f"{name}/a.{name}")
-    code, _, errors = cli("segment", "c", "-o", "edus")
-    (kept,) = Path("edus/.spacy-edu").rglob("*.edus")
-    assert code == 0 and str(kept) in errors and "Corrected" in kept.read_text()
-    code, _, errors = cli("segment", "c", "--to", "rs3", "-o", "rs3")
-    assert code == 1 and "a.rs3 is not known" in errors and "b.rs3" not in errors
+def test_a_ledger_in_a_subfolder_does_not_hide_the_one_above(cli):
+    annotated("in/sub/a.edus")
+    annotated("b.edus")
+    cli("convert", "in", "--to", "rs3", "-o", "out")
+    cli("convert", "b.edus", "--to", "rs3", "-o", "out/sub")
+    annotated("in/sub/a.edus", "She left\n")
+    assert cli("convert", "in/sub", "--to", "rs3", "-o", "out/sub") == (0, "", "")
+    assert cli("convert", "in", "--to", "rs3", "-o", "out") == (0, "", "")
+    correct("out/sub/a.rs3")
+    assert "was changed" in cli("convert", "in/sub", "--to", "rs3", "-o", "out/sub")[2]
+
+
+@pytest.mark.parametrize("output", ["old.jsonl", "out/"])
+@pytest.mark.parametrize(("name", "content"), [("r.csv", "text\nOne"), ("r.jsonl", '{"text":"A"}')])
+def test_a_run_that_reads_nothing_leaves_the_earlier_output(cli, output, name, content):
+    Path(name).write_text(content)
+    arguments = ("segment", name, "--to", "jsonl", "-o", output, "--keep-going")
+    cli(*arguments)
+    before = {path: path.read_text() for path in Path().rglob("*.jsonl")}
+    assert cli(*arguments, "--column", "txet")[0] == 1
+    assert {path: path.read_text() for path in Path().rglob("*.jsonl")} == before
+
+
+def test_parse_warns_when_it_replaces_an_annotators_tree(cli):
+    annotated("a.edus")
+    assert cli("parse", "a.edus", "-o", "a.rs3") == (0, "", "")
+    code, _, errors = cli("parse", "a.rs3", "-o", "b.rs3")
+    assert code == 0 and "a.rs3: its discourse tree is replaced" in errors
+
+
+@pytest.mark.parametrize("inputs", ["c/*.rs3", "c"])
+def test_a_corrected_output_is_read_as_input(cli, inputs):
+    cli("segment", "c", "--to", "rs3", "-o", "c")
+    correct("c/a.rs3")
+    assert cli("convert", inputs, "--to", "edus", "-o", "c")[0] == 0
+    assert Path("c/a.edus").read_text().startswith("Corrected") and Path("c/b.edus").exists()
+    assert "is an input" in cli("convert", "c/*.rs3", "--to", "rs3", "-o", "c")[2]
+
+
+@pytest.mark.parametrize("with_its_input", [False, True])
+def test_a_moved_output_folder_still_knows_its_inputs(cli, with_its_input):
+    for name in "ab":
+        annotated(f"in/{name}.edus")
+    cli("convert", "in", "--to", "rs3", "-o", "out")
+    for folder in ("out", "in")[: 1 + with_its_input]:
+        shutil.move(folder, f"far/away/{folder}")
+    changed = Path("far/away/in/a.edus" if with_its_input else "in/a.edus")
+    changed.write_text("She left\n")
+    assert cli("convert", changed, "--to", "rs3", "-o", "far/away/out") == (0, "", "")
+    assert read_one("far/away/out/a.rs3").text == "She left"
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_sequence_of_commands_and_edits_destroys_a_protected_file(cli, seed):
+    """An input's text names the input, and so does its output. A user's edit says "edited"."""
+    choice = random.Random(seed).choice
+    inputs = ["in/a.edus", "in/b.edus", "in/sub/a.edus", "gold/a.edus"]
+    for name in inputs:
+        annotated(name, f"from:{name}\nstep 0\n")
+
+    def files():
+        return {path: path.read_text() for path in Path().rglob("*.*") if path.is_file()}
+
+    def input_of(content):
+        return "edited" not in content and re.search(r"from:[a-z/]+", content)[0]
+
+    def run(source, target, format_name, force):
+        if choice([True, True, False]):
+            options = ["--from", "edus", "--to", format_name, *["--force"] * force]
+            return cli("convert", source, "-o", target, *options)[2]
+        with warnings.catch_warnings(record=True) as said, suppress(EduError):
+            warnings.simplefilter("always")
+            write(read(source, format="edus"), target, format=format_name, force=force)
+        return " ".join(str(warning.message) for warning in said)
+
+    for step in range(1, 40):
+        folder, format_name = choice(["out", "out/sub", "in"]), choice(["rs3", "rs3", "jsonl"])
+        file = Path(folder, f"{choice('ab')}.{format_name}")
+        action = choice(["folder"] * 6 + ["named", "edit", "edit", "new text", "lose ledger"])
+        if action == "edit":
+            annotated(file, f"{file.read_text() if file.exists() else ''}edited {step}")
+        elif action == "new text":
+            annotated(name := choice(inputs), f"from:{name}\nstep {step}\n")
+        elif action == "lose ledger":
+            Path(folder, ".spacy-edu/written.jsonl").unlink(missing_ok=True)
+        else:
+            source = choice(inputs if action == "named" else ["in", "gold", "in/sub", *inputs])
+            before = {path: text for path, text in files().items() if path.name != "written.jsonl"}
+            target = file if action == "named" else folder
+            messages = run(source, target, format_name, choice([False, True]))
+            after = files()
+            for path, content in before.items():
+                if after[path] == content:
+                    continue
+                is_redone = input_of(content) and input_of(content) == input_of(after[path])
+                is_named = path == target and format_name != "rs3"
+                if not (is_named or (is_redone and path != target)):
+                    assert content in set_aside() and path.name in messages, (step, path)
 
 
 @pytest.mark.parametrize("arguments", ["-o out/a.edus", "-o out", "-o out --force"])

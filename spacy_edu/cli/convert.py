@@ -12,10 +12,10 @@ EXAMPLES = """
 """
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders, or -")
-    options.add_input_options(parser)
-    options.add_output_options(parser)
+def add_arguments(command: ArgumentParser) -> None:
+    command.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders, or -")
+    options.add_input_options(command)
+    options.add_output_options(command)
 
 
 def run(args: Namespace) -> None:

@@ -1,4 +1,4 @@
-"""The corpus and the output folder of a training command."""
+"""Reads the corpus of a training command, and makes its output folder."""
 
 import random
 import sys
@@ -17,14 +17,20 @@ HELD_OUT_SHARE = 0.2
 
 
 class TrainingCorpus(NamedTuple):
+    """A corpus, split so that a model can be scored.
+
+    training: what the scored model trains on.
+    held_out: what it is scored on.
+    everything: what the saved model trains on. That includes `held_out`, unless --dev gave it.
+    """
+
     training: list[Document]
     held_out: list[Document]
-    # What the saved model trains on: more than `training`, unless --dev gave the held-out ones.
     everything: list[Document]
 
 
-def add_corpus_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
+def add_corpus_arguments(command: ArgumentParser) -> None:
+    add = command.add_argument
     add("corpus", nargs="+", metavar="CORPUS", help="annotated files or folders")
     add("--output", "-o", required=True, metavar="DIR", help="the new model's folder")
     add("--base", default="default", metavar="M", help="the model to adapt (default)")
@@ -34,7 +40,10 @@ def add_corpus_arguments(parser: ArgumentParser) -> None:
 def training_corpus(
     args: Namespace, usable: Callable[[list[Document]], list[Document]] = list
 ) -> TrainingCorpus:
-    """It also makes the output folder, so that a fault there shows before the training."""
+    """Read and split the corpus. `usable` picks the documents that the command can train on.
+
+    The output folder is made here, so that a fault with it shows before the training.
+    """
     if Path(args.output).is_file():
         raise EduError(f"{args.output} is a file. Name a folder for the model with --output.")
     require_model_folder(Path(args.output))
@@ -53,6 +62,7 @@ def training_corpus(
 
 
 def _split(documents: Sequence[Document]) -> tuple[list[Document], list[Document]]:
+    """Hold out a fifth of the documents, the same ones in every run."""
     count = max(1, round(len(documents) * HELD_OUT_SHARE)) if len(documents) > 1 else 0
     shuffled = random.Random(0).sample(documents, len(documents))
     return shuffled[count:], shuffled[:count]

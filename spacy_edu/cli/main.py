@@ -1,4 +1,4 @@
-"""Parses the command line, and turns a user's mistake into a message and an exit code."""
+"""Reads the command line, and turns a user's mistake into a message and an exit code."""
 
 import argparse
 from collections.abc import Sequence
@@ -8,26 +8,30 @@ from ..terminal import run_reporting_errors
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command that the arguments name, and give its exit code."""
     return run_reporting_errors(lambda: _run(arguments))
 
 
 def _run(arguments: Sequence[str] | None) -> None:
-    parsed = command_line().parse_args(arguments)
-    parsed.run(parsed)
+    args = command_line().parse_args(arguments)
+    args.run(args)
 
 
 def command_line() -> argparse.ArgumentParser:
+    """Declare every command with its options."""
     # These import spaCy, which takes long enough for a Ctrl-C to fall into it.
     from . import chunk, convert, evaluate, explain, parse, segment, train, train_parser
 
-    parser = argparse.ArgumentParser(
+    program = argparse.ArgumentParser(
         prog="spacy-edu",
         description="Cut text into elementary discourse units (EDUs), and build their trees.",
         epilog="For examples, run: spacy-edu COMMAND --help",
         allow_abbrev=False,
     )
-    parser.add_argument("--version", action="version", version=version("spacy-edu"))
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    program.add_argument("--version", action="version", version=version("spacy-edu"))
+    commands = program.add_subparsers(
+        title="commands", dest="command", metavar="COMMAND", required=True
+    )
     for module in (segment, chunk, parse, convert, evaluate, train, train_parser, explain):
         command = commands.add_parser(
             module.__name__.rpartition(".")[2].replace("_", "-"),
@@ -39,4 +43,4 @@ def command_line() -> argparse.ArgumentParser:
         )
         module.add_arguments(command)
         command.set_defaults(run=module.run)
-    return parser
+    return program

@@ -1,7 +1,8 @@
-"""The options that several commands share, and what they build."""
+"""Declares the options that several commands share, and builds objects from their values."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,7 +12,7 @@ from ..data.languages import ANY_LANGUAGE
 from ..data.progress import progress
 from ..formats.catalogue import READABLE, WRITABLE, format_by_extension
 from ..io.finding import InputFile, find_files
-from ..io.inputs import ReadOptions, read_files
+from ..io.inputs import ReadOptions, find_syntax_files, read_files
 from ..io.outputs import Output
 from ..layout.structure import LAYOUTS
 from ..models.rst_model import SHIPPED_PARSERS
@@ -20,8 +21,8 @@ from ..models.settings import RstSettings, Settings
 Item = TypeVar("Item")
 
 
-def add_input_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("input").add_argument
+def add_input_options(command: ArgumentParser) -> None:
+    add = command.add_argument_group("input").add_argument
     formats = ", ".join(READABLE)
     add("--from", dest="source", metavar="FORMAT", help=f"{formats} (by extension or content)")
     add("--column", help="the column or JSON field that holds the text (text)")
@@ -30,19 +31,21 @@ def add_input_options(parser: ArgumentParser) -> None:
 
 
 def add_output_options(
-    parser: ArgumentParser, formats: Sequence[str] = WRITABLE, usual: str = "edus"
+    command: ArgumentParser, formats: Sequence[str] = WRITABLE, usual: str = "edus"
 ) -> None:
-    add = parser.add_argument_group("output").add_argument
+    """Declare where and how to write. `usual` is the format if nothing else names one."""
+    add = command.add_argument_group("output").add_argument
     add("--to", metavar="FORMAT", help=f"{', '.join(formats)} (by the extension, or {usual})")
     add("--output", "-o", metavar="PATH", help="a file, or a folder if it has no extension")
-    parser.set_defaults(relations=None)
+    command.set_defaults(relations=None)
     if "rs3" in formats:
         add("--relations", metavar="FILE", help="for rs3: a .rel list, or an rs3 file to copy from")
-    add("--force", action="store_true", help="replace earlier output that was changed since")
+    add("--force", action="store_true", help="set aside a corrected output, and write it anew")
 
 
-def add_model_options(parser: ArgumentParser, *, parses: bool = False) -> None:
-    add = parser.add_argument_group("model").add_argument
+def add_model_options(command: ArgumentParser, *, parses: bool = False) -> None:
+    """Declare the segmenter's options, and with `parses` the discourse parser's too."""
+    add = command.add_argument_group("model").add_argument
     add("--model", metavar="M", help="default, accurate, fast, paper, multilingual or a folder")
     if parses:
         add("--rst-model", metavar="M", help="the discourse parser, or its folder (default)")
@@ -53,7 +56,7 @@ def add_model_options(parser: ArgumentParser, *, parses: bool = False) -> None:
         metavar="L",
         help=f"how blocks are found: {', '.join(LAYOUTS)} (the model's own)",
     )
-    add_parser_options(parser)
+    add_parser_options(command)
 
 
 def add_language_options(add: Callable[..., object]) -> None:
@@ -61,8 +64,9 @@ def add_language_options(add: Callable[..., object]) -> None:
     add("--guidelines", metavar="G", help="for multilingual: a corpus's name (the language's own)")
 
 
-def add_parser_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("parser and encoder").add_argument
+def add_parser_options(command: ArgumentParser) -> None:
+    """Declare where the constituency parser and the encoder come from."""
+    add = command.add_argument_group("constituency parser and encoder").add_argument
     add("--parser", metavar="P", help="a benepar model or its folder (the model's own)")
     add("--encoder-path", metavar="DIR", help="a folder with the pretrained encoder (the hub)")
 
@@ -74,37 +78,40 @@ def read_options(args: Namespace) -> ReadOptions:
 def files_and_output(
     args: Namespace, usual_format: str = "edus", *, annotated: bool = False
 ) -> tuple[list[InputFile], Output]:
-    """What to read, less this command's own earlier output, and where to write."""
+    """Give the files to read, less the command's earlier output, and where to write."""
     output = Output.at(args.output, args.to, args.relations, usual_format, force=args.force)
+    output = replace(output, command=args.command)
     files = find_files(args.inputs, args.source, annotated=annotated, is_output=output.recogniser())
     return files, output.sparing([*files, *side_inputs(args)])
 
 
 def side_inputs(args: Namespace) -> list[InputFile]:
-    """The files that options name."""
-    files = find_files([args.trees], "ptb") if args.trees else []
+    """List the files that --trees and --relations name."""
+    files = find_syntax_files(args.trees)
     relations = getattr(args, "relations", None)
     return [*files, *([InputFile(Path(relations))] if relations else [])]
 
 
 def annotated_documents(paths: Sequence[str | Path], args: Namespace) -> Iterator[Document]:
+    """Read documents. In a folder, only the formats that can hold EDUs count."""
     files = find_files(paths, args.source, annotated=True)
     return (document for _, document in read_files(files, read_options(args)))
 
 
 def parser_setting(args: Namespace, files: Sequence[InputFile] = ()) -> str:
-    """Trees are used where the user brought them for that purpose."""
+    """Give the `parser` setting. It is "doc" if the user has brought constituency trees."""
     are_trees = files and all(format_by_extension(file.path) == "ptb" for file in files)
     brings_trees = getattr(args, "trees", None) or getattr(args, "source", None) == "ptb"
     return str(args.parser or ("doc" if brings_trees or are_trees else "auto"))
 
 
 def uses_given_trees(args: Namespace) -> bool:
-    """Raw text has none, so it cannot be scored then."""
+    """Tell whether the constituency trees come with the documents. Raw text then has no score."""
     return parser_setting(args) == "doc"
 
 
 def settings(args: Namespace, files: Sequence[InputFile] = ()) -> Settings:
+    """Give the segmenter's settings."""
     return Settings(
         model=args.model or "default",
         parser=parser_setting(args, files),
@@ -116,8 +123,9 @@ def settings(args: Namespace, files: Sequence[InputFile] = ()) -> Settings:
 
 
 def rst_settings(args: Namespace) -> RstSettings:
-    own = args.model if args.model in SHIPPED_PARSERS else "default"
-    return RstSettings(args.rst_model or own, args.encoder_path, args.layout or "auto")
+    """Give the discourse parser's settings. By default it is the one that goes with --model."""
+    matching = args.model if args.model in SHIPPED_PARSERS else "default"
+    return RstSettings(args.rst_model or matching, args.encoder_path, args.layout or "auto")
 
 
 def worker(args: Namespace) -> Worker:
@@ -126,5 +134,5 @@ def worker(args: Namespace) -> Worker:
 
 
 def with_progress(items: Iterable[Item], title: str) -> Iterator[Item]:
-    """A count on standard error, once the work has gone on long enough to wonder about."""
+    """Pass the items on. After ten seconds, show their count on standard error."""
     yield from progress(items, title, unit="doc", delay=10)

@@ -1,11 +1,11 @@
-"""RST-DT's layout: one folder with TRAINING and TEST inside."""
+"""Finds the parts of the RST Discourse Treebank: the folders TRAINING and TEST."""
 
 import sys
 from pathlib import Path
 
 
 def part_of(corpus: str, part: str) -> Path | None:
-    """The TRAINING or TEST folder, if `corpus` holds both, so that the two are never mixed."""
+    """Give the corpus's TRAINING or TEST folder, or None unless it has both."""
     for root in (Path(corpus), *sorted(Path(corpus).glob("**/RSTtrees-WSJ-main*"))):
         if root.is_dir():
             parts = {folder.name.upper(): folder for folder in root.iterdir() if folder.is_dir()}

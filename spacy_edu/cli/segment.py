@@ -16,15 +16,15 @@ EXAMPLES = """
 """
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders, or -")
-    parser.add_argument(
+def add_arguments(command: ArgumentParser) -> None:
+    command.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders, or -")
+    command.add_argument(
         "--nbest", type=int, metavar="N", help="add each sentence's N likeliest cuts (as jsonl)"
     )
-    options.add_input_options(parser)
-    options.add_output_options(parser)
-    options.add_model_options(parser)
-    batch.add_arguments(parser)
+    options.add_input_options(command)
+    options.add_output_options(command)
+    options.add_model_options(command)
+    batch.add_arguments(command)
 
 
 def run(args: Namespace) -> None:

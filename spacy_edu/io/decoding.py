@@ -1,4 +1,4 @@
-"""Where bytes become text."""
+"""Finds the encoding of a text file."""
 
 import codecs
 from collections.abc import Callable
@@ -8,11 +8,11 @@ from typing import IO
 
 import chardet
 
-from ..errors import EduError
+from ..errors import EduError, warn
 from ..formats.source import Source
 
 _SAMPLE_BYTES = 1 << 16
-_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_BYTE_ORDER_MARKS = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE
 _NOT_TEXT = {
     b"%PDF-": "a PDF file",
     b"PK\x03\x04": "a zip, Word or Excel file",
@@ -25,18 +25,21 @@ _NOT_TEXT = {
 
 
 def text_source(file: IO[bytes], place: str) -> Source:
-    """A small file that is no document, such as a list of relations."""
+    """Make a Source of a small text file that is no document, such as a list of relations."""
     source = Source(file, "", place)
-    return replace(source, encoding=encoding_of(source))
+    return replace(source, encoding=encoding_of(source, set()))
 
 
 def encoding_of(
-    source: Source, declared_encoding: Callable[[Source], str | None] = lambda source: None
+    source: Source,
+    guesses_told: set[str],
+    declared_encoding: Callable[[Source], str | None] = lambda source: None,
 ) -> str:
     """Find a text file's encoding.
 
-    The user's word counts first, then a byte-order mark, then the file's own declaration, and
-    last chardet's guess.
+    The user's word counts first, then a byte-order mark, then the file's declaration, and last
+    chardet's guess. A guess other than ASCII or Unicode gets a warning, unless it is already in
+    `guesses_told`, to which it is added.
     """
     head = source.head()
     for mark, kind in _NOT_TEXT.items():
@@ -46,40 +49,31 @@ def encoding_of(
         return source.given_encoding
     if not head.startswith(_BYTE_ORDER_MARKS) and (declared := declared_encoding(source)):
         return declared
+    sample = _sample(source)
     found = chardet.detect(
-        _sample(source),
+        sample,
         # With DOS and Mac code pages to choose from, it misjudges a tenth of short English texts.
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         exclude_encodings=["HZ-GB-2312", "UTF-7"],  # plain ASCII can look like these
         prefer_superset=True,
     )
     encoding = found["encoding"] or "utf-8"  # it names none for text with control characters
-    if encoding.lower().startswith("windows-"):
-        _refuse_a_mixture(source)
+    is_ascii = sample.isascii() and sample.decode(encoding, errors="replace") == sample.decode()
+    if not (is_ascii or encoding.lower().startswith("utf") or encoding in guesses_told):
+        guesses_told.add(encoding)
+        warn(
+            f"{source.place} is read as {encoding}, and so is any later file like it. That is a "
+            "guess: if letters come out wrong, name the encoding with --encoding."
+        )
     return encoding
 
 
 def _sample(source: Source) -> bytes:
-    """A stretch that tells encodings apart: the first accent may come late in a file."""
+    """Give a stretch that tells encodings apart: the first accent may come late in a file."""
     source.file.seek(0)
     blocks = iter(partial(source.file.read, _SAMPLE_BYTES), b"")
     telling = next((block + next(blocks, b"") for block in blocks if not block.isascii()), None)
     return (telling or source.head()).removesuffix(b"\x1a")
-
-
-def _refuse_a_mixture(source: Source) -> None:
-    """A code page would garble the lines of a joined file that are UTF-8."""
-    source.file.seek(0)
-    first_lines: dict[bool, int] = {}
-    for number, line in enumerate(source.file, start=1):
-        if not line.isascii():
-            first_lines.setdefault(line.decode(errors="ignore").encode() == line, number)
-        if len(first_lines) == 2:
-            raise source.fault(
-                first_lines[False],
-                f"this line is not UTF-8, though line {first_lines[True]} is. Save the file as "
-                "UTF-8, or name its encoding with --encoding.",
-            )
 
 
 def require_known_encoding(encoding: str, place: str) -> None:

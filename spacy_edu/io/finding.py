@@ -1,47 +1,50 @@
-"""From paths, folders and wildcards to the files to read."""
+"""Turns the paths, folders and wildcards that a user gives into the files to read."""
 
 import glob
 import os
-import stat
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from importlib.util import find_spec
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 from typing import IO, Any
 
-from ..errors import EduError, some_of, warn
-from ..formats.catalogue import FORMATS, READABLE, format_by_extension, named_format
+from ..errors import EduError, warn
+from ..formats.catalogue import READABLE, format_by_extension, named_format
+from .folders import ANNOTATED, PassedOver, document_name, files_to_read, is_standalone, walk
 from .ledger import located
 from .streams import STANDARD_INPUT, file_identity
 
-INSTALL_EXTRA = 'run in a clone of spacy-edu: pip install ".[documents]"'
-# The formats that can hold EDUs.
-_ANNOTATED = (
-    *("conllu", "tok", "spacy", "dis", "rs4", "rs3"),
-    *("rsd", "dep", "jsonl", "edus", "csv", "tsv"),
-)
+# Tells whether a file is earlier output. It also gets the folder that was searched, and all the
+# readable files that were found there.
+IsOutput = Callable[[Path, Path, Collection[Path]], bool]
 
 
 @dataclass(frozen=True)
 class InputFile:
-    """`folder` is where it lies within `root`, the folder that was asked for."""
+    """A file to read.
+
+    root: the folder that the user named, if the file was found by searching one.
+    folder: where the file lies within `root`. An output folder mirrors it.
+    keeps_extension: whether its name needs the extension to differ from another input's.
+    """
 
     path: Path
     folder: Path = Path()
     root: Path | None = None
+    keeps_extension: bool = False
 
     @property
     def name(self) -> str:
+        """What the file's document and its output file are called."""
         if self.path == STANDARD_INPUT:
             return "stdin"
-        stem = self.path.stem
-        return stem[:-4] if stem.lower().endswith(".out") else stem  # RST-DT: wsj_0600.out.dis
+        return self.path.name if self.keeps_extension else document_name(self.path)
 
 
 class Inputs:
-    """All that a command reads, for the sake of not writing over it."""
+    """All the files that a command reads, so that it does not write over them."""
 
     def __init__(self, files: Iterable[InputFile] = ()) -> None:
         files = list(files)
@@ -51,10 +54,11 @@ class Inputs:
         self._folders = {located(f.path).parent for f in files if f.path != STANDARD_INPUT}
 
     def holds(self, file: Path | IO[Any]) -> bool:
+        """Tell whether a file is an input, under any name."""
         return file_identity(file) in self._identities
 
-    def surrounds(self, path: Path, or_beside_one: bool) -> bool:
-        """Whether a path lies inside an input folder or, if asked, beside an input file."""
+    def surrounds(self, path: Path, *, or_beside_one: bool) -> bool:
+        """Tell whether a path lies inside an input folder or, if asked, beside an input file."""
         folders = located(path).parents
         return not self._roots.isdisjoint(folders) or (
             or_beside_one and folders[0] in self._folders
@@ -62,13 +66,8 @@ class Inputs:
 
 
 def expanded(path: str | Path) -> Path:
-    """With ~ as the home folder. Unlike pathlib, it leaves a name such as ~draft.txt alone."""
+    """Replace ~ by the home folder. Unlike pathlib, leave a name such as ~draft.txt alone."""
     return Path(os.path.expanduser(path))
-
-
-def lacks_extra(format_name: str) -> bool:
-    """Tell whether a library that the format's reader imports is not installed."""
-    return any(find_spec(module.partition(".")[0]) is None for module in FORMATS[format_name].needs)
 
 
 def find_files(
@@ -76,105 +75,79 @@ def find_files(
     format_name: str | None = None,
     *,
     annotated: bool = False,
-    is_output: Callable[[Path, Path], bool] = lambda path, root: False,
+    is_output: IsOutput | None = None,
+    quiet: bool = False,
 ) -> list[InputFile]:
-    """The files. `is_output` knows those in a folder that are this command's earlier output."""
+    """List the files that these paths name. One warning counts what is passed over in folders.
+
+    format_name: in a folder, take only the files of this format.
+    annotated: in a folder, take only the formats that can hold EDUs.
+    is_output: recognises the command's earlier output, which is skipped.
+    quiet: give no warning.
+    """
     if format_name is not None:
         wanted = [named_format(format_name, READABLE)]
     elif annotated:
-        wanted = [name for name in READABLE if name in _ANNOTATED]
+        wanted = [name for name in READABLE if name in ANNOTATED]
     else:
-        wanted = ["txt", *(name for name in READABLE if not lacks_extra(name))]
-    files = []
-    for given in paths:
-        for match in _matches(given, is_output):
-            if match != STANDARD_INPUT and match.is_dir():
-                found = [path for path in _walk(match) if not is_output(path, match)]
-                files += _files_in(match, found, wanted, is_stated=format_name is not None)
-            else:
-                files.append(InputFile(match))
-    return list({file.path: file for file in files}.values())
+        wanted = list(dict.fromkeys(["txt", *READABLE]))
+    files, passed_over = [], PassedOver()
+    for match in (match for given in paths for match in _matches(given, is_output)):
+        if match == STANDARD_INPUT or not match.is_dir():
+            files.append(InputFile(match))
+            continue
+        found = walk(match)
+        readable = [path for path in found if format_by_extension(path) in wanted]
+        found = _without_output(found, readable, match, is_output)
+        chosen = files_to_read(found, wanted, passed_over, is_stated=format_name is not None)
+        if not chosen:
+            raise EduError(
+                f"{match} holds no {', '.join(f'.{name}' for name in wanted)} files to read. Name "
+                "the files themselves, or their format with --from."
+                + (f" The search {passed_over}" if passed_over else "")
+            )
+        files += [InputFile(path, path.parent.relative_to(match), match) for path in chosen]
+    if passed_over and not quiet:
+        warn(f"The search of folders {passed_over}")
+    return _named_apart(list({file.path: file for file in files}.values()))
 
 
-def _matches(given: str | Path, is_output: Callable[[Path, Path], bool]) -> list[Path]:
-    """Wildcards are expanded here, as Windows shells leave them alone."""
+def _matches(given: str | Path, is_output: IsOutput | None) -> list[Path]:
+    """Give the path itself if it exists, or else its wildcards' matches.
+
+    Windows shells leave wildcards to the program.
+    """
     path = expanded(given)
     if path == STANDARD_INPUT or os.path.lexists(path):
         return [path]
     matches = sorted(map(Path, glob.glob(str(path), recursive=True)), key=lambda p: len(p.parts))
+    if not matches:
+        raise EduError(f"{given} does not exist. Name a file, a folder, or - for standard input.")
     # Through a link to a folder, a wildcard can come to one file many times.
-    distinct = {located(match): match for match in reversed(matches)}
+    matches = sorted({located(match): match for match in reversed(matches)}.values())
     root = Path(*takewhile(lambda part: not set(part) & set("*?["), path.parts))
-    if kept := sorted(match for match in distinct.values() if not is_output(match, root)):
-        return kept
-    raise EduError(f"{given} does not exist. Name a file, a folder, or - for standard input.")
+    return _without_output(matches, matches, root, is_output) or matches
 
 
-def _walk(root: Path) -> list[Path]:
-    """The files that are not hidden. A linked folder is followed, unless it is read anyway."""
-    paths, skipped = [], []
-    entered = {Path(os.path.realpath(root))}
-
-    def is_new(folder: Path) -> bool:
-        if not folder.is_symlink():
-            return folder.name.upper() != "__MACOSX"
-        target = Path(os.path.realpath(folder))
-        if any(target.is_relative_to(own) or own.is_relative_to(target) for own in entered):
-            skipped.append(f"{folder} (a link that leads back among the folders that are read)")
-            return False
-        entered.add(target)
-        return True
-
-    def note(error: OSError) -> None:
-        skipped.append(f"{error.filename} ({error.strerror})")
-
-    for folder, subfolders, names in os.walk(root, onerror=note, followlinks=True):
-        subfolders[:] = [n for n in sorted(subfolders) if n[0] != "." and is_new(Path(folder, n))]
-        for path in (Path(folder, name) for name in names if not name.startswith((".", "~$"))):
-            try:
-                paths += [path] * stat.S_ISREG(path.stat().st_mode)
-            except OSError as error:
-                note(error)
-    if skipped:
-        warn(f"{root}: could not read {some_of(skipped)}.")
-    return sorted(paths)
+def _without_output(
+    paths: list[Path], readable: Sequence[Path], root: Path, is_output: IsOutput | None
+) -> list[Path]:
+    if is_output is None:
+        return paths
+    found = set(map(located, readable))
+    return [path for path in paths if not is_output(path, root, found)]
 
 
-def _files_in(
-    folder: Path, paths: Sequence[Path], wanted: Sequence[str], *, is_stated: bool
-) -> list[InputFile]:
-    """One file a document, in the most wanted of its formats."""
-    formats = {
-        InputFile(path, path.parent.relative_to(folder), folder): format_by_extension(path)
-        for path in paths
-    }
-    ranks = {file: wanted.index(own) for file, own in formats.items() if own in wanted}
-    if is_stated and not ranks:  # any format may be saved as .txt
-        ranks = {file: own != "txt" for file, own in formats.items() if own in ("txt", None)}
-    best: dict[tuple[Path, str], InputFile] = {}
-    for file in sorted(ranks, key=ranks.__getitem__):
-        best.setdefault((file.folder, file.name), file)
-    if not best:
-        extensions = ", ".join(f".{name}" for name in dict.fromkeys(wanted))
-        raise EduError(
-            f"{folder} holds no {extensions} files. Name the files themselves, or their format "
-            "with --from."
-        )
-    chosen = set(best.values())
-    left_out = [
-        file
-        for file, own in formats.items()
-        if file not in chosen
-        and (
-            own is None
-            or lacks_extra(own)
-            or file in ranks
-            or (is_stated and (file.folder, file.name) not in best)
-        )
+def _named_apart(files: Sequence[InputFile]) -> list[InputFile]:
+    """Let report.pdf keep its extension in its name, if report.md or the like is read too."""
+
+    def key(file: InputFile) -> tuple[Path, str]:
+        return file.folder, file.name.casefold()
+
+    extensions = defaultdict(set)
+    for file in files:
+        extensions[key(file)].add(file.path.suffix)
+    return [
+        replace(file, keeps_extension=len(extensions[key(file)]) > 1 and is_standalone(file.path))
+        for file in files
     ]
-    if left_out:
-        warn(
-            f"{folder}: passed over {len(left_out)} file(s) of another format or named like one "
-            f"that is read, such as {left_out[0].path.name}."
-        )
-    return sorted(chosen, key=lambda file: file.path)

@@ -1,17 +1,24 @@
-"""Which existing files an output may replace."""
+"""Writes output files without destroying anybody's work.
 
+In an output folder, a file is destroyed only if we wrote it, from the same input, and it is
+unchanged. Any other file is kept, or else set aside: copied into the hidden folder, with a warning.
+A file that the user names as the output is replaced, but an rs3 file is set aside first.
+"""
+
+import secrets
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from ..errors import EduError, some_of, warn
+from ..errors import EduError, warn
 from ..storage.atomic import atomic_file, is_stream, require_writable
 from ..storage.model_files import file_hash
 from .finding import Inputs
-from .ledger import FOLDER, Ledger, located
+from .ledger import FOLDER, Ledger
 
 
 class Refusal(EduError):
@@ -19,95 +26,61 @@ class Refusal(EduError):
 
 
 class Guard:
-    """Keeps inputs, protected files, and whatever was corrected or written by somebody else."""
+    """Applies the module's rule to the files that one command writes to `target`."""
 
-    def __init__(self, target: Path, is_folder: bool, inputs: Inputs, force: bool) -> None:
-        self._inputs, self._force = inputs, force
-        self.ledger = Ledger(target if is_folder else _ledger_folder(target))
-        self._is_folder = is_folder
-        self._written: set[Path] = set()
-        self._read: set[Path] = set()
+    def __init__(
+        self, target: Path, inputs: Inputs, command: str, *, is_folder: bool, force: bool
+    ) -> None:
+        self._folder = target if is_folder else target.parent
+        self._inputs, self._command = inputs, command
+        self._is_folder, self._force = is_folder, force
+        self._run = f"{time.strftime('%Y-%m-%d_%H%M%S')}_{secrets.token_hex(3)}"
+        self.ledger = Ledger(self._folder)
 
     def check(self, path: Path) -> None:
-        """Refuse what is certain before the new content is known."""
+        """Refuse to write over an input or a read-only file, even with `force`."""
         if self._inputs.holds(path):
             raise Refusal(f"{path} is an input, and is never overwritten. Choose another output.")
-        if is_stream(path):
-            return
         try:
-            require_writable(path)
+            if not is_stream(path):
+                require_writable(path)
         except EduError as error:
             raise Refusal(str(error)) from None
-        known = self.ledger.hashes(path)
-        if known and not self._force and path.is_file() and file_hash(path) not in known:
-            raise Refusal(
-                f"{path} was changed after spacy-edu wrote it, and is kept. To replace it, pass "
-                "--force."
-            )
 
     @contextmanager
-    def writing(self, path: Path, source: Path | None = None) -> Iterator[BinaryIO]:
-        self._written.add(located(path))
-        if source:
-            self._read.add(located(source))
+    def writing(
+        self, path: Path, source: Path | None = None, *, is_rs3: bool = False
+    ) -> Iterator[BinaryIO]:
+        """Open a file that replaces `path` once it is whole. `source` is its one input, if any."""
         self.check(path)
-        with atomic_file(path, partial(self._approve, path, source)) as file:
+        with atomic_file(path, partial(self._make_room, path, source, is_rs3)) as file:
             yield file
 
-    def _approve(self, path: Path, source: Path | None, new: Path) -> None:
-        self.check(path)  # a long run gives time for a correction
-        is_ours = bool(self.ledger.hashes(path))
-        is_among_inputs = self._inputs.surrounds(path, self._is_folder)
-        if not (is_ours or is_among_inputs or self._is_folder):
-            return  # a file that the user has named by itself
-        if not is_ours and path.is_file() and not _continues(new, path):
-            if is_among_inputs:
-                raise Refusal(
-                    f"{path} lies among the inputs, and is never overwritten. Choose another "
-                    "output, or move that file away."
-                )
-            self._set_aside(path)
-        self.ledger.add(path, file_hash(new), source)
-
-    def _set_aside(self, path: Path) -> None:
-        """With no record of it, the file may be an earlier release's output or a person's work."""
-        if self._force:
+    def _make_room(self, path: Path, source: Path | None, is_rs3: bool, new: Path) -> None:
+        """Decide the old file's fate. This comes last, as a long run gives time for an edit."""
+        self.check(path)
+        entries = self.ledger.entries(path)
+        is_among_inputs = self._inputs.surrounds(path, or_beside_one=self._is_folder)
+        is_recorded = self._is_folder or is_among_inputs or bool(entries)
+        if not (is_recorded or is_rs3):
             return
-        if path.suffix == ".rs3":  # the format that people annotate in
-            raise Refusal(
-                f"{path} is not known to be spacy-edu's own output, and is kept. To replace it, "
-                "pass --force."
-            )
-        copy = self.ledger.folder / FOLDER / "replaced" / file_hash(path)[:8] / path.name
+        new_hash = file_hash(new)
+        if path.is_file() and (old_hash := file_hash(path)) != new_hash:
+            matching = [entry for entry in entries if entry.sha256 == old_hash]
+            is_users_work = not matching and (is_among_inputs or bool(entries))
+            if not self._is_folder:
+                if is_rs3 or is_users_work:
+                    self._set_aside(path, "may hold your work")
+            elif is_users_work and not self._force:
+                why = "was changed after spacy-edu wrote it" if entries else "lies among the inputs"
+                raise Refusal(f"{path} {why}, and is kept. To set it aside, pass --force.")
+            elif not any(entry.is_from(source, self._command) for entry in matching):
+                self._set_aside(path, "is not known to be this command's output for this input")
+        if is_recorded:
+            self.ledger.add(path, new_hash, source, self._command)
+
+    def _set_aside(self, path: Path, why: str) -> None:
+        copy = self._folder / FOLDER / "replaced" / self._run / path.relative_to(self._folder)
         with path.open("rb") as old, atomic_file(copy) as file:
             shutil.copyfileobj(old, file)
-        warn(f"{path} was not known to be spacy-edu's own output. The old file is now {copy}.")
-
-    def warn_of_stale_outputs(self) -> None:
-        """Name the outputs whose input, or whose record in it, is gone."""
-        suffixes = {path.suffix for path in self._written}
-        stale = [
-            path
-            for path, source in self.ledger.sources().items()
-            if path not in self._written
-            and path.exists()
-            and (not source.exists() or (source in self._read and path.suffix in suffixes))
-        ]
-        if stale:
-            warn(
-                f"{self.ledger.folder} still holds {len(stale)} output(s) whose input is gone: "
-                f"{some_of([path.name for path in stale])}. Delete them if they are not wanted."
-            )
-
-
-def _ledger_folder(file: Path) -> Path:
-    """The nearest folder above the file that has a ledger, or else its own."""
-    folders = located(file).parents
-    return next((folder for folder in folders if (folder / FOLDER).is_dir()), folders[0])
-
-
-def _continues(new: Path, old: Path) -> bool:
-    """Whether the new file starts with all of the old one, so that nothing is lost."""
-    with new.open("rb") as new_file, old.open("rb") as old_file:
-        blocks = iter(partial(old_file.read, 1 << 20), b"")
-        return all(new_file.read(len(block)) == block for block in blocks)
+        warn(f"{path} {why}. Before it was replaced, it was set aside as {copy}")

@@ -1,61 +1,89 @@
-"""The hashes of what we wrote into a folder, by which a file that was corrected since is known."""
+"""The ledger: a hidden file in an output folder that lists what spacy-edu wrote there.
+
+An entry has the file's hash, by which we see whether somebody has changed the file since.
+"""
 
 import json
 import os
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 FOLDER = ".spacy-edu"
 VERSION = 1
+_FILE = Path(FOLDER, "written.jsonl")
+
+
+class Entry(NamedTuple):
+    """One writing of a file.
+
+    sources: where its input is. The ledger has a relative and an absolute path, so that the output
+        can be moved with its input or without. There are none for standard input.
+    command: the command that wrote it. Older ledgers don't say.
+    """
+
+    sha256: str
+    sources: frozenset[Path]
+    command: str | None
+
+    def is_from(self, source: Path | None, command: str) -> bool:
+        """Tell whether this command made the file from this input."""
+        is_same_input = source is not None and located(source) in self.sources
+        return is_same_input and self.command in (None, command)
 
 
 class Ledger:
-    """Lines are only ever added, so neither a kill nor a second run at once can lose one."""
+    """Adds to one folder's ledger, and looks a file up in those of all the folders above it.
+
+    Lines are only ever added, so neither a kill nor a second run at once can lose one.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = Path(os.path.realpath(folder))
-        self._path = self.folder / FOLDER / "written.jsonl"
-        self._hashes: dict[str, set[str]] = defaultdict(set)
-        self._sources: dict[str, str | None] = {}
-        with suppress(FileNotFoundError, NotADirectoryError), self._path.open("rb") as file:
-            for line in file:
+        self.files: dict[Path, set[Entry]] = defaultdict(set)
+        self._folders_read: set[Path] = set()
+        self._read(self.folder)
+
+    def entries(self, path: Path) -> set[Entry]:
+        """Give an entry for everything that we have ever written to this path."""
+        for folder in (path := located(path)).parents:
+            self._read(folder)
+        return self.files.get(path, set())
+
+    def add(self, path: Path, sha256: str, source: Path | None, command: str) -> None:
+        """Record that `command` has made the file from `source`."""
+        line = {"version": VERSION, "file": self._relative(path), "sha256": sha256}
+        line["source"] = source and self._relative(source)
+        line["absolute_source"] = source and str(located(source))
+        line["command"] = command
+        entry = Entry(sha256, frozenset([located(source)] if source else []), command)
+        if entry not in self.entries(path):
+            (self.folder / FOLDER).mkdir(parents=True, exist_ok=True)
+            with (self.folder / _FILE).open("ab") as file:
+                file.write(f"\n{json.dumps(line)}".encode())
+            self.files[located(path)].add(entry)
+
+    def _read(self, folder: Path) -> None:
+        if folder in self._folders_read:
+            return
+        self._folders_read.add(folder)
+        with suppress(OSError), (folder / _FILE).open("rb") as file:
+            for text in file:
                 # A line that was cut short, or is of another version, vouches for nothing.
                 with suppress(ValueError, TypeError, KeyError):
-                    if (entry := json.loads(line))["version"] == VERSION:
-                        self._hashes[entry["file"]].add(entry["sha256"])
-                        self._sources[entry["file"]] = entry["source"]
+                    if (line := json.loads(text))["version"] == VERSION:
+                        names = line["file"], line["source"], line.get("absolute_source")
+                        path, *sources = (Path(os.path.normpath(folder / n)) for n in names if n)
+                        entry = Entry(line["sha256"], frozenset(sources), line.get("command"))
+                        self.files[path].add(entry)
 
-    def hashes(self, path: Path) -> set[str]:
-        """Of all that we have ever written to this path."""
-        return self._hashes.get(self._name(path), set())
-
-    def sources(self) -> dict[Path, Path]:
-        """For each file that was made from one input, that input."""
-        return {
-            self.folder / name: Path(os.path.normpath(self.folder / source))
-            for name, source in self._sources.items()
-            if isinstance(source, str)
-        }
-
-    def add(self, path: Path, content_hash: str, source: Path | None) -> None:
-        name, source_name = self._name(path), self._name(source) if source else None
-        if content_hash in self.hashes(path) and self._sources[name] == source_name:
-            return
-        entry = {"version": VERSION, "file": name, "sha256": content_hash, "source": source_name}
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        with self._path.open("ab") as file:
-            file.write(f"\n{json.dumps(entry)}".encode())
-        self._hashes[name].add(content_hash)
-        self._sources[name] = source_name
-
-    def _name(self, path: Path) -> str:
-        """Relative, so that the folders can be moved together."""
+    def _relative(self, path: Path) -> str:
         place = located(path)
         is_on_our_drive = place.drive == self.folder.drive
         return Path(os.path.relpath(place, self.folder) if is_on_our_drive else place).as_posix()
 
 
 def located(path: Path) -> Path:
-    """One spelling for a file's place, whether or not the file itself is a link."""
+    """Give one spelling of a file's path: links to folders are followed, a link to the file not."""
     return Path(os.path.realpath(path.parent), path.name)

@@ -1,4 +1,4 @@
-"""The standard streams, which a caller may have closed."""
+"""Gives the standard streams as bytes, with a clear error if the caller has closed one."""
 
 import os
 import stat
@@ -24,7 +24,10 @@ def standard_output() -> IO[bytes]:
 
 
 def file_identity(file: Path | IO[Any] | None) -> tuple[int, int] | None:
-    """The same for a regular file however it is spelt, linked to or opened."""
+    """Give a regular file's device and inode, or None for anything else.
+
+    They are the same however the file is spelt, linked to or opened.
+    """
     try:
         status = file.stat() if isinstance(file, Path) else file and os.fstat(file.fileno())
     except (OSError, ValueError):

@@ -1,4 +1,4 @@
-"""Files that are written whole or not at all."""
+"""Writes files whole or not at all."""
 
 import errno
 import os
@@ -17,9 +17,10 @@ _MOST_LINKS = 40
 
 @contextmanager
 def atomic_file(path: Path, approve: Callable[[Path], None] | None = None) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once the block has ended without an error.
+    """Open a new file, which takes the place of `path` once the block has ended without an error.
 
-    `approve` gets the finished new file just before that, and may raise.
+    `approve` gets the finished new file just before that, and may raise an error to stop it.
+    A device, a pipe or a descriptor is written in place.
     """
     if is_stream(path):
         descriptor = _descriptor(path)
@@ -58,12 +59,12 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 def is_stream(path: Path) -> bool:
-    """Whether this is a device, a pipe or an open descriptor, which is written in place."""
+    """Tell whether this is a device, a pipe or an open descriptor, which is written in place."""
     return _descriptor(path) is not None or (path.exists() and not path.is_file())
 
 
 def require_writable(path: Path) -> None:
-    """Refuse a protected file. Renaming another over it would ask only for the folder's rights."""
+    """Refuse a read-only file. The system would let us rename another file over it."""
     with suppress(FileNotFoundError):
         if not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
             raise EduError(
@@ -73,7 +74,10 @@ def require_writable(path: Path) -> None:
 
 
 def _descriptor(path: Path) -> int | None:
-    """The descriptor that a path such as /dev/stdout stands for; -1 for another process's."""
+    """Give the descriptor that a path such as /dev/stdout stands for, or None for other paths.
+
+    Another process's descriptor gives -1.
+    """
     for _ in range(_MOST_LINKS):
         folder = os.path.realpath(path.parent)
         if (found := _DESCRIPTORS.fullmatch(folder)) and path.name.isdecimal():
