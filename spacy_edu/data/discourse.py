@@ -1,4 +1,7 @@
-"""Discourse trees as plain data. They are flat lists, so that nothing recurses on their depth."""
+"""Discourse (RST) trees as plain data, and a builder that checks them.
+
+A tree is a flat list of nodes, so that no code recurses on its depth.
+"""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
@@ -139,11 +142,14 @@ class DiscourseTree:
         return tree and tree.with_scores(dict(zip(extents, reversed(scores), strict=True)))
 
 
-Child = tuple[int, str | None, str | None]  # a built node, its nuclearity and its relation
+Child = tuple[int, str | None, str | None]  # a builder's node, its nuclearity and its relation
 
 
 class TreeBuilder:
-    """Builds from the leaves up. The first nodes are the EDUs."""
+    """Builds a discourse tree from the leaves up, and raises `TreeFault` if it is malformed.
+
+    The builder knows its nodes by number. The EDUs have the first numbers, counted from 0.
+    """
 
     def __init__(self, edu_count: int) -> None:
         self._count = edu_count
@@ -151,12 +157,16 @@ class TreeBuilder:
         self._children: list[Sequence[Child]] = [()] * edu_count
 
     def join(self, given: Iterable[Child]) -> int:
-        """A node over these. A satellite among several nuclei goes to the one before it."""
+        """Add a node over these children, and give its number.
+
+        An only child gets no new node. Where there are both several nuclei and satellites, the
+        nuclei get a node of their own, and a satellite between two of them joins the one before it.
+        """
         children = sorted(given, key=lambda child: self._extents[child[0]])
         if len(children) == 1:
             return children[0][0]
         self._require_adjacent([child[0] for child in children])
-        if not all(own in (NUCLEUS, SATELLITE) and _is_name(name) for _, own, name in children):
+        if not all(role in (NUCLEUS, SATELLITE) and _is_name(name) for _, role, name in children):
             raise TreeFault(f"a child in {self._units(children)} lacks its role or its relation")
         places = [i for i, child in enumerate(children) if child[1] == NUCLEUS]
         if not places:
@@ -167,11 +177,11 @@ class TreeBuilder:
         nucleus = children[first][0]
         if len(places) > 1:
             parts = (children[a:b] for a, b in pairwise([*places, end]))
-            nucleus = self._added([(self.join(own), NUCLEUS, own[0][2]) for own in parts])
+            nucleus = self._added([(self.join(part), NUCLEUS, part[0][2]) for part in parts])
         return self._added([*children[:first], (nucleus, NUCLEUS, SPAN), *children[end:]])
 
     def tree(self, roots: Iterable[int]) -> DiscourseTree | None:
-        """None if nothing was joined, and there is more than one EDU."""
+        """Give the tree with these roots, or None if there are several EDUs and none is joined."""
         ordered = sorted(roots, key=self._extents.__getitem__)
         self._require_adjacent(ordered)
         edges = [edge for root in ordered for edge in self._extents[root]]
@@ -196,12 +206,13 @@ class TreeBuilder:
                 raise TreeFault(f"a link goes from unit {end} across others to unit {start + 1}")
 
     def _units(self, children: Sequence[Child]) -> str:
+        """Name the EDUs under these children, for a message."""
         first, last = (self._extents[children[i][0]] for i in (0, -1))
         return f"units {first[0] + 1} to {last[1]}"
 
 
 def checked_tree(nodes: Sequence[Node], edu_count: int) -> DiscourseTree | None:
-    """From nodes in pre-order that nobody has checked."""
+    """Check a file's nodes, which are in pre-order, and build their tree as `TreeBuilder` does."""
     if not all(type(a) is type(b) is int and 0 <= a < b <= edu_count for a, b, *_ in nodes):
         raise TreeFault(f"a node lies outside the {edu_count} units")
     given, builder = DiscourseTree(tuple(nodes)), TreeBuilder(edu_count)
@@ -212,7 +223,7 @@ def checked_tree(nodes: Sequence[Node], edu_count: int) -> DiscourseTree | None:
         if (inside or (node.start, node.start + 1)) != node[:2]:
             raise TreeFault(f"the children of units {node.start + 1} to {node.end} do not fill it")
         if children:
-            built[index] = builder.join((built[own], *nodes[own][2:]) for own in children)
+            built[index] = builder.join((built[child], *nodes[child][2:]) for child in children)
     return builder.tree(built[root] for root in given.roots)
 
 

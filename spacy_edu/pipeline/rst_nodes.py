@@ -1,6 +1,8 @@
-"""A discourse tree as users meet it: nodes that hold Spans."""
+"""The nodes that `doc._.rst_tree` gives. They show a stored discourse tree as spaCy's Spans."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
+from functools import cache, partial
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
@@ -8,12 +10,12 @@ from spacy.tokens import Doc, Span
 from ..data.discourse import DiscourseTree, Node
 from ..data.document import Document, Edu
 from ..formats.page import page_parts
-from ..rst.dependencies import links_of
+from ..rst.dependencies import heads_of, links_of
 from ..spacy_doc.rst_units import Unit, joined_units, summary_units
 
 
 class Dependency(NamedTuple):
-    """An EDU, the EDU that it depends on, and their relation. The root has neither."""
+    """An EDU, the EDU that it depends on, and their relation. The root depends on none."""
 
     edu: Span
     head: Span | None
@@ -21,12 +23,16 @@ class Dependency(NamedTuple):
 
 
 class RstNode:
-    """A node of a discourse tree. `doc._.rst_tree` is the root. It keeps its Doc alive."""
+    """A node of a discourse tree. `doc._.rst_tree` is the root. A node keeps its Doc alive.
+
+    An unfinished tree has a root too. Its children are the unattached parts, and have no role.
+    """
 
     def __init__(self, tree: DiscourseTree, edus: Sequence[Span], index: int | None) -> None:
-        """No index stands for the whole of a forest."""
+        """Show the tree's node at `index`. None stands for the root above an unfinished tree."""
         self._tree, self._edus, self._index = tree, edus, index
-        self._node = Node(0, len(edus)) if index is None else tree.nodes[index]
+        # The nodes that are reached from this one share it, so the heads are found once.
+        self._heads = cache(partial(heads_of, tree))
 
     @property
     def span(self) -> Span:
@@ -36,9 +42,27 @@ class RstNode:
 
     @property
     def children(self) -> list["RstNode"]:
-        """In the text's order. An EDU has none, and a list may have more than two."""
-        own = self._tree.roots if self._index is None else self._tree.children[self._index]
-        return [RstNode(self._tree, self._edus, index) for index in own]
+        """The nodes right under it, in order. An EDU has none, and a list may have over two."""
+        indices = self._tree.roots if self._index is None else self._tree.children[self._index]
+        return list(map(self._at, indices))
+
+    @property
+    def parent(self) -> "RstNode | None":
+        """The node right above it. The root has None."""
+        if self._index is None:
+            return None
+        index = self._tree.parents[self._index]
+        return self._at(index) if index is not None or self._is_unfinished else None
+
+    @property
+    def depth(self) -> int:
+        """How many nodes lie above it. The root's depth is 0."""
+        return 0 if self._index is None else self._tree.depths[self._index] + self._is_unfinished
+
+    @property
+    def head(self) -> Span:
+        """Its most nuclear EDU: where always going down to the first nucleus leads."""
+        return self._edus[self._heads()[self._index or 0]]
 
     @property
     def nuclearity(self) -> str | None:
@@ -58,8 +82,14 @@ class RstNode:
         """
         return None if self._index is None else self._tree.score(self._index)
 
+    def walk(self) -> Iterator["RstNode"]:
+        """Yield this node and every node under it: parents first, and in the text's order."""
+        if self._index is None:
+            return map(self._at, [None, *range(len(self._tree.nodes))])
+        return map(self._at, self._tree.subtree_indices(self._index))
+
     def dependencies(self) -> list[Dependency]:
-        """Each EDU's head and relation. The later nuclei of a list depend on its first."""
+        """List each EDU's head and relation. The later nuclei of a list depend on its first."""
         tree, edus = self._subtree()
         return [
             Dependency(edu, None if link.head is None else edus[link.head], link.relation)
@@ -67,13 +97,13 @@ class RstNode:
         ]
 
     def joined_units(self) -> list[Unit]:
-        """All the units in order, with those that an inner clause splits put together again."""
+        """List the units in order. One that an inner clause splits is put together again."""
         return joined_units(*self._subtree())
 
     def summary(self, max_length: float, length: Callable[[str], float] = len) -> list[Unit]:
         """Summarise the text under this node by some of its sentences, in the text's order.
 
-        max_length: their texts, joined by spaces, are no longer.
+        max_length: the most that the units' texts may measure, when they are joined by spaces.
         length: measures a string: in characters, words or a model's tokens, say.
         """
         return summary_units(*self._subtree(), max_length, length)
@@ -82,7 +112,22 @@ class RstNode:
     def _doc(self) -> Doc:
         return self._edus[0].doc
 
+    @property
+    def _node(self) -> Node:
+        return Node(0, len(self._edus)) if self._index is None else self._tree.nodes[self._index]
+
+    @property
+    def _is_unfinished(self) -> bool:
+        return len(self._tree.roots) > 1
+
+    def _at(self, index: int | None) -> "RstNode":
+        """Give another node of the same tree."""
+        node = copy(self)
+        node._index = index
+        return node
+
     def _subtree(self) -> tuple[DiscourseTree, Sequence[Span]]:
+        """Give the tree under this node, and its EDUs."""
         start, end = self._node[:2]
         tree = self._tree if self._index is None else self._tree.under(self._index)
         return tree, self._edus[start:end]
