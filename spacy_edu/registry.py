@@ -1,4 +1,8 @@
-"""What spaCy finds through our entry points. Every `spacy.blank()` imports this: keep it light."""
+"""Registers our components, tokenizer, scorers and corpus reader with spaCy.
+
+Every `spacy.blank()` imports this module through the entry points. So each function imports what
+it needs only when it is called.
+"""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -46,6 +50,7 @@ def make_edu_segmenter(
     guidelines: str | None,
     scorer: Callable[..., Any] | None,
 ) -> Pipe:
+    """Make the segmenter. `EduSegmenter` describes its settings."""
     from .models.settings import Settings
     from .pipeline.component import EduSegmenter
     from .pipeline.runtime import Runtime
@@ -67,19 +72,35 @@ def make_edu_segmenter(
         "spans_key": DEFAULT_KEY,
         "encoder_path": None,
         "layout": "auto",
+        "keep_tree": False,
+        "scorer": {"@scorers": "spacy_edu.RstScorer.v1"},
+    },
+    default_score_weights={
+        "rst_full": 1.0,
+        "rst_span": 0.0,
+        "rst_nuclearity": 0.0,
+        "rst_relation": 0.0,
     },
 )
 def make_rst_parser(
-    nlp: Language, name: str, model: str, spans_key: str, encoder_path: str | None, layout: str
+    nlp: Language,
+    name: str,
+    model: str,
+    spans_key: str,
+    encoder_path: str | None,
+    layout: str,
+    keep_tree: bool,
+    scorer: Callable[..., Any] | None,
 ) -> Pipe:
+    """Make the discourse parser. `RstParser` describes its settings."""
     from .models.rst_runtime import RstRuntime
     from .models.settings import RstSettings
     from .pipeline.rst_component import RstParser
 
-    runtime = RstRuntime(RstSettings(model, encoder_path, layout), nlp.lang or "xx")
+    runtime = RstRuntime(RstSettings(model, encoder_path, layout, keep_tree), nlp.lang or "xx")
     if not _is_being_built(nlp):
         runtime.given = runtime.model
-    return RstParser(name, spans_key, runtime)
+    return RstParser(name, spans_key, runtime, scorer=scorer)
 
 
 def _is_being_built(nlp: Language) -> bool:
@@ -95,6 +116,8 @@ def _is_being_built(nlp: Language) -> bool:
 
 @registry.tokenizers("spacy_edu.Tokenizer.v1")
 def make_tokenizer(splits_glued_words: bool = True) -> Callable[[Language], Any]:
+    """Make spaCy's tokenizer for the language, guarded against very long runs of characters."""
+
     def create(nlp: Language) -> Any:
         from .spacy_doc.tokenising import GuardedTokenizer
 
@@ -107,15 +130,25 @@ def make_tokenizer(splits_glued_words: bool = True) -> Callable[[Language], Any]
 
 @registry.scorers("spacy_edu.Scorer.v1")
 def make_scorer() -> Callable[..., dict[str, Any]]:
+    """Give the function that scores EDUs."""
     from .pipeline.scorer import score_examples
 
     return score_examples
+
+
+@registry.scorers("spacy_edu.RstScorer.v1")
+def make_rst_scorer() -> Callable[..., dict[str, Any]]:
+    """Give the function that scores discourse trees."""
+    from .pipeline.scorer import score_rst_trees
+
+    return score_rst_trees
 
 
 @registry.readers("spacy_edu.Corpus.v1")
 def make_corpus(
     path: Path | None, raw_text: bool = False
 ) -> Callable[[Language], Iterable[Example]]:
+    """Make the reader of an annotated corpus. `Corpus` describes its settings."""
     from .pipeline.corpus import Corpus
 
     return Corpus(path, raw_text=raw_text)

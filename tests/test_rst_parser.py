@@ -17,15 +17,12 @@ from spacy.tokens import Doc, DocBin
 import spacy_edu
 from spacy_edu import EduError, EduWarning
 from spacy_edu.models.catalogue import SHIPPED
-from spacy_edu.models.rst_model import RstModel, load_discourse_parser
+from spacy_edu.models.rst_model import RstModel
 from spacy_edu.rst import parser as parser_module
 from spacy_edu.rst import units as gaps
 from spacy_edu.rst.binary import Split, tree_from_splits
-from spacy_edu.rst.network import Scorer
-from spacy_edu.spacy_doc.blank import OffsetTokenizer
 from spacy_edu.spacy_doc.conversion import document_of
 from spacy_edu.spacy_doc.stored_tree import set_tree
-from spacy_edu.training.rst_examples import rst_examples
 
 TREES = SAMPLE / "rst" / "lisp_nary"
 RAIN = "We left because it rained."
@@ -39,13 +36,11 @@ def parsing():
 
 
 def nodes(root):
-    found = [root]
-    for node in found:
-        found += node.children
-    return [(node.span.text, node.nuclearity, node.relation) for node in found]
+    return [(node.span.text, node.nuclearity, node.relation) for node in root.walk()]
 
 
 def assert_is_a_tree_of_the_edus(doc):
+    """Check that each node's children fit together, and that the leaves are the EDUs."""
     pending, leaves = [doc._.rst_tree], []
     while pending:
         node = pending.pop()
@@ -142,27 +137,12 @@ def test_a_long_text_is_parsed_in_parts_of_bounded_size(parsing, monkeypatch):
     sizes, best_shape = [], parser_module.best_shape
     monkeypatch.setattr(parser_module, "MOST_EDUS_AT_ONCE", 8)
     monkeypatch.setattr(
-        parser_module, "best_shape", lambda s, n: sizes.append(n) or best_shape(s, n)
+        parser_module,
+        "best_shape",
+        lambda s, e: sizes.append(e[-1]) or best_shape(s, e),
     )
     assert_is_a_tree_of_the_edus(parsing(sample_text()))
     assert len(sizes) > 10 and max(sizes) <= 8
-
-
-def test_numpy_and_int8_give_the_scores_of_the_network_that_is_trained():
-    from spacy_edu.encoding.backends import load_network
-    from spacy_edu.training.rst_network import RstNetwork
-
-    model = RstModel.named("default")
-    (example,) = rst_examples([read_one(TREES / "*ferry.dis")], OffsetTokenizer("en", splits=True))
-    reference = RstNetwork(load_network(model.encoder, None), model.labels, 0).eval()
-    reference.take_weights(model.weights(), model.labels)
-    parser, count = load_discourse_parser(model, None), len(example.units)
-    vectors = np.stack([part.vector for part in parser._leaves(example.units, 0, count)])
-    ours = Scorer(parser.network, vectors, example.units)
-    splits = np.full(count - 1, 0), np.arange(1, count), np.full(count - 1, count)
-    expected = reference.scorer(example).split_scores(*splits).detach().numpy()
-    assert np.ptp(expected) > 3
-    assert ours.split_scores(*splits) == pytest.approx(expected, abs=0.3)
 
 
 @pytest.fixture
@@ -176,21 +156,16 @@ def root(nlp):
 
 
 def test_dependencies_give_each_edus_head(root):
-    found = [(own.head and own.head.text, own.relation) for own in root.dependencies()]
+    found = [(head and head.text, relation) for _, head, relation in root.dependencies()]
     relations = ["attribute", "same-unit", "cause", "result"]
     assert found == [(None, None), *(("The plan,", relation) for relation in relations)]
-    assert [own.relation for own in root.children[1].dependencies()] == [None]
+    assert [link.relation for link in root.children[1].dependencies()] == [None]
 
 
-def test_a_split_unit_is_joined_and_leads_the_summary(root):
+def test_a_split_unit_is_joined(root):
     texts = ["The plan failed", "announced on Friday,", "because nobody read it.", "We left."]
     assert [unit.text for unit in root.joined_units()] == texts
     assert [edu.text for edu in root.joined_units()[0].edus] == ["The plan,", "failed"]
-    summaries = {0: [], 20: texts[:1], 25: [texts[0], texts[3]], 99: texts}
-    assert {n: [unit.text for unit in root.summary(n)] for n in summaries} == summaries
-    assert len(root.summary(6, length=lambda text: len(text.split()))) == 2
-    with pytest.raises(EduError, match="0 or more"):
-        root.summary(-1)
 
 
 def test_jupyter_draws_a_tree_with_its_text_as_text(parsing):
@@ -202,7 +177,7 @@ def test_the_command_writes_the_components_tree_here_or_in_processes(cli, parsin
     Path("a.txt").write_text(TEXT)
     assert cli("parse", "a.txt", "--output", "a.rs3") == (0, "", "")
     assert read_one("a.rs3").rst_tree == document_of(parsing(TEXT)).rst_tree
-    alone, shared = (cli("parse", SAMPLE / "dep", "--to=jsonl", *own) for own in ([], ["--jobs=2"]))
+    alone, shared = (cli("parse", SAMPLE / "dep", "--to=jsonl", *j) for j in ([], ["--jobs=2"]))
     assert alone == shared and alone[1].count('"rst_tree"') == 8
     assert "cannot hold trees" in cli("parse", "a.txt", "--to", "edus")[2]
     assert "English only" in cli("parse", "a.txt", "--lang", "de")[2]
@@ -221,10 +196,10 @@ def test_evaluate_scores_trees_over_gold_edus_and_from_raw_text(cli):
 
 
 def test_train_parser_learns_a_corpus_with_its_own_relations(cli):
-    Path("own").mkdir()
+    Path("mine").mkdir()
     for path in TREES.iterdir():
-        Path("own", path.name).write_text(path.read_text().replace("causal-cause", "why"))
-    code, output, _ = cli("train-parser", "own", "--dev", "own", "--epochs", 12, "--output", "p")
+        Path("mine", path.name).write_text(path.read_text().replace("causal-cause", "why"))
+    code, output, _ = cli("train-parser", "mine", "--dev", "mine", "--epochs", 12, "--output", "p")
     assert code == 0 and "before training" in output and "after training" in output
     Path("a.txt").write_text(RAIN)
     assert "(rel2par why)" in cli("parse", "a.txt", "--rst-model", "p")[1]

@@ -1,6 +1,7 @@
 """Build a discourse tree for each English text."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 
 from ..errors import EduError
 from ..formats.catalogue import TREE_FORMATS
@@ -10,6 +11,7 @@ EXAMPLES = """
   spacy-edu parse story.txt
   spacy-edu parse story.txt --output story.html
   spacy-edu parse texts/ --to rs3 --output for_rstweb/
+  spacy-edu parse begun.rs3 --keep-tree --output finished.rs3
   spacy-edu parse corpus.jsonl --output trees.jsonl --jobs 8
 """
 
@@ -18,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("inputs", nargs="+", metavar="INPUT", help="files, folders, or -")
     add("--resegment", action="store_true", help="replace the input's own EDUs, if it has any")
+    add("--keep-tree", action="store_true", help="keep the input's nodes, and attach the rest")
     options.add_input_options(parser)
     options.add_output_options(parser, TREE_FORMATS, "dis")
     options.add_model_options(parser, parses=True)
@@ -25,7 +28,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    """Parse the inputs, segmenting those that have no EDUs, and write their discourse trees."""
+    if args.keep_tree and args.resegment:
+        raise EduError(
+            "--keep-tree needs the input's EDUs, which --resegment replaces. Pass only one of them."
+        )
     files, output = options.files_and_output(args, "dis")
     if output.format not in TREE_FORMATS:
         raise EduError(f"{output.format} cannot hold trees. Use: {', '.join(TREE_FORMATS)}.")
-    batch.run(args, files, output, rst=options.rst_settings(args), keeps_edus=not args.resegment)
+    settings = replace(options.rst_settings(args), keep_tree=args.keep_tree)
+    batch.run(args, files, output, rst=settings, keeps_edus=not args.resegment)

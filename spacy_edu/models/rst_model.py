@@ -29,6 +29,13 @@ SHIPPED_PARSERS = ("default", "accurate")
 
 @dataclass(frozen=True)
 class RstModel:
+    """A discourse parser as it is stored: an encoder, and the weights of the layers above it.
+
+    labels: the nuclearity and the relation that each label output stands for.
+    sha256: a hash of all the files.
+    stored: the files, which are saved again as they are.
+    """
+
     encoder: Encoder
     labels: tuple[Label, ...]
     sha256: str
@@ -39,6 +46,7 @@ class RstModel:
 
     @classmethod
     def from_files(cls, stored: ModelFiles) -> "RstModel":
+        """Check and read a discourse parser's files."""
         if PARSER_SETTINGS not in stored.files:
             raise EduError(
                 f"{stored.place} holds no discourse parser. Name a folder that "
@@ -51,12 +59,13 @@ class RstModel:
                 (require_choice("nuclearity", nuclearity, (BOTH, LEFT, RIGHT)), str(relation))
                 for nuclearity, relation in settings["labels"]
             )
-        digest = sha256("".join(sha256(own) for _, own in sorted(stored.files.items())).encode())
+        hashes = (sha256(content) for _, content in sorted(stored.files.items()))
+        digest = sha256("".join(hashes).encode())
         return cls(Encoder.from_files(stored), labels, digest, stored)
 
     @classmethod
     def named(cls, name: str) -> "RstModel":
-        """A shipped parser, or the one in a folder."""
+        """Read the shipped discourse parser of this name, or else the one in this folder."""
         folder = SHIPPED / "parsers" / name if name in SHIPPED_PARSERS else Path(name).expanduser()
         if not name or not folder.is_dir():
             choices = ", ".join(f'"{shipped}"' for shipped in SHIPPED_PARSERS)
@@ -64,29 +73,35 @@ class RstModel:
         return cls.from_files(read_folder(folder))
 
     def weights(self) -> dict[str, Floats]:
+        """Give the weights above the encoder, as floats."""
         with self.stored.reading(PARSER_WEIGHTS, safetensors.SafetensorError) as data:
             return all_in_floats(safetensors.numpy.load(data))
 
 
 def unpickled_rst_model(data: bytes) -> RstModel:
+    """Rebuild a pickled model. Users' pickles name this function, so it must stay here."""
     return RstModel.from_files(unpacked(data))
 
 
 def parser_files(encoder: ModelFiles, labels: list[Label], weights: bytes) -> ModelFiles:
+    """Put together the files of a newly trained discourse parser."""
     settings = as_json({"design": DESIGN, "labels": labels})
     return ModelFiles({**encoder.files, PARSER_SETTINGS: settings, PARSER_WEIGHTS: weights})
 
 
 @lru_cache(maxsize=2)
 def load_discourse_parser(model: RstModel, encoder_path: str | None) -> DiscourseParser:
+    """Build the model's networks. `encoder_path` may hold the pretrained encoder that it needs."""
     from ..encoding.onnx_reader import GRAPH_ERRORS, WindowSession  # slow to import
 
     encoder, weights = EncoderWeights(model.encoder, encoder_path), model.weights()
     with model.stored.reading(SETTINGS, *GRAPH_ERRORS):
         session = WindowSession(encoder, vector_graph(Graph(encoder)))
     network = Network(weights, np, partial(numpy_gru, weights))
-    parser = DiscourseParser(encoder.tokenizer, lambda own: session(own)[0], network, model.labels)
-    # A misfit should show now, and not in the middle of a corpus.
+    parser = DiscourseParser(
+        encoder.tokenizer, lambda words: session(words)[0], network, model.labels
+    )
+    # Weights of the wrong shape should show now, and not in the middle of a corpus.
     with model.stored.reading(PARSER_WEIGHTS, *GRAPH_ERRORS):
         parser([Unit(["a"], SENTENCE, 0)] * 3)
     return parser

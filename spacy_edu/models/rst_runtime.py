@@ -25,6 +25,7 @@ class RstRuntime:
 
     @property
     def model(self) -> RstModel:
+        """The model that was given, or else the one that the settings name."""
         self.given = self.given or RstModel.named(self.settings.model)
         return self.given
 
@@ -32,4 +33,4 @@ class RstRuntime:
         """Give the stage that parses documents. Its networks are built on the first call."""
         with _LOADING:
             parser = load_discourse_parser(self.model, self.settings.encoder_path)
-        return RstStage(parser, self.settings.layout)
+        return RstStage(parser, self.settings.layout, self.settings.keep_tree)

@@ -1,4 +1,7 @@
-"""The registered corpus reader. spaCy's own drops `doc.spans` when it keeps gold words."""
+"""The corpus reader for `spacy train`, which makes Examples of annotated files.
+
+spaCy's reader does not serve, as it drops `doc.spans` when it keeps the gold words.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -17,7 +20,13 @@ from ..spacy_doc.tokenising import with_tokens
 
 @dataclass(frozen=True)
 class Corpus:
-    """Annotated files in any format that we read. The model gets their words and sentences."""
+    """Reads annotated files, in any of our formats, as Examples.
+
+    path: a file, or a folder of files.
+    raw_text: give the pipeline only the text. Otherwise it gets the files' words and sentences.
+
+    A pipeline that has a discourse parser and no segmenter also gets the files' EDUs.
+    """
 
     path: Path | None
     raw_text: bool = False
@@ -25,15 +34,24 @@ class Corpus:
     def __call__(self, nlp: Language) -> Iterator[Example]:
         if self.path is None:
             raise EduError("The corpus has no path. Pass --paths.train PATH and --paths.dev PATH.")
+        factories = {nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
+        gold_edus = "rst_parser" in factories and "edu_segmenter" not in factories
         for _, document in read_files(find_files([self.path], annotated=True), ReadOptions()):
-            yield example_of(nlp, document, raw_text=self.raw_text)
+            yield example_of(nlp, document, raw_text=self.raw_text, gold_edus=gold_edus)
 
 
-def example_of(nlp: Language, document: Document, *, raw_text: bool = False) -> Example:
+def example_of(
+    nlp: Language, document: Document, *, raw_text: bool = False, gold_edus: bool = False
+) -> Example:
+    """Make an Example whose reference has the document's EDUs and discourse tree.
+
+    The Doc to be predicted has no tree, and it has the EDUs only with `gold_edus`.
+    """
     given = (
         replace(document, tokens=None, sentence_starts=None, trees=None) if raw_text else document
     )
+    make_doc = annotated_doc if gold_edus else unannotated_doc
     return Example(
-        unannotated_doc(nlp.vocab, with_tokens(nlp, given)),
+        make_doc(nlp.vocab, with_tokens(nlp, replace(given, rst_tree=None))),
         annotated_doc(nlp.vocab, with_tokens(nlp, document)),
     )

@@ -1,22 +1,33 @@
-"""The `rst_parser` component."""
+"""The `rst_parser` component, which builds a discourse tree over a Doc's EDUs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
+from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
+from spacy.training import Example
 
 from ..data.discourse import DiscourseTree
 from ..data.document import Document
+from ..data.languages import ENGLISH
 from ..engine import Engine
-from ..errors import EduError
+from ..errors import EduError, warn
+from ..layout.structure import with_earlier_structure
 from ..models.rst_model import RstModel
 from ..models.rst_runtime import RstRuntime
+from ..rst.stage import inventory_after
+from ..spacy_doc.blank import OffsetTokenizer
 from ..spacy_doc.conversion import segmented_document
-from ..spacy_doc.stored_tree import leaves_in, set_tree
+from ..spacy_doc.stored_tree import TREE_ATTR, leaves_in, relations_in, set_tree
 from ..storage.folders import packed, read_folder, unpacked, write_folder
+from ..training.rst_adapting import USUAL_EPOCHS, adapted_parser
+from ..training.rst_examples import rst_examples
 from . import extensions  # noqa: F401, as an unpickled pipeline runs no factory
+from .saved_config import warn_of_unused_model
+from .scorer import score_rst_trees
 
 
 class RstParser(Pipe):
@@ -25,15 +36,28 @@ class RstParser(Pipe):
     Add one with `nlp.add_pipe("rst_parser", config={...})`. The settings are:
 
     model: "default", "accurate", or a folder that `spacy-edu train-parser` wrote.
-    spans_key: the key in `doc.spans` that holds the EDUs, ours or your own.
+    spans_key: the key in `doc.spans` that holds the EDUs, from the segmenter or from you.
     encoder_path: a folder with the model's pretrained encoder, if it needs one.
     layout: "auto", "markdown", "lines" or "prose": how headings and other blocks are found.
         "auto" takes the blocks that the segmenter found.
+    keep_tree: finish the tree that a Doc comes with. Every node and label of that tree stays.
+    scorer: the function that `nlp.evaluate` scores with.
     """
 
-    def __init__(self, name: str, spans_key: str, runtime: RstRuntime) -> None:
+    # For a component that was pickled before it had a scorer.
+    scorer: Callable[..., dict[str, Any]] | None = staticmethod(score_rst_trees)
+
+    def __init__(
+        self,
+        name: str,
+        spans_key: str,
+        runtime: RstRuntime,
+        *,
+        scorer: Callable[..., dict[str, Any]] | None = score_rst_trees,
+    ) -> None:
         self.name = name
-        self.cfg = {"spans_key": spans_key}
+        self.scorer = scorer
+        self.cfg = {"spans_key": spans_key}  # Pipe.score hands this to the scorer
         self._runtime = runtime
 
     def __call__(self, doc: Doc) -> Doc:
@@ -50,9 +74,11 @@ class RstParser(Pipe):
         """Write the `trees` that `predict` gave for these Docs onto them."""
         for doc, tree in zip(docs, trees, strict=True):
             if (group := doc.spans.get(self.cfg["spans_key"])) is not None:
-                set_tree(group, tree)
+                relations = inventory_after(relations_in(group), self._runtime.model.labels)
+                set_tree(group, tree, relations)
 
     def _document(self, doc: Doc) -> Document:
+        """Check that the Doc has EDUs that a tree can be built over, and give it as a Document."""
         key = self.cfg["spans_key"]
         if not isinstance(doc, Doc):
             raise EduError(f"The parser takes a Doc, got {type(doc).__name__}. Call nlp(text).")
@@ -70,7 +96,52 @@ class RstParser(Pipe):
                     f"Two EDUs in doc.spans[{key!r}] overlap at token {following.start}, "
                     f"{following[0].text[:30]!r}. Give each token to one EDU at most."
                 )
-        return segmented_document(doc, key)
+        document = segmented_document(doc, key)
+        if self._runtime.settings.keep_tree and TREE_ATTR in group.attrs and not document.rst_tree:
+            warn(
+                f"keep_tree cannot keep the Doc's discourse tree, as doc.spans[{key!r}] "
+                "was changed after it was made. The parser builds a new one."
+            )
+        return document
+
+    def initialize(  # type: ignore[override]
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        epochs: float = USUAL_EPOCHS,
+        learning_rate: float | None = None,
+    ) -> None:
+        """Train the component's model further. `update` trains nothing.
+
+        The result knows just the examples' relations. With no tree among the examples, the model
+        stays as it is. Training needs torch.
+
+        get_examples: gives Examples whose references hold EDUs and discourse trees.
+        nlp: the pipeline, which spaCy passes. It is not used.
+        epochs: how many passes to make over the examples.
+        learning_rate: the rate for the encoder. None takes one that suits the model.
+        """
+        # Given no examples, `nlp.initialize` passes a function of its own that makes one up.
+        if getattr(get_examples, "__module__", None) == Language.__module__:
+            return
+        key, settings = self.cfg["spans_key"], self._runtime.settings
+        references = (example.reference for example in get_examples())
+        documents = (self._document(doc) for doc in references if key in doc.spans)
+        examples = rst_examples(
+            (with_earlier_structure(document, settings.layout) for document in documents),
+            OffsetTokenizer(ENGLISH, splits=True),
+        )
+        if not any(example.splits for example in examples):
+            warn(
+                f"{self.name} is not trained, as no example has a discourse tree in "
+                f"doc.spans[{key!r}]. Use rs3, rs4, dis or rsd files in which units are linked, or "
+                "list the component in frozen_components."
+            )
+            return
+        self._runtime.given = adapted_parser(
+            self._runtime.model, examples, epochs, learning_rate, settings.encoder_path
+        )
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Save the model in the folder `path`, whole or not at all. `exclude` is ignored."""
@@ -79,10 +150,11 @@ class RstParser(Pipe):
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "RstParser":
         """Use the model in the folder `path`. `exclude` is ignored."""
         self._runtime.given = RstModel.from_files(read_folder(Path(path)))
+        warn_of_unused_model(path, self._runtime.settings.model)
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """The model as bytes. `exclude` is ignored."""
+        """Give the model as bytes. `exclude` is ignored."""
         return packed(self._runtime.model.stored)
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "RstParser":

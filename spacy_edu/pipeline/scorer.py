@@ -1,4 +1,4 @@
-"""The registered scorer."""
+"""The functions with which `nlp.evaluate` scores EDUs and discourse trees."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from spacy.training import Example
 
 from ..evaluation.measures import Annotation, Tally
+from ..evaluation.parseval import ALL, MEASURES, TreeTally
 from ..spacy_doc.conversion import document_of
 from ..spacy_doc.keys import DEFAULT_KEY
 
@@ -13,7 +14,10 @@ from ..spacy_doc.keys import DEFAULT_KEY
 def score_examples(
     examples: Iterable[Example], *, spans_key: str = DEFAULT_KEY, **_: Any
 ) -> dict[str, Any]:
-    """Examples whose reference has no EDUs are left out; with none left, every score is None."""
+    """Score the EDUs' boundaries.
+
+    An example whose reference has no EDUs is left out. With no example left, every score is None.
+    """
     tallies = []
     for example in examples:
         if spans_key in example.reference.spans:
@@ -23,3 +27,25 @@ def score_examples(
             tallies.append(Tally.of(Annotation.of(gold), Annotation.of(predicted)))
     scores = sum(tallies, Tally()).scores(spans_key)
     return dict(scores) if tallies else dict.fromkeys(scores)
+
+
+def score_rst_trees(
+    examples: Iterable[Example], *, spans_key: str = DEFAULT_KEY, **_: Any
+) -> dict[str, Any]:
+    """Score the discourse trees by Parseval F1, as `spacy-edu evaluate` does.
+
+    An example whose reference has no tree is left out. With no example left, every score is None.
+    """
+    tally = TreeTally()
+    for example in examples:
+        gold = document_of(example.reference, spans_key)
+        if gold.rst_tree and gold.rst_tree.edu_count > 1:
+            tally.add(gold, document_of(example.predicted, spans_key))
+    counts = tally.counts()
+    overall = counts.f1().get(ALL, {})
+    by_class = {
+        name: dict(zip("prf", confusion.prf(), strict=True))
+        for name, confusion in sorted(counts.by_label.items())
+    }
+    scores = {f"rst_{measure}": overall.get(measure) for measure in MEASURES}
+    return scores | {"rst_per_type": by_class or None}

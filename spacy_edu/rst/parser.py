@@ -1,18 +1,25 @@
-"""From EDUs to a discourse tree. A long text is parsed in parts, and then the parts' heads."""
+"""The discourse parser: from EDUs to a discourse tree.
 
-from collections.abc import Callable, Iterator, Sequence
+A long text is parsed in parts. Each part becomes a subtree, and a further round joins those
+subtrees. In that round, each part is read as just its head: its most nuclear EDU.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
-from ..data.discourse import DiscourseTree
+from ..data.discourse import DiscourseTree, Extent
 from ..encoding.pieces import PieceTokenizer
 from ..encoding.threads import in_threads
 from ..encoding.weights import Floats
-from .binary import Split, tree_from_splits
+from .binary import tree_from_splits
+from .confidence import with_node_scores
+from .kept import subtree_heads, with_kept_nodes
 from .network import Network, Scorer
-from .search import Label, best_shape, labelled
+from .search import Decision, Label, best_shape, labelled
 from .units import AFTER_HEADING, Unit, Window, windows_of
 
 # About GUM's longest document. Time is quadratic up to here, and linear beyond.
@@ -21,74 +28,116 @@ MOST_EDUS_AT_ONCE = 300
 
 @dataclass(frozen=True)
 class _Part:
-    """EDUs that are one subtree already, for which their head stands."""
+    """The EDUs from `start` up to `end`, which are one subtree now, and what its head reads as."""
 
     start: int
+    end: int
     unit: Unit
     vector: Floats
 
 
 @dataclass(frozen=True)
 class DiscourseParser:
-    """Holds no state, so threads may share it."""
+    """Builds discourse trees with a trained network. It holds no state, so threads may share it.
+
+    word_vectors: the encoder, which gives a vector for each word of a window.
+    labels: the nuclearity and the relation that each of the network's outputs stands for.
+    """
 
     tokenizer: PieceTokenizer
     word_vectors: Callable[[Sequence[list[int]]], Floats]
     network: Network
     labels: Sequence[Label]
 
-    def __call__(self, units: Sequence[Unit]) -> DiscourseTree | None:
+    def __call__(
+        self, units: Sequence[Unit], kept: DiscourseTree | None = None
+    ) -> DiscourseTree | None:
+        """Build a tree with scores over the units. It has every node and label of `kept`."""
         if not units:
             return None
-        splits: dict[Split, float] = {}
-        parts = [
-            self._joined(self._leaves(units, start, end), end, splits)
-            for start, end in _stretches(units)
-        ]
+        if kept and len(kept.roots) == 1:
+            return DiscourseTree(kept.nodes)
+        decisions, cuts = self.decisions(units, kept)
+        tree = tree_from_splits([decision.split for decision in decisions], len(units))
+        tree = with_node_scores(tree, decisions, cuts)
+        return with_kept_nodes(tree, kept) if kept else tree
+
+    def decisions(
+        self, units: Sequence[Unit], kept: DiscourseTree | None = None
+    ) -> tuple[list[Decision], set[int]]:
+        """Choose the splits above `kept`'s subtrees. Also give the EDUs that open a later part."""
+        heads = subtree_heads(kept, len(units))
+        edges = [0, *(end for _, end in heads)]
+        decisions: list[Decision] = []
+        parts = []
+        for start, end in _part_extents(units, edges):
+            inside = pairwise(edges[bisect_left(edges, start) : bisect_right(edges, end)])
+            subtrees = {(a - start, b - start): heads[a, b] - start for a, b in inside}
+            vectors, offsets = self.edu_vectors(units[start:end]), range(start, end + 1)
+            parts.append(self._joined(units[start:end], vectors, offsets, subtrees, decisions))
+        cuts = {part.start for part in parts[1:]}
         while len(parts) > 1:
-            edges = [*(part.start for part in parts), len(units)]
-            stretches = _stretches([part.unit for part in parts])
-            parts = [self._joined(parts[a:b], edges[b], splits) for a, b in stretches]
-        tree = tree_from_splits(list(splits), len(units))
-        by_parent = {(split.start, split.end): score for split, score in splits.items()}
-        return tree.with_scores(
-            {
-                node[:2]: by_parent[tree.nodes[parent][:2]]
-                for node, parent in zip(tree.nodes, tree.parents, strict=True)
-                if parent is not None
-            }
-        )
+            extents = _part_extents([part.unit for part in parts], range(len(parts) + 1))
+            parts = [self._joined_parts(parts[a:b], decisions) for a, b in extents]
+        return decisions, cuts
 
-    def _leaves(self, units: Sequence[Unit], start: int, end: int) -> list[_Part]:
-        windows = windows_of(units[start:end], self.tokenizer)
-        (by_window,) = in_threads(self._edu_vectors, [windows], lambda own: len(own.pieces))
-        vectors = np.concatenate(by_window)
-        return [_Part(edu, units[edu], own) for edu, own in enumerate(vectors, start)]
+    def edu_vectors(self, units: Sequence[Unit]) -> Floats:
+        """Encode each EDU as the vectors of its first word, its last word and its mean word."""
+        windows = windows_of(units, self.tokenizer)
+        (by_window,) = in_threads(self._vectors_in, [windows], lambda window: len(window.pieces))
+        return np.concatenate(by_window)
 
-    def _edu_vectors(self, window: Window) -> Floats:
+    def _vectors_in(self, window: Window) -> Floats:
         words, counts = self.word_vectors(window.pieces), np.array(window.counts)
         starts = counts.cumsum() - counts
         means = np.add.reduceat(words, starts) / counts[:, None].astype(np.float32)
         return np.hstack([words[starts], words[starts + counts - 1], means])
 
-    def _joined(self, parts: Sequence[_Part], end: int, splits: dict[Split, float]) -> _Part:
-        """Adds the splits of a tree over these parts."""
-        vectors, units = np.stack([part.vector for part in parts]), [part.unit for part in parts]
-        scorer, edges = Scorer(self.network, vectors, units), [*(p.start for p in parts), end]
-        own, head = labelled(scorer, best_shape(scorer, len(parts)), self.labels)
-        for (a, b, c, *label), score in own.items():
-            splits[Split(edges[a], edges[b], edges[c], *label)] = score
-        return _Part(edges[0], replace(units[head], gap=units[0].gap), vectors[head].copy())
+    def _joined_parts(self, parts: Sequence[_Part], decisions: list[Decision]) -> _Part:
+        """Join these parts into one, and add the splits that it takes to `decisions`."""
+        units, vectors = [part.unit for part in parts], np.stack([part.vector for part in parts])
+        offsets = [*(part.start for part in parts), parts[-1].end]
+        return self._joined(units, vectors, offsets, subtree_heads(None, len(parts)), decisions)
+
+    def _joined(
+        self,
+        units: Sequence[Unit],
+        vectors: Floats,
+        offsets: Sequence[int],
+        subtrees: Mapping[Extent, int],
+        decisions: list[Decision],
+    ) -> _Part:
+        """Join the subtrees of these units into one part, and add its splits to `decisions`.
+
+        `subtrees` maps each extent to its head, and counts these units from 0. `offsets` turns such
+        a position into the index of an EDU in the whole text.
+        """
+        if len(subtrees) == 1:
+            (head,) = subtrees.values()
+        else:
+            scorer = Scorer(self.network, vectors, units)
+            shape = best_shape(scorer, [0, *(end for _, end in subtrees)])
+            found, head = labelled(scorer, shape, self.labels, subtrees)
+            decisions += (decision.moved(offsets) for decision in found)
+        unit = replace(units[head], gap=units[0].gap)
+        return _Part(offsets[0], offsets[-1], unit, vectors[head].copy())
 
 
-def _stretches(units: Sequence[Unit]) -> Iterator[tuple[int, int]]:
-    """Each ends at the strongest gap in reach."""
+def _part_extents(units: Sequence[Unit], edges: Sequence[int]) -> list[Extent]:
+    """Cut the units into parts that are short enough, each at the strongest gap in reach.
+
+    A cut falls only at one of `edges`. A subtree that is too long is a part by itself.
+    """
 
     def strength(edu: int) -> tuple[int, int]:
         return 0 if units[edu].gap == AFTER_HEADING else units[edu].gap, edu
 
-    edges = [0]
-    while len(units) - edges[-1] > MOST_EDUS_AT_ONCE:
-        reach = range(edges[-1] + MOST_EDUS_AT_ONCE // 4, edges[-1] + MOST_EDUS_AT_ONCE + 1)
-        edges.append(max(reach, key=strength))
-    return pairwise([*edges, len(units)])
+    cuts = [0]
+    while len(units) - (start := cuts[-1]) > MOST_EDUS_AT_ONCE:
+        near = bisect_left(edges, start + MOST_EDUS_AT_ONCE // 4)
+        far = bisect_right(edges, start + MOST_EDUS_AT_ONCE)
+        if near < far:
+            cuts.append(max(edges[near:far], key=strength))
+        else:  # a subtree reaches right across: cut before it, or else after it
+            cuts.append(edges[far - 1] if edges[far - 1] > start else edges[far])
+    return list(pairwise(dict.fromkeys([*cuts, len(units)])))

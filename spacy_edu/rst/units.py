@@ -1,4 +1,4 @@
-"""A document's EDUs as the tree parser reads them: their words, and what the layout knows."""
+"""Describes a document's EDUs for the discourse parser, and groups them for its encoder."""
 
 import re
 from bisect import bisect_right
@@ -21,13 +21,20 @@ _FULL_STOP = re.compile(r"""[.!?…][\s"'”’)\]]*$""")
 
 @dataclass(frozen=True, slots=True)
 class Unit:
+    """An EDU as the discourse parser reads it.
+
+    words: its words, without markup.
+    gap: which of `GAPS` lies before it.
+    kind: the index in `KINDS` of its block's kind.
+    """
+
     words: Sequence[str]
-    gap: int  # before it
+    gap: int
     kind: int
 
 
 def units_of(document: Document) -> list[Unit]:
-    """Describe each EDU for the parser. The document needs its tokens and its structure.
+    """Describe each EDU for the discourse parser. The document needs its tokens and its blocks.
 
     If its sentences are not known, a sentence is taken to end at each full stop.
     """
@@ -57,35 +64,39 @@ def units_of(document: Document) -> list[Unit]:
             if (edu := bisect_right(starts, offset) - 1) >= 0 and offset < edus[edu].end:
                 words[edu].append(word)
                 kinds[edu] = KINDS.index(block.kind if block.kind in KINDS else "other")
-    return [Unit(own or [""], *rest) for own, *rest in zip(words, gaps, kinds, strict=True)]
+    return [Unit(found or [""], *rest) for found, *rest in zip(words, gaps, kinds, strict=True)]
 
 
 @dataclass(frozen=True)
 class Window:
-    """Each word's pieces, and how many words each EDU has."""
+    """Some EDUs that the encoder reads together.
+
+    pieces: each word's subword pieces.
+    counts: how many words each EDU has.
+    """
 
     pieces: list[list[int]]
     counts: list[int]
 
 
 def windows_of(units: Sequence[Unit], tokenizer: PieceTokenizer) -> list[Window]:
-    """Whole EDUs, and where they fit, whole sentences."""
+    """Group the EDUs into windows. A window holds whole EDUs, and whole sentences if they fit."""
     pieces = [_shortened(tokenizer([*unit.words[:200][:-1], unit.words[-1]])) for unit in units]
-    sizes, windows, first = [sum(map(len, own)) for own in pieces], [], 0
+    sizes, windows, first = [sum(map(len, edu)) for edu in pieces], [], 0
     while first < len(units):
         end, room = first + 1, _WINDOW_PIECES - sizes[first]
         while end < len(units) and sizes[end] <= room:
             end, room = end + 1, room - sizes[end]
         if end < len(units):
             end = next((i for i in range(end, first, -1) if units[i].gap), end)
-        own = pieces[first:end]
-        windows.append(Window([word for edu in own for word in edu], list(map(len, own))))
+        edus = pieces[first:end]
+        windows.append(Window([word for edu in edus for word in edu], list(map(len, edus))))
         first = end
     return windows
 
 
 def _shortened(words: list[list[int]]) -> list[list[int]]:
-    """A very long EDU is read by its start and its last word."""
+    """Cut a very long EDU down to its first words and its last word."""
     room, kept = _MOST_IN_AN_EDU - len(words[-1]), 0
     while kept < len(words) - 1 and (room := room - len(words[kept])) >= 0:
         kept += 1

@@ -1,4 +1,4 @@
-"""The tree parser in torch, and its loss."""
+"""The discourse parser's network in torch, with the loss by which it is trained."""
 
 from collections.abc import Mapping, Sequence
 
@@ -20,6 +20,12 @@ _SPLITS_IN_A_BATCH = 100
 
 
 class RstNetwork(nn.Module):
+    """An encoder and the discourse parser's layers above it, trained together.
+
+    labels: the nuclearity and the relation that each label output stands for.
+    masked_share: the share of the words that training hides from the encoder.
+    """
+
     def __init__(
         self, encoder: WindowNetwork, labels: Sequence[Label], masked_share: float
     ) -> None:
@@ -31,13 +37,13 @@ class RstNetwork(nn.Module):
         self.matrices = nn.ParameterList(_initial(*entry) for entry in shapes.items())
 
     def own_weights(self) -> dict[str, torch.Tensor]:
-        """All but the encoder's, by their stored names."""
-        own = dict(zip(self._names, self.matrices, strict=True))
-        return own | dict(self.gru.named_parameters("gru"))
+        """Give the weights above the encoder, by the names that they are stored under."""
+        matrices = dict(zip(self._names, self.matrices, strict=True))
+        return matrices | dict(self.gru.named_parameters("gru"))
 
     def take_weights(self, weights: Mapping[str, Floats], labels: Sequence[Label]) -> None:
-        """A trained parser's. Labels that it lacks start afresh."""
-        shared = [(i, labels.index(own)) for i, own in enumerate(self.labels) if own in labels]
+        """Copy in a trained parser's weights. A label that is not in its `labels` starts afresh."""
+        shared = [(i, labels.index(name)) for i, name in enumerate(self.labels) if name in labels]
         ours, theirs = ([pair[side] for pair in shared] for side in (0, 1))
         for name, parameter in self.own_weights().items():
             given = torch.from_numpy(weights[name])
@@ -47,12 +53,13 @@ class RstNetwork(nn.Module):
                 parameter.data.copy_(given)
 
     def scorer(self, example: RstExample) -> Scorer:
+        """Encode an example's EDUs, and give the scorer of its splits."""
         windows = windows_of(example.units, self.encoder.tokenizer)
-        encoded = self.encoder.encoded([self._masked(own.pieces) for own in windows])[:, 1:]
+        encoded = self.encoder.encoded([self._masked(window.pieces) for window in windows])[:, 1:]
         edus = [
             torch.cat([words[0], words[-1], words.mean(0)])
-            for window, own in zip(windows, encoded, strict=True)
-            for words in own[: len(window.pieces)].split(window.counts)
+            for window, vectors in zip(windows, encoded, strict=True)
+            for words in vectors[: len(window.pieces)].split(window.counts)
         ]
         network = Network(
             self.own_weights(),
@@ -63,19 +70,21 @@ class RstNetwork(nn.Module):
         return Scorer(network, torch.stack(edus), example.units)
 
     def _masked(self, words: Sequence[list[int]]) -> list[list[int]]:
+        """Hide a random share of the words, while the network trains."""
         are_hidden = (torch.rand(len(words)) < self._masked_share * self.training).tolist()
         mask = [self.encoder.tokenizer.mask]
-        return [mask if hides else own for own, hides in zip(words, are_hidden, strict=True)]
+        return [mask if hides else word for word, hides in zip(words, are_hidden, strict=True)]
 
     def loss(self, examples: Sequence[RstExample], batch: Sequence[RstExample]) -> torch.Tensor:
-        """Every split counts the same, whatever the size of its batch."""
+        """Give the examples' loss. Every split counts the same, whatever its batch's size."""
         return torch.stack(list(map(self._summed_loss, examples))).sum() / _SPLITS_IN_A_BATCH
 
     def _summed_loss(self, example: RstExample) -> torch.Tensor:
+        """Add up the cross-entropy of each gold span's middle, and that of its label."""
         scorer, splits = self.scorer(example), example.splits
         starts, middles, ends = np.array([split[:3] for split in splits]).T
         counts = ends - starts - 1
-        candidates = np.concatenate([np.arange(own.start + 1, own.end) for own in splits])
+        candidates = np.concatenate([np.arange(split.start + 1, split.end) for split in splits])
         scores = scorer.split_scores(starts.repeat(counts), candidates, ends.repeat(counts))
         rows = torch.full((len(splits), int(counts.max())), -torch.inf)
         rows = rows.masked_scatter(
@@ -85,14 +94,14 @@ class RstNetwork(nn.Module):
 
         hidden = scorer.hidden("label", starts, middles, ends)
         labels = torch.tensor([self.labels.index(split[3:]) for split in splits])
-        scores = scorer.label_scores(hidden, *np.array(_heads(splits)).T)
+        scores = scorer.label_scores(hidden, *np.array(side_heads(splits)).T)
         return loss + cross_entropy(
             scores, labels, reduction="sum", label_smoothing=_LABEL_SMOOTHING
         )
 
 
-def _heads(splits: Sequence[Split]) -> list[tuple[int, int]]:
-    """For each split, the most nuclear EDU of either side."""
+def side_heads(splits: Sequence[Split]) -> list[tuple[int, int]]:
+    """Find the most nuclear EDU of each side of each split."""
     heads: dict[tuple[int, int], int] = {}
     sides = {}
     for split in sorted(splits, key=lambda split: split.end - split.start):
@@ -103,6 +112,7 @@ def _heads(splits: Sequence[Split]) -> list[tuple[int, int]]:
 
 
 def _initial(name: str, shape: tuple[int, ...]) -> nn.Parameter:
+    """Draw a weight's starting values."""
     if name.endswith(("marks", "offset")):
         return nn.Parameter(torch.randn(shape) * 0.05)
     return nn.Parameter(torch.randn(shape) * 0.4 / shape[0] ** 0.5)

@@ -1,0 +1,91 @@
+"""Gives each node of a parsed discourse tree a score: the probability that it is attached rightly.
+
+A node is attached rightly if two things hold. Its place is right: an annotator would have the same
+node under the same parent. And its label is right: its nuclearity and its relation's class. The
+search's own probabilities rank nodes well, but are far off as probabilities. So two logistic
+regressions turn them into one for the place and one for the label, and the score is their product.
+
+One set of weights serves every parser. `benchmarks/tree_scores.py` fitted it to the trees that the
+two shipped parsers give GUM dev.
+"""
+
+from collections.abc import Collection, Sequence
+from itertools import accumulate
+from operator import mul
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..data.discourse import SATELLITE, SPAN, DiscourseTree, Node
+from .search import Decision
+
+Table = NDArray[np.float64]
+# What a node is to its parent. A list is a node with several nuclei.
+ROLES = A_SATELLITE, ITS_NUCLEUS, IN_A_LIST = range(3)
+# A row for each role, and a column for each of `node_features`.
+PLACE_WEIGHTS = np.array(
+    [
+        [-0.65, 0.16, 0.34, 0.23, -1.01, -3.32],
+        [-0.90, 0.16, 0.34, 0.22, -0.99, -3.30],
+        [-0.93, 0.19, 0.36, 0.27, -0.91, -3.65],
+    ]
+)
+# Where the place is right, the label depends on just these columns.
+LABEL_COLUMNS = [0, 3]
+LABEL_WEIGHTS = np.array([[-0.31, 0.97], [-0.15, 1.06], [0.10, 0.95]])
+_LEAST_PROBABILITY = 0.001
+
+
+def with_node_scores(
+    tree: DiscourseTree, decisions: Sequence[Decision], cuts: Collection[int]
+) -> DiscourseTree:
+    """Score the nodes of the tree that these decisions made. `cuts` is as for `node_features`."""
+    if not decisions:
+        return tree
+    roles, features = node_features(tree, decisions, cuts)
+    of_place = _logistic(features, PLACE_WEIGHTS[roles])
+    of_label = _logistic(features[:, LABEL_COLUMNS], LABEL_WEIGHTS[roles])
+    scores = (of_place * of_label).round(3).clip(_LEAST_PROBABILITY)
+    return DiscourseTree(tree.nodes, (None, *scores.tolist()))
+
+
+def node_features(
+    tree: DiscourseTree, decisions: Sequence[Decision], cuts: Collection[int]
+) -> tuple[NDArray[np.int64], Table]:
+    """Give the role of each node but the root, and a row of what its score depends on.
+
+    The columns are: 1; the log odds of the parent's span, of the node's span within it, and of the
+    label; whether the parent starts or ends at a cut; and whether it is made of whole parts.
+    `cuts` holds the EDUs at which a long text was cut into parts. The search could not cross
+    them, so it is too sure of what lies beside them.
+    """
+    by_extent = {(decision.split.start, decision.split.end): decision for decision in decisions}
+    part_edges = {0, *cuts, tree.edu_count} if cuts else set()
+    rows = np.empty((len(tree.nodes), 6))
+    for parent, children in zip(tree.nodes, tree.children, strict=True):
+        if not children:
+            continue
+        top = by_extent[parent[:2]]
+        is_at_cut = parent.start in cuts or parent.end in cuts
+        is_whole_parts = parent.start in part_edges and parent.end in part_edges
+        # A list's nuclei are split off one by one, and the last two by the same split.
+        splits = [by_extent[tree.nodes[child].start, parent.end] for child in children[:-1]]
+        of_middles = list(accumulate((split.of_middle for split in splits), mul))
+        for child, of_middle in zip(children, [*of_middles, of_middles[-1]], strict=True):
+            role = _role(tree.nodes[child])
+            of_label = top.of_nuclearity if role == ITS_NUCLEUS else top.of_class
+            rows[child] = role, top.of_span, of_middle, of_label, is_at_cut, is_whole_parts
+    roles, features = rows[1:, 0].astype(np.int64), rows[1:]
+    probabilities = features[:, 1:4].clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
+    features[:, 0], features[:, 1:4] = 1, np.log(probabilities / (1 - probabilities))
+    return roles, features
+
+
+def _logistic(features: Table, weights: Table) -> Table:
+    return 1 / (1 + np.exp(-(features * weights).sum(1)))
+
+
+def _role(node: Node) -> int:
+    if node.nuclearity == SATELLITE:
+        return A_SATELLITE
+    return ITS_NUCLEUS if node.relation == SPAN else IN_A_LIST
