@@ -10,7 +10,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import IO, Any
 
-from ..errors import EduError, warn
+from ..errors import EduError, some_of, warn
 from ..formats.catalogue import READABLE, format_by_extension, named_format
 from .folders import ANNOTATED, PassedOver, document_name, files_to_read, is_standalone, walk
 from .ledger import located
@@ -91,11 +91,12 @@ def find_files(
         wanted = [name for name in READABLE if name in ANNOTATED]
     else:
         wanted = list(dict.fromkeys(["txt", *READABLE]))
-    files, passed_over = [], PassedOver()
+    files, folders, passed_over = [], [], PassedOver()
     for match in (match for given in paths for match in _matches(given, is_output)):
         if match == STANDARD_INPUT or not match.is_dir():
             files.append(InputFile(match))
             continue
+        folders.append(match)
         found = walk(match)
         readable = [path for path in found if format_by_extension(path) in wanted]
         found = _without_output(found, readable, match, is_output)
@@ -108,7 +109,7 @@ def find_files(
             )
         files += [InputFile(path, path.parent.relative_to(match), match) for path in chosen]
     if passed_over and not quiet:
-        warn(f"The search of folders {passed_over}")
+        warn(f"{some_of(folders)}: {passed_over}")
     return _named_apart(list({file.path: file for file in files}.values()))
 
 

@@ -75,7 +75,7 @@ class Guard:
                 why = "was changed after spacy-edu wrote it" if entries else "lies among the inputs"
                 raise Refusal(f"{path} {why}, and is kept. To set it aside, pass --force.")
             elif not any(entry.is_from(source, self._command) for entry in matching):
-                self._set_aside(path, "is not known to be this command's output for this input")
+                self._set_aside(path, "is not known to come from this command and input")
         if is_recorded:
             self.ledger.add(path, new_hash, source, self._command)
 
@@ -83,4 +83,4 @@ class Guard:
         copy = self._folder / FOLDER / "replaced" / self._run / path.relative_to(self._folder)
         with path.open("rb") as old, atomic_file(copy) as file:
             shutil.copyfileobj(old, file)
-        warn(f"{path} {why}. Before it was replaced, it was set aside as {copy}")
+        warn(f"{path} {why}, so the old file is set aside as {copy}")
