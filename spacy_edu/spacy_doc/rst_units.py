@@ -1,16 +1,22 @@
 """The units that a discourse tree gives users as text: joined EDUs, and summaries."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from spacy.tokens import Span
 
 from ..data.discourse import DiscourseTree
-from ..rst.summary import joined_edus, joined_text, most_nuclear, satellite_depths
+from ..data.document import Document, Edu, edus_from_starts, trimmed
+from ..rst.joining import joined_edus, joined_text
+from ..rst.summary import summarise
+from .conversion import document_of, segmented_document
+from .details import edu_key
 
 
 class Unit(NamedTuple):
-    """A whole unit: its text, and its one or more EDUs."""
+    """A stretch of text that stands by itself, and the one or more EDUs that it is made of."""
 
     text: str
     edus: tuple[Span, ...]
@@ -21,18 +27,36 @@ class Unit(NamedTuple):
 
 def joined_units(tree: DiscourseTree, edus: Sequence[Span]) -> list[Unit]:
     """Give all the units in order, with those that an inner clause splits put together again."""
-    return [_unit(group, edus) for group in joined_edus(tree)]
+    texts = [" ".join(edu.text.split()) for edu in edus]
+    return [
+        Unit(joined_text(group, texts.__getitem__), tuple(edus[edu] for edu in group))
+        for group in joined_edus(tree)
+    ]
 
 
 def summary_units(
     tree: DiscourseTree, edus: Sequence[Span], max_length: float, length: Callable[[str], float]
 ) -> list[Unit]:
-    """Give the units of a summary, in the text's order."""
-    groups, depths = joined_edus(tree), satellite_depths(tree)
-    units, levels = [_unit(group, edus) for group in groups], [depths[g[0]] for g in groups]
-    return [units[i] for i in most_nuclear([u.text for u in units], levels, max_length, length)]
+    """Give the sentences of a summary, in the text's order. `edus` are the tree's leaves."""
+    document, first = document_around(edus)
+    return [
+        Unit(text, tuple(edus[edu - first] for edu in kept))
+        for text, kept in summarise(document, tree, first, max_length, length)
+    ]
 
 
-def _unit(group: Sequence[int], edus: Sequence[Span]) -> Unit:
-    text = joined_text(group, lambda edu: " ".join(edus[edu].text.split()))
-    return Unit(text, tuple(edus[edu] for edu in group))
+def document_around(edus: Sequence[Span]) -> tuple[Document, int]:
+    """Give the whole document that some consecutive EDUs are in, and the first one's index there.
+
+    The document's EDUs cover all its text, also where a user's spans leave words out.
+    """
+    doc = edus[0].doc
+    key = edu_key(doc)
+    document = document_of(doc) if key is None else segmented_document(doc, key)
+    given = [Edu(*trimmed(edu.text, edu.start_char)) for edu in edus]
+    start, end = given[0].start, given[-1].end
+    others = [edu.start for edu in document.edus or ()] or document.sentence_starts or ()
+    starts = [other for other in others if not start <= other < end]
+    covering = edus_from_starts(document.text, [*starts, *(edu.start for edu in given), end])
+    first = bisect_left(covering, start, key=lambda edu: edu.start)
+    return replace(document, edus=covering), first

@@ -1,0 +1,111 @@
+"""Finds the other sentences that a sentence needs, if a summary is not to change its meaning.
+
+"The water is safe." needs "Or so they told us." after it, and "Suppose the filter works." before
+it. A summary holds a sentence only together with all that it needs. So a sentence that needs a
+heading, a list's lead-in or another fragment is left out.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from ...data.discourse import SATELLITE, DiscourseTree
+from .framing import frame_needs, heading_needs, lead_in_needs
+from .references import reference_needs, retraction_needs
+from .sentences import Blocks, Need, Sentence
+from .words import words_of
+
+_GOVERNS_NUCLEUS = re.compile("attribution|condition|contingency|otherwise|unless", re.I)
+_GIVES_WAY = re.compile("antithesis|concession", re.I)
+_QUOTATION_OPENERS = ('"', "“", "‘", "'", "«", "„", "「")
+# A straight mark opens or closes by its neighbours, and may be an apostrophe.
+_OPENING_MARK = r"""[“„«「『(（]|(?<![^\s(\[—–:*_])(?:"(?=\S)|['‘](?!\s|\d|cause|em\b|til))"""
+_CLOSING_MARK = r"""[”»」』)）]|(?<=\S)"|(?<=[.,!?])['’]|(?<=[^\Ws])['’](?!\w)"""
+_MARK = re.compile(f"({_OPENING_MARK})|{_CLOSING_MARK}")
+
+
+def needs_of(sentences: Sequence[Sentence], *, is_english: bool) -> Iterator[Need]:
+    """Find what the words and the layout make each sentence need."""
+    blocks = [
+        [index for index, _ in group]
+        for _, group in groupby(enumerate(sentences), lambda pair: (pair[1].block, pair[1].kind))
+    ]
+    yield from _quotation_needs(sentences, blocks)
+    yield from lead_in_needs(sentences, blocks)
+    if is_english:
+        yield from frame_needs(sentences, blocks)
+        yield from heading_needs(sentences)
+        yield from reference_needs(sentences)
+        yield from retraction_needs(sentences, blocks)
+    else:  # the words tell us nothing, so a paragraph stays together
+        yield from (need for block in blocks for need in _together(block))
+
+
+def needs_in_tree(
+    tree: DiscourseTree, sentences: Sequence[Sentence], sentence_of: Sequence[int]
+) -> Iterator[Need]:
+    """Find the needs that a discourse tree shows. `sentence_of` has each EDU's sentence.
+
+    What a source says, or what holds under a condition, needs that source or condition. What is
+    conceded or rejected needs the statement that overrides it. The discourse parser's links count
+    only inside a block, as they are seldom right across blocks.
+    """
+    for index, node in enumerate(tree.nodes):
+        parent = tree.parents[index]
+        governs = _GOVERNS_NUCLEUS.search(str(node.relation))
+        gives_way = _GIVES_WAY.search(str(node.relation))
+        if parent is None or node.nuclearity != SATELLITE or not (governs or gives_way):
+            continue
+        nucleus = tree.nodes[tree.nuclei(parent)[0]]
+        governed = range(sentence_of[nucleus.start], sentence_of[nucleus.end - 1] + 1)
+        if node.start < nucleus.start:
+            satellite, neighbour = sentence_of[node.end - 1], governed[0]
+        else:
+            satellite, neighbour = sentence_of[node.start], governed[-1]
+        needs = [(other, satellite) for other in governed] if governs else [(satellite, neighbour)]
+        is_annotated = tree.score(index) is None
+        yield from (
+            (a, b) for a, b in needs if is_annotated or sentences[a].block == sentences[b].block
+        )
+
+
+def _together(indices: Sequence[int]) -> Iterator[Need]:
+    for before, after in pairwise(indices):
+        yield from ((before, after), (after, before))
+
+
+def _quotation_needs(sentences: Sequence[Sentence], blocks: Blocks) -> Iterator[Need]:
+    """Keep a quotation or a bracket of several sentences whole, and with its speaker.
+
+    A quotation goes on past its paragraph if the next paragraph opens with a quotation mark, or if
+    the next mark in the text closes the quotation.
+    """
+    marks = [_marks(" ".join(sentences[index].text for index in block)) for block in blocks]
+    closes_next = [False] * (len(blocks) + 1)
+    for place in reversed(range(len(blocks))):
+        closes_next[place] = not marks[place][0] if marks[place] else closes_next[place + 1]
+    depth = 0
+    for place, block in enumerate(blocks):
+        reopens = depth > 0 and sentences[block[0]].text.startswith(_QUOTATION_OPENERS)
+        depth = int(reopens or (depth > 0 and closes_next[place]))
+        for index in block:
+            text = sentences[index].text
+            if depth:
+                yield from _together((index - 1, index))
+            for opens in _marks(text[1:] if reopens and index == block[0] else text):
+                depth = depth + 1 if opens else max(0, depth - 1)
+            if _has_only_quoted_words(text) and len(sentences) > 1:
+                yield index, index - 1 if index else 1
+
+
+def _marks(text: str) -> list[bool]:
+    """List a text's quotation marks and brackets: True for one that opens, False for the others."""
+    return [bool(mark[1]) for mark in _MARK.finditer(text)]
+
+
+def _has_only_quoted_words(text: str) -> bool:
+    """Tell whether a sentence opens a quotation and does not name the speaker after it."""
+    if not text.startswith(_QUOTATION_OPENERS):
+        return False
+    first_end = next((mark.end() for mark in _MARK.finditer(text) if not mark[1]), len(text))
+    return not words_of(text[first_end:])
