@@ -211,5 +211,11 @@ def _states_one_event(clause: str) -> bool:
         and (_TAKES_SCOPE - REFUSALS).isdisjoint(words)
         and REFUSALS.isdisjoint(words[:-1])  # "The plan failed" has no object to take scope over
         and not any(word.endswith(("ing", "ly")) for word in words)
-        and not (words[-1].endswith("s") and is_past_verb(words[-2]))  # "They fined drivers"
+        and not _ends_in_bare_plural(clause)
     )
+
+
+def _ends_in_bare_plural(clause: str) -> bool:
+    """Tell whether a clause ends as "They fined drivers" does. Its reason says which drivers."""
+    *_, before, last = "", *clause.split()
+    return last.islower() and last.endswith("s") and is_past_verb(before)
