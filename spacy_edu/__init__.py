@@ -10,15 +10,18 @@ from . import released as _released
 from .errors import EduError, EduWarning
 
 if _TYPE_CHECKING:
-    from .api import chunks, load, read, render, segment, segment_bag, write
+    from .api import chunks, load, read, render, segment, segment_bag, to_doc, write
+    from .data.chunk import Chunk
     from .data.document import Document, Edu
     from .data.kinds import BlockStart
     from .pipeline.component import EduSegmenter
     from .pipeline.rst_nodes import RstNode
+    from .splitting import split
 
 __version__ = "0.2.0"
 __all__ = [
     "BlockStart",
+    "Chunk",
     "Document",
     "Edu",
     "EduError",
@@ -31,16 +34,19 @@ __all__ = [
     "render",
     "segment",
     "segment_bag",
+    "split",
+    "to_doc",
     "write",
 ]
+# The module of each name that is not in api.py.
 _HOMES = {
-    "Chunk": ".data.chunk",
-    "split": ".splitting",
     "BlockStart": ".data.kinds",
+    "Chunk": ".data.chunk",
     "Document": ".data.document",
     "Edu": ".data.document",
     "EduSegmenter": ".pipeline.component",
     "RstNode": ".pipeline.rst_nodes",
+    "split": ".splitting",
 }
 
 _released.keep_old_paths()

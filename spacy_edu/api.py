@@ -1,4 +1,4 @@
-"""The Python functions."""
+"""The public Python functions. `split` has a module of its own, splitting.py."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -23,9 +23,9 @@ from .io.inputs import ReadOptions, read_files
 from .io.outputs import Output
 from .models.catalogue import Choice
 from .models.settings import Settings
+from .spacy_doc import conversion
 from .spacy_doc.blank import blank_pipeline
 from .spacy_doc.chunks import chunk_spans
-from .spacy_doc.conversion import document_of
 from .spacy_doc.keys import DEFAULT_KEY
 from .spacy_doc.running import segment_documents
 
@@ -33,7 +33,7 @@ Segmented = Document | Doc | Iterable[Document | Doc]
 
 
 def load(model: str | Path = "default", *, lang: str = "en", **settings: Any) -> Language:
-    """A ready pipeline, whose tokenizer also splits words that punctuation glues together.
+    """Make a pipeline with a segmenter. Its tokenizer also splits words that punctuation glues.
 
     model: "default", "accurate", "fast", "paper", "multilingual", or a trained model's folder.
     lang: the pipeline's language. In any but English, "default" means "multilingual".
@@ -51,16 +51,24 @@ def load(model: str | Path = "default", *, lang: str = "en", **settings: Any) ->
 
 
 def chunks(
-    doc: Doc, max_length: float, *, length: Callable[[str], float] = len, overlap: float = 0
+    doc: Doc,
+    max_length: float,
+    *,
+    length: Callable[[str], float] = len,
+    overlap: float = 0,
+    join_sections: bool = True,
+    context: bool = False,
 ) -> list[Span]:
-    """Cut a text for retrieval: best between sections, then blocks, sentences and EDUs.
+    """Cut a Doc into Spans for retrieval: best between sections, then blocks, sentences and EDUs.
 
     doc: a Doc that the segmenter has run on.
     max_length: no chunk is longer, unless it is a single token.
     length: measures a string: in characters, words or a model's tokens, say.
-    overlap: a chunk repeats as many of the EDUs before it as fit into this length.
+    overlap: a chunk repeats as many of the blocks or EDUs before it as fit into this length.
+    join_sections: let short sections share a chunk.
+    context: give each chunk a `span._.text_with_context`, and keep that within the limit.
     """
-    return chunk_spans(doc, Chunker(max_length, length, overlap))
+    return chunk_spans(doc, Chunker(max_length, length, overlap, join_sections, context))
 
 
 def read(
@@ -77,7 +85,7 @@ def read(
     format: such as "conllu" or "rs3". None goes by the extension or the content.
     column: the column or JSON field that holds the text, if it is not "text".
     encoding: the files' encoding. None detects it.
-    trees: Penn Treebank files, named like the documents, that hold their parses.
+    trees: Penn Treebank files, named like the documents, that hold their constituency trees.
     """
     options = ReadOptions(format, column, encoding, trees)
     return (document for _, document in read_files(find_files([path], format), options))
@@ -86,7 +94,7 @@ def read(
 def segment(
     nlp: Language, documents: Document | str | Iterable[Document | str]
 ) -> Iterator[Document]:
-    """Give each document the pipeline's EDUs. Its own tokens and sentences are kept.
+    """Give each document the pipeline's EDUs. Any tokens and sentences that it has are kept.
 
     nlp: a pipeline with an "edu_segmenter". All its components run.
     documents: a Document or a text, or any number of them.
@@ -121,7 +129,15 @@ def segment_bag(
     settings = Settings(model, parser, "auto", DEFAULT_KEY, threshold, (), encoder_path, layout)
     job = Job(replace(settings, guidelines=guidelines), language=lang or ANY_LANGUAGE)
     worker = Worker(job)
-    return bag.map_partitions(PartitionSegmenter(worker.portable(), worker.runtime.model.language))
+    return bag.map_partitions(PartitionSegmenter(worker.portable(), worker.model_language))
+
+
+def to_doc(document: Document) -> Doc:
+    """Make a spaCy Doc of a Document, with its EDUs and its discourse tree if it has them.
+
+    document: one that has no tokens is tokenised for its language, or else as English.
+    """
+    return conversion.to_doc(document)
 
 
 def write(
@@ -157,10 +173,12 @@ def render(documents: Segmented, *, spans_key: str = DEFAULT_KEY) -> str:
 
 
 def _documents(documents: Segmented, key: str, *, keeps_docs: bool = False) -> Iterator[Document]:
+    """Yield each item as a Document. With `keeps_docs`, one that was a Doc carries that Doc."""
     for item in [documents] if isinstance(documents, Document | Doc) else documents:
         if isinstance(item, Doc):
             yield replace(
-                document_of(item, key), originals=Originals(doc=item if keeps_docs else None)
+                conversion.document_of(item, key),
+                originals=Originals(doc=item if keeps_docs else None),
             )
         else:
             yield item

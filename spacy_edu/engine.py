@@ -7,18 +7,28 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import tee
-from typing import Any
+from typing import Any, NamedTuple
 
 from .analysis import Analysis
 from .chunking.chunker import Chunker
+from .chunking.long_blocks import LongBlocks, Tokenise
 from .data.document import Document
 from .data.fields import without_clashes
 from .edu_finder import EduFinder
 from .errors import outcome, result_of
+from .layout.structure import with_structure
 from .rst.stage import RstStage
 
-# From a text to the start and end of each of its words.
-Tokenise = Callable[[str], list[tuple[int, int]]]
+
+class LazyFinder(NamedTuple):
+    """An EduFinder that is built only when a text needs it.
+
+    layout: the name of the finder's layout.
+    load: gives the finder.
+    """
+
+    layout: str
+    load: Callable[[], EduFinder]
 
 
 @dataclass(frozen=True)
@@ -29,6 +39,8 @@ class Engine:
     finder: finds the EDUs. Without it, the documents must have theirs.
     rst: builds a discourse tree over the EDUs.
     chunker: cuts the text into chunks.
+    lazy_finder: takes the place of `finder` where only chunks are wanted. Only the blocks that
+        are too long for a chunk then get tokens and EDUs.
     keeps_edus: leave a document's EDUs as they are, if it has any.
     language: the language code to record on the documents that are segmented.
     with_syntax: put each sentence's constituency tree in `document.trees`.
@@ -39,6 +51,7 @@ class Engine:
     finder: EduFinder | None = None
     rst: RstStage | None = None
     chunker: Chunker | None = None
+    lazy_finder: LazyFinder | None = None
     keeps_edus: bool = False
     language: str | None = None
     with_syntax: bool = False
@@ -57,7 +70,7 @@ class Engine:
         return result_of(result)
 
     def with_tokens(self, given: Document | Exception) -> Document:
-        """Give the document with its own tokens, or else with new ones."""
+        """Give the document with tokens. Any that it has already are kept."""
         document = result_of(given)
         if document.tokens is not None or self.tokenise is None:
             return document
@@ -66,6 +79,10 @@ class Engine:
     def _segmented(
         self, documents: Iterable[Document | Exception]
     ) -> Iterator[Document | Exception]:
+        """Yield each document with its EDUs, or its error."""
+        if self.lazy_finder and self.chunker and self.tokenise:
+            yield from _ready_to_chunk(documents, self.lazy_finder, self.chunker, self.tokenise)
+            return
         if self.finder is None:
             yield from documents
             return
@@ -83,6 +100,7 @@ class Engine:
         )
 
     def _document_from(self, finder: EduFinder, found: Analysis | Exception) -> Document:
+        """Give the segmented document, with the extra details that the settings ask for."""
         analysis = result_of(found)
         document = analysis.segmented()
         document.language = self.language or document.language
@@ -100,12 +118,44 @@ class Engine:
         return document
 
     def _after_segmenting(self, given: Document | Exception) -> Document:
+        """Add the discourse tree and the chunks, if the engine has those stages."""
         document = result_of(given)
         if self.rst:
             document = replace(self.rst(self.with_tokens(document)), tokens=document.tokens)
         if self.chunker:
             document = replace(document, chunks=self.chunker.chunks(document))
         return document
+
+
+def _ready_to_chunk(
+    documents: Iterable[Document | Exception],
+    lazy_finder: LazyFinder,
+    chunker: Chunker,
+    tokenise: Tokenise,
+) -> Iterator[Document | Exception]:
+    """Yield each document with EDUs in the blocks that are too long for a chunk, or its error."""
+
+    def long_blocks(given: Document | Exception) -> LongBlocks:
+        return LongBlocks(with_structure(result_of(given), lazy_finder.layout), chunker, tokenise)
+
+    ahead, behind = tee(outcome(long_blocks, document) for document in documents)
+
+    def analysed() -> Iterator[Analysis | Exception]:
+        finder = lazy_finder.load()  # a generator gets here only when its first item is wanted
+        to_segment = partial(LongBlocks.to_segment, uses_stored_syntax=finder.uses_stored_syntax)
+        needy = (item for item in ahead if isinstance(item, LongBlocks) and item.has_prose)
+        yield from finder(outcome(to_segment, item) for item in needy)
+
+    analyses = analysed()
+    for item in behind:
+        if isinstance(item, Exception):
+            yield item
+        elif not item.has_prose:
+            yield item.to_chunk(None)
+        elif isinstance(analysis := next(analyses), Exception):
+            yield analysis
+        else:
+            yield item.to_chunk(analysis.segmented())
 
 
 def _candidate(analysis: Analysis, edges: list[int], probability: float) -> dict[str, Any]:

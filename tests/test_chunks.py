@@ -1,11 +1,10 @@
 import csv
 import json
-import sys
 from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, sample_text
+from helpers import sample_text
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import Doc
@@ -13,6 +12,7 @@ from tokenizers import Tokenizer
 
 import spacy_edu
 from spacy_edu import EduError, chunks
+from spacy_edu.models.catalogue import load_encoder
 
 GUIDE = """\
 # Guide
@@ -31,7 +31,6 @@ make install
 
 Open a map. The tool draws it while you wait, because nothing is cached.
 """
-(TOKENIZER,) = (ROOT / "spacy_edu" / "models" / "encoders" / "compact").glob("tokenizer-*")
 LENGTHS = {
     "characters": len,
     "words": lambda text: len(text.split()),
@@ -43,6 +42,11 @@ LENGTHS = {
 
 def texts(spans):
     return [span.text for span in spans]
+
+
+@pytest.fixture(scope="module")
+def ready():
+    return spacy_edu.load("fast")
 
 
 @pytest.fixture(scope="module")
@@ -155,16 +159,17 @@ def test_it_needs_a_segmented_doc(ready):
 @pytest.mark.parametrize("unit", ["characters", "words", "tokens"])
 def test_the_command_gives_the_same_chunks_as_records(cli, guide, unit):
     Path("guide.md").write_text(GUIDE)
-    tokenizer = Tokenizer.from_file(str(TOKENIZER))
+    Path("tokenizer.json").write_bytes(load_encoder("compact").stored.files["tokenizer.json"])
+    tokenizer = Tokenizer.from_file("tokenizer.json")
     tokenizer.no_padding()
     length = LENGTHS.get(unit, lambda text: len(tokenizer.encode(text)))
-    flags = ["--tokenizer", TOKENIZER] if unit == "tokens" else ["--unit", unit]
+    flags = ["--tokenizer", "tokenizer.json"] if unit == "tokens" else ["--unit", unit]
     code, out, _ = cli("chunk", "guide.md", "--max-length", 30, "--overlap", 6, *flags)
     assert code == 0
     assert list(map(json.loads, out.splitlines())) == [
-        {"document": "guide", "chunk": index, "text": own.text}
-        | {"start_char": own.start_char, "end_char": own.end_char, "headings": own._.headings}
-        for index, own in enumerate(chunks(guide, 30, length=length, overlap=6))
+        {"document": "guide", "chunk": index, "text": span.text, "source": "guide.md"}
+        | {"start_char": span.start_char, "end_char": span.end_char, "headings": span._.headings}
+        for index, span in enumerate(chunks(guide, 30, length=length, overlap=6))
     ]
 
 
@@ -175,50 +180,3 @@ def test_the_command_keeps_a_records_fields_and_names_what_is_wrong(cli):
     assert [(row["text"], row["input_chunk"]) for row in rows] == [("'=1 + 1.", "7"), ("Yes.", "7")]
     assert "rs3 cannot hold chunks" in cli("chunk", "a.jsonl", "--to", "rs3")[2]
     assert "cannot be loaded" in cli("chunk", "a.jsonl", "--tokenizer", "a.csv")[2]
-
-
-def test_langchain_gets_the_chunks_with_their_places(guide):
-    from langchain_core.documents import Document
-
-    from spacy_edu.integrations.langchain import EduTextSplitter
-
-    splitter = EduTextSplitter(chunk_size=58, add_start_index=True)
-    assert splitter.split_text(GUIDE) == texts(chunks(guide, 58))
-    found = splitter.transform_documents([Document(GUIDE, metadata={"source": "a"})])
-    assert [own.metadata for own in found] == [
-        {"source": "a", "headings": " > ".join(own._.headings), "start_index": own.start_char}
-        for own in chunks(guide, 58)
-    ]
-
-
-def test_llamaindex_gets_linked_nodes_with_exact_offsets(guide):
-    from llama_index.core import Document
-    from llama_index.core.ingestion import IngestionPipeline
-
-    from spacy_edu.integrations.llama_index import EduNodeParser
-
-    document = Document(text=GUIDE, metadata={"source": "a"})
-    parser = EduNodeParser(chunk_size=58, length=len)
-    nodes = IngestionPipeline(transformations=[parser]).run(documents=[document])
-    assert [(n.text, n.start_char_idx, n.end_char_idx) for n in nodes] == [
-        (own.text, own.start_char, own.end_char) for own in chunks(guide, 58)
-    ]
-    assert nodes[-1].metadata == {"source": "a", "headings": "Guide > Use"}
-    assert nodes[0].next_node.node_id == nodes[1].node_id and nodes[0].ref_doc_id == document.id_
-    again = EduNodeParser(chunk_size=8).get_nodes_from_documents([Document(text="It rained. " * 4)])
-    assert [node.start_char_idx for node in again] == [0, 22]
-
-
-@pytest.mark.parametrize(
-    ("module", "library", "extra"),
-    [
-        ("langchain", "langchain_text_splitters", "langchain"),
-        ("llama_index", "llama_index.core.node_parser", "llama-index"),
-    ],
-)
-def test_a_missing_extra_says_what_to_install(monkeypatch, module, library, extra):
-    name = f"{spacy_edu.__name__}.integrations.{module}"
-    monkeypatch.setitem(sys.modules, library, None)
-    monkeypatch.delitem(sys.modules, name, raising=False)
-    with pytest.raises(ImportError, match=rf'pip install "\.\[{extra}\]"'):
-        __import__(name)

@@ -1,4 +1,4 @@
-"""Segmenting a Dask bag, a partition at a time."""
+"""Segments a Dask bag, a partition at a time."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -15,8 +15,14 @@ from .watches import DroppedTreeWatch, LanguageWatch
 
 @dataclass(frozen=True)
 class PartitionSegmenter:
+    """The function that Dask runs on each partition. It gives a Document for each item.
+
+    answer: segments a shard.
+    language: the model's language.
+    """
+
     answer: Answer
-    language: str  # the model's
+    language: str
 
     def __call__(self, partition: Iterable[Any]) -> list[Document]:
         documents = (_document(item, number) for number, item in enumerate(partition, start=1))
@@ -31,7 +37,7 @@ class PartitionSegmenter:
 
 
 def _document(item: Any, number: int) -> tuple[Document, Failure | None]:
-    """The item as a document, and what is wrong with it."""
+    """Make a document of an item, and say what is wrong with the item, if anything."""
     place = f"Item {number} of its partition"
     if isinstance(item, Document):
         return replace(item, place=item.place or place), None
@@ -43,6 +49,7 @@ def _document(item: Any, number: int) -> tuple[Document, Failure | None]:
 
 
 def _result(document: Document, reply: Reply) -> Document:
+    """Give the document with the reply's EDUs, or else with the failure in its fields."""
     try:
         return answered(document, reply)
     except EduError as error:

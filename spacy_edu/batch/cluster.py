@@ -1,4 +1,4 @@
-"""Shards on a Dask cluster. Only this process reads and writes files."""
+"""Answers shards on a Dask cluster. Only this process reads and writes files."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -18,21 +18,27 @@ except ImportError as error:
 
 
 class _Task:
-    """Opaque to Dask, which would search plain arguments for the keys of other tasks."""
+    """The work on one shard.
+
+    It hides the documents from Dask, which would search plain arguments for other tasks' keys.
+    """
 
     def __init__(self, answer: Answer, requests: Sequence[Document]) -> None:
         self._answer, self._requests = answer, requests
 
     def __call__(self) -> list[Reply] | Exception:
-        """An error is returned, so that any that Dask raises is the cluster's own."""
+        """Give the replies or the error. So any error that Dask raises comes from the cluster."""
         return outcome(self._answer, self._requests)
 
 
 class _Cluster:
+    """A runner that sends each shard to a Dask scheduler."""
+
     def __init__(self, client: Client, answer: Answer, address: str) -> None:
         self._client, self._answer, self._address = client, answer, address
 
     def start(self, requests: Sequence[Document]) -> Awaited:
+        """Submit a shard. If it kills the workers that take it, its halves are tried."""
         with self._reaching_the_scheduler():
             future = self._client.submit(_Task(self._answer, requests), pure=False)
 
@@ -50,12 +56,13 @@ class _Cluster:
         return wait
 
     def lookahead(self) -> int:
-        """Three shards for each thread that there is now: workers may join during the run."""
+        """Allow three shards for each thread that there is now. Workers may join during the run."""
         with self._reaching_the_scheduler():
             return 3 * max(1, sum(self._client.nthreads().values()))
 
     @contextmanager
     def _reaching_the_scheduler(self) -> Iterator[None]:
+        """Turn the errors of a lost scheduler into one that says what to do."""
         try:
             yield
         except KilledWorker:
@@ -70,6 +77,7 @@ class _Cluster:
 
 @contextmanager
 def on_cluster(answer: Answer, address: str) -> Iterator[_Cluster]:
+    """Connect to a scheduler, and give a runner that uses its workers."""
     try:
         client = Client(address, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -1,7 +1,7 @@
-"""Shards in several processes on this machine.
+"""Answers shards in several processes on this machine.
 
 The standard library's pool can neither be stopped in the middle of a task, nor have more than 61
-processes on Windows. Here each process has a pipe of its own, and a thread that waits on it.
+processes on Windows. Here each process has one pipe, and a thread that waits on it.
 """
 
 import multiprocessing
@@ -25,6 +25,8 @@ _DIED = "A worker process died, perhaps for lack of memory. Try fewer --jobs."
 
 
 class _Processes:
+    """A runner that starts up to `jobs` processes, as shards come in."""
+
     def __init__(self, answer: Answer, jobs: int) -> None:
         self._answer, self._jobs = answer, jobs
         self._threads = ThreadPoolExecutor(jobs)
@@ -40,7 +42,7 @@ class _Processes:
         return 2 * self._jobs
 
     def _add_process(self) -> None:
-        """It is spawned: a fork would copy threads' locks, and Windows has none."""
+        """Spawn a worker process. A fork would copy threads' locks, and Windows cannot fork."""
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
         process = context.Process(target=_serve, args=(self._answer, theirs), daemon=True)
@@ -50,6 +52,7 @@ class _Processes:
         self._idle.put(ours)
 
     def _ask(self, requests: Sequence[Document]) -> list[Reply]:
+        """Send a shard to the next idle process, and wait for the replies."""
         pipe = self._idle.get()
         try:
             pipe.send(requests)
@@ -61,6 +64,7 @@ class _Processes:
         return list(result_of(found))
 
     def stop(self) -> None:
+        """Kill the processes, and wait until they are gone."""
         started = [process for process in self._processes if process.pid]
         for process in started:
             process.kill()
@@ -71,7 +75,7 @@ class _Processes:
 
 @contextmanager
 def in_processes(answer: Answer, jobs: int) -> Iterator[_Processes]:
-    """A runner whose processes end with the block, whatever they are doing."""
+    """Give a runner whose processes end with the `with` block, whatever they are doing."""
     processes = _Processes(answer, jobs)
     try:
         yield processes
@@ -81,7 +85,7 @@ def in_processes(answer: Answer, jobs: int) -> Iterator[_Processes]:
 
 @contextmanager
 def _holding_ctrl_c() -> Iterator[None]:
-    """A process that starts meanwhile never gets the signal. We get it afterwards."""
+    """Hold Ctrl-C back. A process that starts meanwhile never gets it, and we get it afterwards."""
     if sys.platform == "win32":
         yield
         return
@@ -94,6 +98,7 @@ def _holding_ctrl_c() -> Iterator[None]:
 
 
 def _serve(answer: Answer, pipe: Any) -> None:
+    """Answer the shards that come through the pipe, until it closes. This runs in a worker."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # stopping is left to the parent
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):
@@ -102,7 +107,7 @@ def _serve(answer: Answer, pipe: Any) -> None:
 
 
 def _end_with_the_parent() -> None:
-    """If that is killed, a worker in the middle of a shard would not notice."""
+    """End this worker when its parent dies. In the middle of a shard, it would not notice."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

@@ -27,6 +27,7 @@ def request_for(document: Document, *, keeps_edus: bool = False) -> Document:
         rst_tree=document.rst_tree if keeps_edus else None,
         blocks=document.blocks,
         markup=document.markup,
+        origins=document.origins,
     )
     doc = original_doc(document)
     if edus is None and doc is not None:

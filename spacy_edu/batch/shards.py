@@ -1,4 +1,4 @@
-"""Finished shards on disk, each named by all that its result depends on."""
+"""Stores finished shards on disk, each under a hash of all that its result depends on."""
 
 import zlib
 from collections.abc import Sequence
@@ -25,6 +25,7 @@ class Resuming:
         self.reused = self.segmented = 0
 
     def start(self, requests: Sequence[Document]) -> Awaited:
+        """Take a shard's replies from disk, or else start on the shard and store them later."""
         path = self._folder / sha256(ascii([self._identity, requests]).encode())
         self._used.add(path.name)
         if (stored := _read(path)) is not None:
@@ -47,14 +48,14 @@ class Resuming:
         return self._runner.lookahead()
 
     def remove_stale(self) -> None:
-        """Call it after a whole run, which alone knows the shards that still count."""
+        """Delete the stored shards that this run did not use. Call it only after a whole run."""
         for path in self._folder.glob("*"):
             if path.name not in self._used:
                 path.unlink(missing_ok=True)
 
 
 def _read(path: Path) -> list[Reply] | None:
-    """A shard that is damaged, or of another version, is segmented again."""
+    """Read a stored shard. Give None if it is missing, damaged or of another version."""
     try:
         content = srsly.msgpack_loads(zlib.decompress(path.read_bytes()))
         if content["version"] != SHARD_VERSION:

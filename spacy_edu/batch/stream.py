@@ -1,4 +1,7 @@
-"""Cuts a stream into shards, and puts the replies back in order."""
+"""Cuts a stream into shards, and puts the replies back in order.
+
+A shard is a list of documents that one worker takes at a time.
+"""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -18,16 +21,18 @@ SHARD_CHARACTERS, SHARD_DOCUMENTS = 40_000, 1000
 
 
 class Runner(Protocol):
-    """Where shards are answered."""
+    """Gets shards answered: in this process, in several, or on a cluster."""
 
     def start(self, requests: Sequence[Document]) -> Awaited:
         """Start on a shard, and give a function that waits for the replies."""
 
     def lookahead(self) -> int:
-        """How many later shards to start before waiting for one."""
+        """Say how many later shards to start before waiting for one."""
 
 
 class InProcess:
+    """A runner that answers a shard in this process, when the replies are asked for."""
+
     def __init__(self, answer: Answer) -> None:
         self._answer = answer
 
@@ -41,7 +46,7 @@ class InProcess:
 def replies_in_order(
     shards: Iterator[list[Item]], request_for: Callable[[Item], Document], runner: Runner
 ) -> Iterator[tuple[Item, Reply]]:
-    """Each item with its reply."""
+    """Yield each item with its reply, in order, while the runner works on later shards."""
     started: deque[tuple[list[Item], Awaited]] = deque()
 
     def finished(*, leaving: int) -> Iterator[tuple[Item, Reply]]:
@@ -63,11 +68,12 @@ def replies_in_order(
 
 
 def shards_of(items: Iterable[Item], size_of: Callable[[Item], int]) -> Iterator[list[Item]]:
+    """Gather items into shards, each a few seconds of work."""
     return batches(items, size_of, full_size=SHARD_CHARACTERS, most_items=SHARD_DOCUMENTS)
 
 
 def stable_shards(items: Iterable[Item], text_of: Callable[[Item], str]) -> Iterator[list[Item]]:
-    """Shards that end at texts chosen by their hashes, so that an edit moves no later shard."""
+    """Make shards that end at texts chosen by hash, so that an edit moves no later shard."""
     largest = 4 * SHARD_CHARACTERS
 
     def weight(item: Item) -> int:

@@ -20,7 +20,7 @@ class LanguageWatch:
     """Warns if an English model is given a text in another language."""
 
     def __init__(self, model_language: Callable[[], str]) -> None:
-        """The language is asked for with each text, as a component's model can be replaced."""
+        # The language is asked for with each text, as a component's model can be replaced.
         self._model_language = model_language
         self._has_warned = False
 
@@ -32,14 +32,14 @@ class LanguageWatch:
             warn(
                 f"The text {' '.join(text[:200].split())[:40]!r}... is not English, and this "
                 "pipeline is, so its units will be poor. Name the language, as in "
-                'spacy_edu.load(lang="de"), spacy.blank("de") or --lang de.'
+                'spacy_edu.load(lang="de"), split(..., lang="de"), spacy.blank("de") or --lang de.'
             )
 
 
 class DroppedTreeWatch:
     """Warns if a document loses the discourse tree that it came with.
 
-    With `keeps_edus`, the parser replaces the tree. Otherwise the text is segmented anew.
+    With `keeps_edus`, the discourse parser replaces the tree. Otherwise the text is segmented anew.
     """
 
     def __init__(self, *, keeps_edus: bool = False) -> None:

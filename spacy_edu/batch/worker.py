@@ -6,10 +6,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from importlib.metadata import version
 
+from ..chunking.chunker import Chunker
 from ..data.document import Document
-from ..data.languages import ANY_LANGUAGE
-from ..engine import Engine
+from ..data.languages import ANY_LANGUAGE, ENGLISH
+from ..engine import Engine, LazyFinder
 from ..errors import EduError
+from ..models.catalogue import MULTILINGUAL, Choice
+from ..models.model import MODEL_SETTINGS, Method, read_method
 from ..models.rst_runtime import RstRuntime
 from ..models.runtime import SegmenterRuntime
 from ..models.settings import RstSettings, Settings
@@ -19,7 +22,15 @@ from .replies import Failure, Reply
 from .stream import Answer
 from .watches import LanguageWatch
 
+# The model that chunking uses unless another is named.
+CHUNK_MODEL = "fast"
 _LOADING = threading.Lock()
+
+
+def chunk_model(name: str, language: str) -> str:
+    """Name the model that chunks this language. The usual one reads only English."""
+    is_foreign = language not in (ENGLISH, ANY_LANGUAGE)
+    return MULTILINGUAL if name == CHUNK_MODEL and is_foreign else name
 
 
 @dataclass(frozen=True)
@@ -27,8 +38,10 @@ class Job:
     """All that another process needs to know in order to build the same engine.
 
     settings: the segmenter's.
-    rst: the discourse parser's settings, or None for no trees.
     nbest, with_syntax: as for `Engine`.
+    language: the texts' language code.
+    rst: the discourse parser's settings, or None for no discourse trees.
+    chunker: if given, the replies hold only chunks. Its repr must be the same in every process.
     """
 
     settings: Settings
@@ -36,20 +49,28 @@ class Job:
     with_syntax: bool = False
     language: str = ANY_LANGUAGE
     rst: RstSettings | None = None
+    chunker: Chunker | None = None
 
 
 class Worker:
-    """Does a job on the documents that it is called with. Threads may share it."""
+    """Does a job on the documents that it is called with. Threads may share it.
+
+    The segmenter's weights are read only when a document needs them.
+    """
 
     def __init__(self, job: Job) -> None:
         self.job = job
         self.runtime = SegmenterRuntime(job.settings, job.language, device=spacy_device())
-        model = self.runtime.model
-        self.language = model.language if job.language == ANY_LANGUAGE else job.language
+        choice = job.settings.choice(job.language)
+        self.model_language, splits_glued_words = choice.tokenisation()
+        self.language = self.model_language if job.language == ANY_LANGUAGE else job.language
+        if self.model_language not in (self.language, ANY_LANGUAGE):
+            self.runtime.load()  # raises the error for a model of another language
+        self._layout = job.settings.layout or _method_of(choice).layout
         self._rst = job.rst and RstRuntime(job.rst, self.language)
         self._rst_hash = self._rst and self._rst.model.sha256
-        self.tokenise = OffsetTokenizer(self.language, model.method.splits_glued_words)
-        self.watch = LanguageWatch(lambda: model.language)
+        self.tokenise = OffsetTokenizer(self.language, splits_glued_words)
+        self.watch = LanguageWatch(lambda: self.model_language)
 
     def engine(self, *, segments: bool = True) -> Engine:
         """Give the job's engine, which keeps the EDUs of a document that has some.
@@ -66,13 +87,18 @@ class Worker:
             nbest=self.job.nbest,
         )
 
+    def chunking_engine(self, chunker: Chunker) -> Engine:
+        """Give an engine that makes chunks, and segments only the blocks that are too long."""
+        lazy_finder = LazyFinder(self._layout, self.runtime.finder)
+        return Engine(self.tokenise, chunker=chunker, lazy_finder=lazy_finder)
+
     def __call__(self, requests: Sequence[Document]) -> list[Reply]:
         """Give a reply for each document. A fault in the model is raised."""
-        engine = self.engine(segments=any(request.edus is None for request in requests))
-        return [
-            Failure.of(result) if isinstance(result, Exception) else replace(result, text="")
-            for result in engine(requests)
-        ]
+        if self.job.chunker:
+            engine = self.chunking_engine(self.job.chunker)
+        else:
+            engine = self.engine(segments=any(request.edus is None for request in requests))
+        return list(map(_reply, engine(requests)))
 
     @cached_property
     def identity(self) -> str:
@@ -86,7 +112,23 @@ class Worker:
         return partial(_answer_elsewhere, self.job, self.identity)
 
 
+def _method_of(choice: Choice) -> Method:
+    """Read how a model runs, without reading its weights."""
+    stored, _ = choice._files(lambda file_name: file_name == MODEL_SETTINGS)
+    return read_method(stored, has_evidence=True)
+
+
+def _reply(result: Document | Exception) -> Reply:
+    """Strip a result down to what the process that asked for it lacks and needs."""
+    if isinstance(result, Exception):
+        return Failure.of(result)
+    if result.chunks is not None:
+        return Document("", "", edus=[], chunks=result.chunks)
+    return replace(result, text="")
+
+
 def _answer_elsewhere(job: Job, identity: str, requests: Sequence[Document]) -> list[Reply]:
+    """Do a job with this process's worker, which is made on the first call."""
     with _LOADING:
         worker = _worker_for(job, identity)
     return worker(requests)
@@ -94,6 +136,7 @@ def _answer_elsewhere(job: Job, identity: str, requests: Sequence[Document]) -> 
 
 @lru_cache(maxsize=2)
 def _worker_for(job: Job, identity: str) -> Worker:
+    """Make a worker, and check that it has the model of the process that sent the job."""
     worker = Worker(job)
     if worker.identity != identity:
         raise EduError(

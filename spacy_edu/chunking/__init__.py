@@ -1,1 +1,1 @@
-"""Cuts a segmented document into chunks for retrieval."""
+"""Cuts a document into chunks for retrieval, between its sections, blocks, sentences and EDUs."""

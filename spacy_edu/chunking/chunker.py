@@ -1,27 +1,36 @@
-"""Chunks: the cheapest cuts of a text that keep every chunk within a limit."""
+"""The settings of chunking, and the steps from a document to its chunks."""
 
-from bisect import bisect_left
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
 from numbers import Real
 
 from ..data.chunk import Chunk
 from ..data.document import Document
-from ..data.kinds import headings_above
 from ..errors import EduError
-from .cuts import Piece, pieces_of
+from .cuts import Atom, Cuts
+from .excerpts import Excerpts
+from .plan import Plan
+from .sections import section_groups
 
 Length = Callable[[str], float]
-_TIE = 1e-6
 
 
 @dataclass(frozen=True)
 class Chunker:
+    """Cuts documents into chunks. Users' pickles name this class, so a new setting needs a default.
+
+    max_length, length, overlap, join_sections, context: as for `spacy_edu.split`.
+    embedded: gives the string that must fit the limit, where a library adds to a chunk's text.
+    parent_headings: if the text was a chunk itself, that chunk's headings as one string.
+    """
+
     max_length: float
     length: Length = len
     overlap: float = 0
+    join_sections: bool = True
+    context: bool = False
+    embedded: Callable[[Chunk], str] | None = None
+    parent_headings: str = ""
 
     def __post_init__(self) -> None:
         if not isinstance(self.max_length, Real) or not self.max_length > 0:
@@ -40,127 +49,28 @@ class Chunker:
             )
 
     def chunks(self, document: Document) -> list[Chunk]:
-        """Cut a document that has EDUs into chunks."""
-        text, blocks = document.text, document.blocks or ()
+        """Cut a document. It needs EDUs and tokens only in the blocks that are too long."""
+        excerpts = Excerpts(document, self)
         return [
-            Chunk(text[start:end], start, end, headings_above(blocks, start, end))
-            for start, end in self(document)
+            excerpts.chunk(start, end)
+            for atoms in self._atom_groups(document, excerpts)
+            for start, end in Plan(excerpts, atoms, self.overlap).chunks()
         ]
 
-    def __call__(self, document: Document) -> list[tuple[int, int]]:
-        """Each chunk's character offsets."""
-        text = document.text
+    def _atom_groups(self, document: Document, excerpts: Excerpts) -> Iterator[list[Atom]]:
+        """Yield the text's atoms, in groups that no chunk may reach out of."""
+        blocks, cuts = excerpts.blocks, Cuts(document, excerpts.blocks, excerpts.fits)
+        if not blocks:
+            return
 
-        def fits(start: int, end: int) -> bool:
-            return self.length(text[start:end]) <= self.max_length
+        def offsets(indices: range) -> tuple[int, int]:
+            return blocks[indices[0]].start, blocks.ends[indices[-1]]
 
-        pieces = pieces_of(document, fits)
-        if not pieces or fits(pieces[0].start, pieces[-1].end):
-            return [(pieces[0].start, pieces[-1].end)] if pieces else []
-        return list(_Plan(self, text, pieces).chunks())
+        def fits(indices: range) -> bool:
+            return excerpts.fits(*offsets(indices))
 
-
-class _Plan:
-    """A shortest path over the pieces. An index names the cut before that piece.
-
-    To measure every possible chunk would take time in proportion to the limit. So lengths are
-    estimated by sums, and only the chunks that are chosen are measured.
-    """
-
-    def __init__(self, chunker: Chunker, text: str, pieces: Sequence[Piece]) -> None:
-        self._chunker, self._text, self._pieces = chunker, text, pieces
-        self._own = [self._measured(i, i + 1) for i in range(len(pieces))]
-        # What each piece adds to the one before it, with the whitespace between them.
-        added = (
-            max(0, self._measured(i - 1, i + 1) - self._own[i - 1]) for i in range(1, len(pieces))
-        )
-        self._sums = list(accumulate(added, initial=0.0))
-        self._leads = self._overlap_starts()
-        self._reach = self._furthest_ends()
-        self._costs, self._next = self._costs_to_the_end()
-
-    def _measured(self, first: int, end: int) -> float:
-        return self._chunker.length(
-            self._text[self._pieces[first].start : self._pieces[end - 1].end]
-        )
-
-    def _estimated(self, first: int, end: int) -> float:
-        return self._own[first] + self._sums[end - 1] - self._sums[first]
-
-    def _overlap_starts(self) -> list[int]:
-        """For each cut, where its chunk starts: whole EDUs earlier, within its section."""
-        chunker, leads, lead = self._chunker, [0], 0
-        for cut, (before, piece) in enumerate(pairwise(self._pieces), start=1):
-            if piece.opens_section or not before.is_whole or not chunker.overlap:
-                lead = cut
-            while lead < cut and (
-                self._estimated(lead, cut) > chunker.overlap
-                or self._estimated(lead, cut + 1) > chunker.max_length
-            ):
-                lead += 1
-            leads.append(lead)
-        return leads
-
-    def _furthest_ends(self) -> list[int]:
-        ends, end = [], 0
-        for cut, lead in enumerate(self._leads):
-            end = max(end, cut + 1)
-            while (
-                end < len(self._pieces)
-                and self._estimated(lead, end + 1) <= self._chunker.max_length
-            ):
-                end += 1
-            ends.append(end)
-        return ends
-
-    def _costs_to_the_end(self) -> tuple[list[float], list[int]]:
-        """For each cut: its cost with that of the best cuts after it, and the next of those."""
-        count = len(self._pieces)
-        costs, following = [0.0] * (count + 1), [count] * (count + 1)
-        window = deque([count])  # the cuts in reach that no nearer one beats, cheapest last
-        for cut in reversed(range(count)):
-            while window[-1] > self._reach[cut]:
-                window.pop()
-            following[cut] = window[-1]
-            costs[cut] = 1 + self._pieces[cut].cost + costs[window[-1]]
-            while window and costs[window[0]] > costs[cut]:
-                window.popleft()
-            window.appendleft(cut)
-        return costs, following
-
-    def chunks(self) -> Iterator[tuple[int, int]]:
-        cut, lead = 0, -1
-        while cut < len(self._pieces):
-            lead = self._lead(cut, lead + 1)
-            end = self._best_end(cut, self._reach[cut])
-            while end > cut + 1 and not self._fits(lead, end):
-                longest = cut + bisect_left(
-                    range(cut + 1, end), True, key=lambda own: not self._fits(lead, own)
-                )
-                end = self._best_end(cut, max(cut + 1, longest))
-            yield self._pieces[lead].start, self._pieces[end - 1].end
-            cut = end
-
-    def _fits(self, first: int, end: int) -> bool:
-        return self._measured(first, end) <= self._chunker.max_length
-
-    def _lead(self, cut: int, earliest: int) -> int:
-        lead = max(earliest, self._leads[cut])
-        while lead < cut and (
-            self._measured(lead, cut) > self._chunker.overlap or not self._fits(lead, cut + 1)
-        ):
-            lead += 1
-        return lead
-
-    def _best_end(self, cut: int, furthest: int) -> int:
-        """Among equally cheap ends, the one that best evens out this chunk and the next."""
-        ends = range(cut + 1, furthest + 1)
-        least = min(self._costs[end] for end in ends)
-
-        def shorter(end: int) -> float:
-            after = (
-                self._estimated(end, self._next[end]) if end < len(self._pieces) else float("inf")
-            )
-            return min(self._estimated(cut, end), after)
-
-        return max((end for end in reversed(ends) if self._costs[end] <= least + _TIE), key=shorter)
+        for group in section_groups(blocks, fits, joins=self.join_sections):
+            if isinstance(group, list):
+                yield [Atom(*offsets(section), 0.0) for section in group]
+            else:
+                yield [atom for index in group for atom in cuts.atoms(index)]

@@ -1,109 +1,149 @@
-"""The pieces that chunks are made of, and what it costs to cut before each."""
+"""Where a section may be cut, and what each cut costs.
+
+An atom is a stretch of text that no chunk cuts into. It is a whole block if the block fits into a
+chunk. A longer block falls into EDUs or lines of code, and a longer one of those into words.
+"""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..data.blank_lines import LINE_BREAK, has_blank_line
-from ..data.document import Document, edus_from_starts, trimmed
-from ..data.kinds import CODE, FRONT_MATTER, HEADING
+from ..data.blank_lines import has_blank_line
+from ..data.document import Document, trimmed
+from ..data.kinds import HEADING
+from ..layout.outline import ATTACHED, SYNTAX, VERBATIM
+from .blocks import LINE_KINDS, Blocks, with_indentation
 
-# Each cut costs 1, and these come on top. Those of prose were chosen on GUM dev.
-PER_HEADING_LEVEL, BLOCK, LINE, SENTENCE, EDU, DOUBT = 0.01, 0.2, 0.3, 0.45, 2.0, 8.0
+# Each cut costs 1, and these come on top. docs/chunks.md says how those of prose were chosen.
+BLOCK, LINE, SENTENCE, EDU, DOUBT = 0.2, 0.3, 0.45, 2.0, 8.0
 AFTER_A_COLON = 0.2
 CODE_PARAGRAPH, CODE_LINE, BESIDE_A_FENCE = 1.0, 2.0, 5.0
 PAUSE, WORD, TOKEN = 12.0, 14.0, 30.0
-AFTER_A_HEADING = 100.0
+AFTER_A_HEADING, AFTER_A_TABLE_HEADER = 100.0, 200.0
 _UNSPACED_PAUSES = "，、；："
+_PAUSES = ",;:،؛|" + _UNSPACED_PAUSES
 _LINE = re.compile(r"\S[^\r\n]*")
-_FENCE = re.compile(r"```|~~~")
+_FENCE = re.compile(r"\s*(?:```|~~~|\$\$)")
+Offsets = tuple[int, int]
 
 
-class Piece(NamedTuple):
-    """An EDU, or a part of one that is too long for a chunk."""
+class Atom(NamedTuple):
+    """A stretch of text that stays in one chunk.
+
+    cost: of a cut before it.
+    may_repeat: whether the next chunk may repeat it as overlap. Only blocks and EDUs may be.
+    """
 
     start: int
     end: int
     cost: float
-    is_whole: bool = True
-    opens_section: bool = False
+    may_repeat: bool = False
 
 
-def pieces_of(document: Document, fits: Callable[[int, int], bool]) -> list[Piece]:
-    """They cover all the text's words, also where the EDUs do not."""
-    edus, text = document.require_edus(), document.text
-    scores = {edu.start: edu.score for edu in edus}
-    sentences, block_starts = (
-        set(document.sentence_starts or ()),
-        {b.start for b in document.blocks or ()},
-    )
-    token_starts = [start for start, _ in document.tokens_or_words()]
-    pieces: list[Piece] = []
-    last_kind, position = "", 0
-    for start, end, _ in edus_from_starts(text, (edge for edu in edus for edge in edu[:2])):
-        block, gap = document.block_at(start), text[position:start]
-        kind, score = block.kind if block else "", scores.get(start)
-        opens_section = kind == HEADING and start in block_starts
-        if block and opens_section:
-            cost = PER_HEADING_LEVEL * len(block.headings)
-        elif has_blank_line(gap) or (start in block_starts and LINE_BREAK.search(gap)):
-            cost = (BLOCK if has_blank_line(gap) else LINE) + AFTER_A_COLON * (
-                text[position - 1] in ":："
-            )
-        elif start in sentences:
-            cost = SENTENCE
-        else:
+class Cuts:
+    """Divides a document's blocks into atoms. Only the blocks that do not fit need EDUs and tokens.
+
+    `fits` tells whether the text between two offsets fits into a chunk.
+    """
+
+    def __init__(
+        self, document: Document, blocks: Blocks, fits: Callable[[int, int], bool]
+    ) -> None:
+        self._document, self._text, self._blocks, self._fits = document, document.text, blocks, fits
+        edus = document.require_edus()
+        self._scores = {edu.start: edu.score for edu in edus}
+        self._edu_edges = sorted({edge for edu in edus for edge in (edu.start, edu.end)})
+        self._sentence_starts = set(document.sentence_starts or ())
+
+    @cached_property
+    def _token_starts(self) -> list[int]:
+        return [start for start, _ in self._document.tokens_or_words()]
+
+    def atoms(self, index: int) -> list[Atom]:
+        """Give the atoms of the block with this index."""
+        block, cost = self._blocks[index], self._cost_before_block(index)
+        start, end = block.start, self._blocks.ends[index]
+        if self._fits(start, end):
+            return [Atom(start, end, cost, may_repeat=True)]
+        atoms: list[Atom] = []
+        for part in (self._lines if block.kind in LINE_KINDS else self._edus)(start, end):
+            atoms += [part] if self._fits(part.start, part.end) else self._words(part)
+        return [atoms[0]._replace(cost=cost), *atoms[1:]]
+
+    def _cost_before_block(self, index: int) -> float:
+        blocks = self._blocks
+        if not index:
+            return 0.0
+        if blocks.headers.get(index) == index - 1:
+            return AFTER_A_TABLE_HEADER
+        if blocks[index - 1].kind == HEADING:
+            return AFTER_A_HEADING
+        cost = BLOCK if has_blank_line(blocks.gap_before(index)) else LINE
+        return cost + AFTER_A_COLON * (self._text[blocks.ends[index - 1] - 1] in ":：")
+
+    def _edus(self, start: int, end: int) -> Iterator[Atom]:
+        """Yield the EDUs between two offsets. Words that no EDU covers count as one."""
+        for edu_start, edu_end in self._divided(start, end, self._edu_edges):
+            score = self._scores.get(edu_start)
             cost = EDU + DOUBT * (0 if score is None else 1 - score)
-        whole = Piece(
-            start, end, cost + AFTER_A_HEADING * (last_kind == HEADING), True, opens_section
-        )
-        if fits(start, end):
-            pieces.append(whole)
-        else:
-            parts = _lines(text, whole) if kind in (CODE, FRONT_MATTER) else [whole]
-            pieces += (own for part in parts for own in _fitting(text, part, token_starts, fits))
-        last_kind, position = kind, end
-    return pieces
+            is_sentence = edu_start in self._sentence_starts
+            yield Atom(edu_start, edu_end, SENTENCE if is_sentence else cost, may_repeat=True)
+
+    def _lines(self, start: int, end: int) -> Iterator[Atom]:
+        """Yield the lines of code between two offsets, each with its indentation."""
+        text = self._text
+        found = (trimmed(line[0], line.start()) for line in _LINE.finditer(text, start, end))
+        lines = [(with_indentation(text, first), last) for first, last in found]
+        yield Atom(*lines[0], 0.0)
+        for number, (before, line) in enumerate(pairwise(lines), start=1):
+            cost = CODE_PARAGRAPH if has_blank_line(text[before[1] : line[0]]) else CODE_LINE
+            follows_fence = number == 1 and _FENCE.match(text, before[0])
+            is_last_fence = number == len(lines) - 1 and _FENCE.match(text, line[0])
+            yield Atom(*line, BESIDE_A_FENCE if follows_fence or is_last_fence else cost)
+
+    def _words(self, part: Atom) -> list[Atom]:
+        """Divide an EDU or a line into words, and any word that does not fit into tokens."""
+        text, atoms = self._text, list[Atom]()
+        tokens = self._divided(part.start, part.end, self._token_starts)
+        if self._fits(part.start, tokens[0][1]):
+            tokens[0] = part.start, tokens[0][1]  # the indentation of code
+        for phrase in _grouped(tokens, lambda at: self._opens_word(at) and not self._is_bound(at)):
+            is_whole = self._fits(phrase[0][0], phrase[-1][1])
+            for word in [phrase] if is_whole else _grouped(phrase, self._opens_word):
+                start, end = word[0][0], word[-1][1]
+                if not atoms:
+                    cost = part.cost
+                else:
+                    last = atoms[-1].end
+                    cost = PAUSE if text[last - 1] in _PAUSES or text[last] == "\t" else WORD
+                if is_whole or self._fits(start, end):
+                    atoms.append(Atom(start, end, cost))
+                else:
+                    atoms += [Atom(*word[0], cost), *(Atom(*token, TOKEN) for token in word[1:])]
+        return atoms
+
+    def _opens_word(self, offset: int) -> bool:
+        before = self._text[offset - 1]
+        return before.isspace() or before in _UNSPACED_PAUSES
+
+    def _is_bound(self, offset: int) -> bool:
+        """Tell whether a character continues a formula, inline code or other markup."""
+        runs = self._document.markup.runs if self._document.markup else ()
+        following = bisect_right(runs, offset, key=lambda run: run[0])
+        _, end, flags = runs[following - 1] if following else (0, 0, 0)
+        return offset < end and bool(flags & ATTACHED and flags & (VERBATIM | SYNTAX))
+
+    def _divided(self, start: int, end: int, edges: list[int]) -> list[Offsets]:
+        """Divide a stretch at those of the sorted edges that lie in it, and trim each part."""
+        inside = edges[bisect_right(edges, start) : bisect_left(edges, end)]
+        parts = (trimmed(self._text[a:b], a) for a, b in pairwise([start, *inside, end]))
+        return [part for part in parts if part[0] < part[1]]
 
 
-def _parts(whole: Piece, parts: list[tuple[int, int, float]]) -> list[Piece]:
-    """The first keeps the whole's cost."""
-    first = whole._replace(end=parts[0][1], is_whole=False)
-    return [first, *(Piece(*part, is_whole=False) for part in parts[1:])]
-
-
-def _lines(text: str, code: Piece) -> list[Piece]:
-    spans = [trimmed(line[0], line.start()) for line in _LINE.finditer(text, code.start, code.end)]
-    parts = [(*spans[0], 0.0)]
-    for number, (before, (start, end)) in enumerate(pairwise(spans), start=1):
-        cost = CODE_PARAGRAPH if has_blank_line(text[before[1] : start]) else CODE_LINE
-        follows_fence = number == 1 and _FENCE.match(text, before[0])
-        is_last_fence = number == len(spans) - 1 and _FENCE.match(text, start)
-        parts.append((start, end, BESIDE_A_FENCE if follows_fence or is_last_fence else cost))
-    return _parts(code, parts)
-
-
-def _fitting(
-    text: str, piece: Piece, token_starts: list[int], fits: Callable[[int, int], bool]
-) -> Iterator[Piece]:
-    """The piece if it fits, or else its words, and the tokens of any word that does not."""
-    if not piece.is_whole and fits(piece.start, piece.end):
-        yield piece
-        return
-    first, end = (bisect_left(token_starts, edge) for edge in (piece.start + 1, piece.end))
-    starts = [piece.start, *token_starts[first:end]]
-    words: list[list[tuple[int, int]]] = []
-    for start, stop in pairwise([*starts, piece.end]):
-        if not words or text[start - 1].isspace() or text[start - 1] in _UNSPACED_PAUSES:
-            words.append([])
-        words[-1].append(trimmed(text[start:stop], start))
-    parts = []
-    for before, tokens in pairwise([[(0, 0)], *words]):
-        cost = PAUSE if text[before[-1][1] - 1] in ",;:،؛" + _UNSPACED_PAUSES else WORD
-        if len(tokens) == 1 or fits(tokens[0][0], tokens[-1][1]):
-            parts.append((tokens[0][0], tokens[-1][1], cost))
-        else:
-            parts += [(*tokens[0], cost), *((*token, TOKEN) for token in tokens[1:])]
-    yield from _parts(piece, parts)
+def _grouped(tokens: list[Offsets], opens_group: Callable[[int], bool]) -> list[list[Offsets]]:
+    """Gather tokens into groups. `opens_group` is asked about each token's start."""
+    starts = [i for i, (start, _) in enumerate(tokens) if not i or opens_group(start)]
+    return [tokens[first:end] for first, end in pairwise([*starts, len(tokens)])]

@@ -1,11 +1,11 @@
-"""Segmenting many files for a command: here, in processes or on a cluster."""
+"""Runs a command's job on many files: here, in processes or on a cluster."""
 
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby
 
 from ..batch.processes import in_processes
 from ..batch.requests import answered, request_for
@@ -13,6 +13,7 @@ from ..batch.shards import Resuming
 from ..batch.stream import InProcess, Runner, replies_in_order, shards_of, stable_shards
 from ..batch.watches import DroppedTreeWatch
 from ..batch.worker import Job, Worker
+from ..chunking.chunker import Chunker
 from ..data.document import Document, is_masked
 from ..data.languages import ANY_LANGUAGE
 from ..errors import EduError
@@ -25,6 +26,7 @@ from .messages import Faults
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    """Add the options for large corpora."""
     group = parser.add_argument_group("large corpora")
     group.add_argument("--keep-going", action="store_true", help="report bad records, and go on")
     add = group.add_mutually_exclusive_group().add_argument
@@ -39,13 +41,19 @@ def run(
     nbest: int | None = None,
     *,
     rst: RstSettings | None = None,
+    chunker: Chunker | None = None,
     keeps_edus: bool = False,
 ) -> None:
+    """Read the files, segment their documents and write the results.
+
+    nbest, rst, chunker: as for `Job`.
+    keeps_edus: segment only the documents that have no EDUs.
+    """
     if args.jobs is not None and args.jobs < 1:
         raise EduError(f"--jobs must be 1 or more, got {args.jobs}. Give it one for each core.")
     language = args.lang or ANY_LANGUAGE
     with_syntax = output.format == "merge"
-    worker = Worker(Job(options.settings(args, files), nbest, with_syntax, language, rst))
+    worker = Worker(Job(options.settings(args, files), nbest, with_syntax, language, rst, chunker))
     faults = Faults(keeps_going=bool(args.keep_going or args.scheduler))
     on_fault = faults.on_fault
     reading = replace(options.read_options(args), on_fault=on_fault)
@@ -66,6 +74,7 @@ def run(
 def _watched(
     documents: Iterable[tuple[InputFile, Document]], worker: Worker, keeps_edus: bool
 ) -> Iterator[tuple[InputFile, Document]]:
+    """Pass the documents on, and warn of a wrong language or of a discourse tree that is lost."""
     watch_trees = DroppedTreeWatch(keeps_edus=keeps_edus)
     keeps_trees = keeps_edus and worker.job.rst and worker.job.rst.keep_tree
     for file, document in documents:
@@ -80,12 +89,14 @@ def _segmented(
     may_be_masked: bool,
     keeps_edus: bool,
 ) -> Iterator[tuple[InputFile, Document]]:
+    """Yield each document with its result. A masked document passes through as it is."""
+    shards: Iterator[list[tuple[InputFile, Document]]]
     if isinstance(runner, Resuming):
         # A kept shard never spans two files, so that a change to one leaves the others' alone.
         groups = (group for _, group in groupby(documents, key=lambda pair: pair[0]))
-        shards = (own for group in groups for own in stable_shards(group, lambda p: p[1].text))
+        shards = chain.from_iterable(stable_shards(group, lambda p: p[1].text) for group in groups)
     else:
-        shards = (own for own in shards_of(documents, lambda pair: len(pair[1].text)))
+        shards = shards_of(documents, lambda pair: len(pair[1].text))
 
     def is_copied(document: Document) -> bool:
         return may_be_masked and is_masked(document)
@@ -106,6 +117,7 @@ def _segmented(
 
 @contextmanager
 def _runner(args: Namespace, worker: Worker, output: Output) -> Iterator[Runner]:
+    """Give the runner that --scheduler or --jobs asks for."""
     if args.scheduler:
         if output.path is None or not output.is_folder:
             raise EduError("--scheduler keeps its shards in the output folder. Pass --output DIR/")

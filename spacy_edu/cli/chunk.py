@@ -4,18 +4,21 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from functools import partial
 
+from ..batch.worker import CHUNK_MODEL, chunk_model
 from ..chunking.chunker import Chunker, Length
-from ..encoding.counting import token_counter
+from ..data.languages import ANY_LANGUAGE
+from ..encoding.counting import TokenCounter, WordCounter
 from ..errors import EduError
 from ..formats.chunks import CHUNK_FORMATS, write_chunks
 from . import batch, options
 
 EXAMPLES = """
   spacy-edu chunk README.md --max-length 500
+  spacy-edu chunk handbook/ --context --output chunks.jsonl
   spacy-edu chunk docs/ --max-length 80 --unit words --overlap 15 --output chunks.csv
   spacy-edu chunk docs/ --max-length 256 --tokenizer sentence-transformers/all-MiniLM-L6-v2
 """
-_UNITS: dict[str, Length] = {"characters": len, "words": lambda text: len(text.split())}
+_UNITS: dict[str, Length] = {"characters": len, "words": WordCounter()}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,7 +31,18 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=int,
         default=0,
         metavar="N",
-        help="repeat whole EDUs, up to this length (0)",
+        help="repeat whole blocks or EDUs, up to this length (0)",
+    )
+    add(
+        "--no-join-sections",
+        dest="join_sections",
+        action="store_false",
+        help="give even a short section a chunk of its own",
+    )
+    add(
+        "--context",
+        action="store_true",
+        help="add text_with_context: the headings, a table's header and the text, within the limit",
     )
     add = group.add_mutually_exclusive_group().add_argument
     add("--unit", choices=list(_UNITS), default="characters", help="what is counted (characters)")
@@ -44,9 +58,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    """Chunk the inputs, and write a record for each chunk."""
     files, output = options.files_and_output(args, "jsonl")
     if output.format not in CHUNK_FORMATS:
         raise EduError(f"{output.format} cannot hold chunks. Use: {', '.join(CHUNK_FORMATS)}.")
-    length = token_counter(args.tokenizer) if args.tokenizer else _UNITS[args.unit]
-    chunker = Chunker(args.max_length, length, args.overlap)
-    batch.run(args, files, replace(output, writer=partial(write_chunks, chunker, output.format)))
+    length = TokenCounter.named(args.tokenizer) if args.tokenizer else _UNITS[args.unit]
+    chunker = Chunker(args.max_length, length, args.overlap, args.join_sections, args.context)
+    # The usual model for chunks has no use for constituency trees that the user brings.
+    if args.model or options.parser_setting(args, files) == "auto":
+        args.model = chunk_model(args.model or CHUNK_MODEL, args.lang or ANY_LANGUAGE)
+    output = replace(output, writer=partial(write_chunks, output.format))
+    batch.run(args, files, output, chunker=chunker)

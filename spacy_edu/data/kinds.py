@@ -34,13 +34,23 @@ def block_index(blocks: Sequence[BlockStart], offset: int) -> int:
 
 
 def headings_above(blocks: Sequence[BlockStart], start: int, end: int) -> list[str]:
-    """Give the titles above the characters from `start` to `end`, outermost first.
+    """Give the titles that hold for all the characters from `start` to `end`, outermost first.
 
-    If the stretch opens with headings, they count as titles above it.
+    If the stretch opens with a heading and its subheadings, they count as titles above it.
     """
     if not blocks:
         return []
-    index, last = block_index(blocks, start), block_index(blocks, end - 1)
-    while index < last and blocks[index].kind == HEADING:
-        index += 1
-    return list(blocks[index].headings)
+    first, last = block_index(blocks, start), block_index(blocks, end - 1)
+    while first < last and leads_into(blocks[first], blocks[first + 1]):
+        first += 1
+    shared = blocks[first].headings
+    for index in range(first + 1, last + 1):
+        titles = blocks[index].headings
+        while titles[: len(shared)] != shared:
+            shared = shared[:-1]
+    return list(shared)
+
+
+def leads_into(block: BlockStart, following: BlockStart) -> bool:
+    """Tell whether a block is a heading, and the next block stands under it."""
+    return block.kind == HEADING and following.headings[: len(block.headings)] == block.headings

@@ -1,9 +1,8 @@
-"""A record for each chunk, as JSON Lines or a table."""
+"""Writes a record for each chunk, as JSON Lines or as a table."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..chunking.chunker import Chunker
 from ..data.document import Document
 from ..data.fields import without_clashes
 from .jsonl import write_records
@@ -11,22 +10,27 @@ from .sink import Sink
 from .table import distinctly_named, write_rows
 
 CHUNK_FORMATS = ("jsonl", "csv", "tsv")
+# Every record has these keys. A chunk's other attributes are written where they are known.
 _KEYS = ("document", "chunk", "text", "start_char", "end_char", "headings")
 
 
-def write_chunks(
-    chunker: Chunker, format_name: str, documents: Iterable[Document], sink: Sink
-) -> None:
-    records = _records(chunker, documents)
+def write_chunks(format_name: str, documents: Iterable[Document], sink: Sink) -> None:
+    """Write the chunks that these documents have been given."""
+    records = _records(documents)
     if format_name == "jsonl":
         write_records(records, sink)
     else:
         write_rows(records, sink, "," if format_name == "csv" else "\t", _KEYS)
 
 
-def _records(chunker: Chunker, documents: Iterable[Document]) -> Iterator[dict[str, Any]]:
+def _records(documents: Iterable[Document]) -> Iterator[dict[str, Any]]:
+    """Yield each chunk's record, followed by the other fields of the input's record.
+
+    An input's field named `source` keeps that name, in place of the file's path.
+    """
     for name, document in distinctly_named(documents):
-        others = without_clashes(document.fields, _KEYS)
-        for index, chunk in enumerate(chunker.chunks(document)):
-            values = name, index, *chunk
-            yield dict(zip(_KEYS, values, strict=True)) | others
+        source = {} if document.source is None else {"source": document.source}
+        for index, chunk in enumerate(document.chunks or ()):
+            known = {key: value for key, value in chunk._asdict().items() if value is not None}
+            record = {"document": name, "chunk": index, **known}
+            yield record | source | without_clashes(document.fields, record)

@@ -1,1 +1,1 @@
-"""Our chunks, in other libraries' interfaces."""
+"""Offers `spacy_edu.split` through the interfaces of LangChain and LlamaIndex."""

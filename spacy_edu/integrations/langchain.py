@@ -1,13 +1,23 @@
 """A text splitter for LangChain."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
+from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from spacy.language import Language
 
+from ..batch.stream import shards_of
+from ..batch.worker import CHUNK_MODEL
 from ..chunking.chunker import Chunker
-from .splitting import Chunk, shared_pipeline, split
+from ..chunking.excerpts import text_to_embed
+from ..data import document as plain
+from ..data.chunk import Chunk
+from ..errors import EduError
+from ..splitting import shared_worker, split_each
+from .metadata import Parent
+from .user_pipeline import pipeline_chunks
 
 try:
     from langchain_core.documents import Document
@@ -19,12 +29,17 @@ except ImportError as error:
 
 
 class EduTextSplitter(TextSplitter):
-    """Splits where `spacy_edu.chunks` does, and puts the headings above in a chunk's metadata.
+    """Splits as `spacy_edu.split` does, and puts a chunk's headings in its metadata.
 
-    chunk_size, chunk_overlap, length_function: its max_length, overlap and length.
-    nlp: a pipeline with a segmenter. None is `spacy_edu.load()`.
+    chunk_size, chunk_overlap, length_function: the max_length, overlap and length of `split`.
+    join_sections, model, lang, layout: as for `split`.
+    context: make each chunk's `text_with_context` its content.
+    nlp: a pipeline with a segmenter, to run on each whole text in place of `model`.
     Other arguments, such as add_start_index, are TextSplitter's.
     """
+
+    # The model, language and layout. Pickles of release 0.2 lack them.
+    _model_settings: tuple[str, str | None, str | None] = (CHUNK_MODEL, None, None)
 
     def __init__(
         self,
@@ -32,27 +47,48 @@ class EduTextSplitter(TextSplitter):
         chunk_overlap: int = 0,
         length_function: Callable[[str], int] = len,
         *,
+        join_sections: bool = True,
+        context: bool = False,
+        model: str = CHUNK_MODEL,
+        lang: str | None = None,
+        layout: str | None = None,
         nlp: Language | None = None,
         **arguments: Any,
     ) -> None:
-        self._chunker = Chunker(chunk_size, length_function, chunk_overlap)
+        self._chunker = Chunker(chunk_size, length_function, chunk_overlap, join_sections, context)
         super().__init__(chunk_size, chunk_overlap, length_function, **arguments)
-        self._nlp = nlp
-
-    def _chunks(self, text: str) -> Iterator[Chunk]:
-        return split(self._nlp or shared_pipeline("default", None), text, self._chunker)
+        self._nlp, self._model_settings = nlp, (str(model), lang, layout)
+        if nlp is None:
+            shared_worker(*self._model_settings)  # a bad setting should fail now
+        elif self._model_settings != EduTextSplitter._model_settings:
+            raise EduError("nlp has its own model, lang and layout. Pass either nlp or those.")
 
     def split_text(self, text: str) -> list[str]:
-        return [chunk.text for chunk in self._chunks(text)]
+        """Give the texts of one text's chunks."""
+        (chunks,) = self._chunks_of([Parent.of(text, {})])
+        return list(map(text_to_embed, chunks))
 
     def create_documents(
         self, texts: list[str], metadatas: list[dict[Any, Any]] | None = None
     ) -> list[Document]:
-        documents = []
-        for text, metadata in zip(texts, metadatas or [{}] * len(texts), strict=True):
-            for chunk in self._chunks(text):
-                own = {"headings": chunk.headings} | deepcopy(metadata)
+        """Make a Document of each chunk, with its text's metadata and its headings."""
+        pairs = zip(texts, metadatas or [{}] * len(texts), strict=True)
+        parents, documents = [Parent.of(*pair) for pair in pairs], []
+        for parent, chunks in zip(parents, self._chunks_of(parents), strict=True):
+            for chunk in chunks:
+                metadata = deepcopy(dict(parent.metadata)) | parent.metadata_for(chunk)
                 if self._add_start_index:
-                    own["start_index"] = chunk.start
-                documents.append(Document(page_content=chunk.text, metadata=own))
+                    metadata["start_index"] = parent.offset + chunk.start_char
+                documents.append(Document(page_content=text_to_embed(chunk), metadata=metadata))
         return documents
+
+    def _chunks_of(self, parents: Sequence[Parent]) -> Iterator[list[Chunk]]:
+        """Yield each text's chunks. Texts are taken in batches, which share the cores."""
+        for headings, group in groupby(parents, key=lambda parent: parent.headings):
+            chunker = replace(self._chunker, parent_headings=headings)
+            for batch in shards_of((parent.text for parent in group), len):
+                if self._nlp is None:
+                    documents = (plain.Document("", text) for text in batch)
+                    yield from split_each(documents, chunker, *self._model_settings)
+                else:
+                    yield from (pipeline_chunks(self._nlp, text, chunker) for text in batch)

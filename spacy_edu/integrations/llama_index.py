@@ -1,66 +1,160 @@
 """A node parser for LlamaIndex."""
 
-from collections.abc import Callable, Sequence
+import pickle
+from collections.abc import Callable, Mapping, Sequence, Sized
 from typing import Any
 
-from ..chunking.chunker import Chunker
-from .splitting import shared_pipeline, split
+import srsly
+
+from ..batch.worker import CHUNK_MODEL
+from ..chunking.chunker import Chunker, Length
+from ..chunking.excerpts import text_to_embed
+from ..data.document import Document
+from ..errors import EduError, warn
+from ..splitting import split_each
+from .metadata import Parent
 
 try:
-    from llama_index.core.bridge.pydantic import Field
+    from llama_index.core.bridge.pydantic import ConfigDict, Field
     from llama_index.core.node_parser import NodeParser
     from llama_index.core.node_parser.node_utils import build_nodes_from_splits
     from llama_index.core.schema import BaseNode, MetadataMode
     from llama_index.core.utils import get_tokenizer, get_tqdm_iterable
+    from pydantic import computed_field, model_validator
+
+    from .node_metadata import NodeMetadata
 except ImportError as error:
     raise ImportError(
         'This needs LlamaIndex. In a clone of spacy-edu: pip install ".[llama-index]"'
     ) from error
 
+# What a length function gives for these texts tells it from others, and is the same in every run.
+_SAMPLES = (
+    "a",
+    "We didn't leave, because the 12:45 ferry was UNSEAWORTHY.\n\n" * 61,
+    "# Größe\n\n\tif x_1 <= 3.14159:\r\n    return [y]  # https://example.org/a?b=c",
+    "渡轮晚点了。Паром опоздал. تأخرت العبارة 🙂",
+)
+
 
 class EduNodeParser(NodeParser):
-    """Splits where `spacy_edu.chunks` does, and puts the headings above in a node's metadata.
+    """Splits as `spacy_edu.split` does, and puts a node's headings in its metadata.
 
-    chunk_size, chunk_overlap, length: its max_length, overlap and length. Without a length,
-        LlamaIndex's own tokenizer counts. Metadata is not counted.
-    model, layout: as for `spacy_edu.load`.
+    chunk_size: the greatest length of a node as it is embedded: its text with its metadata.
+    chunk_overlap: the overlap of `split`.
+    length: measures a string. Without it, the tokenizer's tokens are counted.
+    tokenizer: gives a string's tokens. None is LlamaIndex's tokenizer.
+    context: make each chunk's `text_with_context` the node's text.
+    join_sections, model, lang, layout: as for `split`.
     """
+
+    model_config = ConfigDict(extra="forbid")
 
     chunk_size: int = 512
     chunk_overlap: int = 0
     length: Callable[[str], float] | None = Field(default=None, exclude=True)
-    model: str = "default"
+    tokenizer: Callable[[str], Sized] | None = Field(default=None, exclude=True)
+    join_sections: bool = True
+    context: bool = False
+    model: str = CHUNK_MODEL
+    lang: str | None = None
     layout: str | None = None
 
     @classmethod
     def class_name(cls) -> str:
         return "EduNodeParser"
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def sample_lengths(self) -> list[float] | None:
+        """Stands for `length` or `tokenizer` in `to_dict`, and so in LlamaIndex's cache key."""
+        is_given = self.length or self.tokenizer
+        return [float(self._length()(text)) for text in _SAMPLES] if is_given else None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _checked(cls, arguments: Any) -> Any:
+        """Refuse two ways to measure, and leave out what `to_dict` adds to the arguments."""
+        if not isinstance(arguments, Mapping):
+            return arguments
+        measures = [name for name in ("length", "tokenizer") if arguments.get(name)]
+        if len(measures) > 1:
+            raise EduError("length and tokenizer both say how to measure a text. Pass only one.")
+        if arguments.get("sample_lengths") and not measures:
+            warn(
+                "This EduNodeParser was stored without its length function or tokenizer, so "
+                "LlamaIndex's tokenizer counts. Pass yours again: from_dict(stored, length=...)"
+            )
+        added = {"sample_lengths", "class_name"}
+        if isinstance(arguments.get("id_func"), Mapping):  # it holds only the function's name
+            added.add("id_func")
+        return {name: value for name, value in arguments.items() if name not in added}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Keep lambdas, which LlamaIndex drops when it sends a parser to another process."""
+        functions = {name: getattr(self, name) for name in ("length", "tokenizer", "id_func")}
+        sendable = {name: _Sendable(value) for name, value in functions.items() if value}
+        return NodeParser.__getstate__(self.model_copy(update=sendable))
+
+    def _length(self) -> Length:
+        if self.length:
+            return self.length
+        tokenizer = self.tokenizer or get_tokenizer()
+        return lambda text: len(tokenizer(text))
+
     def _parse_nodes(
         self, nodes: Sequence[BaseNode], show_progress: bool = False, **_: Any
     ) -> list[BaseNode]:
-        length = self.length or (lambda text: len(get_tokenizer()(text)))
-        chunker = Chunker(self.chunk_size, length, self.chunk_overlap)
-        nlp = shared_pipeline(self.model, self.layout)
-        parsed: list[BaseNode] = []
-        for node in get_tqdm_iterable(nodes, show_progress, "Chunking"):
-            chunks = list(split(nlp, node.get_content(MetadataMode.NONE), chunker))
-            built = build_nodes_from_splits(
-                [chunk.text for chunk in chunks], node, id_func=self.id_func
-            )
-            for own, chunk in zip(built, chunks, strict=True):
-                own.start_char_idx, own.end_char_idx = chunk.start, chunk.start + len(chunk.text)
-                if self.include_metadata and "headings" not in node.metadata:
-                    own.metadata["headings"] = chunk.headings
-            parsed += built
-        return parsed
+        given = get_tqdm_iterable(nodes, show_progress, "Chunking")
+        return [child for node in given for child in self._children_of(node)]
+
+    def _children_of(self, node: BaseNode) -> Sequence[BaseNode]:
+        """Make a node of each of a node's chunks."""
+        parent = Parent.of(node.get_content(MetadataMode.NONE), node.metadata)
+        length = self._length()
+        metadata = NodeMetadata(node, parent, length, self.chunk_size, self.include_metadata)
+        chunker = Chunker(
+            self.chunk_size,
+            length,
+            self.chunk_overlap,
+            self.join_sections,
+            self.context,
+            metadata.embedded,
+            parent.headings,
+        )
+        metadata.require_room()
+        documents = [Document("", parent.text)]
+        (chunks,) = split_each(documents, chunker, self.model, self.lang, self.layout)
+        texts = list(map(text_to_embed, chunks))
+        children = build_nodes_from_splits(texts, node, id_func=self.id_func)
+        for child, chunk in zip(children, chunks, strict=True):
+            child.start_char_idx = parent.offset + chunk.start_char
+            child.end_char_idx = parent.offset + chunk.end_char
+            metadata.add_to(child, chunk)
+        return children
 
     def _postprocess_parsed_nodes(
         self, nodes: list[BaseNode], parent_doc_map: Any
     ) -> list[BaseNode]:
-        """LlamaIndex finds offsets by searching, which goes wrong where a text repeats itself."""
-        exact: list[Any] = [(own, own.start_char_idx, own.end_char_idx) for own in list[Any](nodes)]
+        """Keep our offsets. LlamaIndex searches for each text, and errs where a text repeats."""
+        exact: list[Any] = [(n, n.start_char_idx, n.end_char_idx) for n in list[Any](nodes)]
         nodes = super()._postprocess_parsed_nodes(nodes, parent_doc_map)
         for node, start, end in exact:
             node.start_char_idx, node.end_char_idx = start, end
         return nodes
+
+
+class _Sendable:
+    """Is unpickled as the function that it holds, even if that is a lambda or a closure."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        try:
+            self._pickled = srsly.pickle_dumps(function)  # this is cloudpickle
+        except Exception as error:
+            raise EduError(
+                f"{function!r} cannot be pickled ({error}), so no other process can use it. "
+                "Define it at the top level of a module."
+            ) from error
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickle.loads, (self._pickled,)
