@@ -123,7 +123,7 @@ def _reply(result: Document | Exception) -> Reply:
     if isinstance(result, Exception):
         return Failure.of(result)
     if result.chunks is not None:
-        return Document("", "", edus=[], chunks=result.chunks)
+        return Document("", "", chunks=result.chunks)
     return replace(result, text="")
 
 

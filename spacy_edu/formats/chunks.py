@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..data.document import Document
-from ..data.fields import without_clashes
+from ..data.fields import with_source, without_clashes
 from .jsonl import write_records
 from .sink import Sink
 from .table import distinctly_named, write_rows
@@ -29,8 +29,8 @@ def _records(documents: Iterable[Document]) -> Iterator[dict[str, Any]]:
     An input's field named `source` keeps that name, in place of the file's path.
     """
     for name, document in distinctly_named(documents):
-        source = {} if document.source is None else {"source": document.source}
+        fields = with_source(document.fields, document.source)
         for index, chunk in enumerate(document.chunks or ()):
             known = {key: value for key, value in chunk._asdict().items() if value is not None}
             record = {"document": name, "chunk": index, **known}
-            yield record | source | without_clashes(document.fields, record)
+            yield record | without_clashes(fields, record)
