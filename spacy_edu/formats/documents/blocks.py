@@ -11,8 +11,8 @@ PLAIN, INLINE_CODE, NOTE_MARK = "plain", "code", "note mark"
 MONOSPACED_FONT = re.compile(
     r"mono(?!type)|courier|consol|menlo|monaco|typewriter|code\b|(?:cm|sf|ec)tt\d|nimbusmon", re.I
 )
-_RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
-_NUMBERS = re.compile(r"[-−+]?\d+[-−+]?(?:[,–-] ?\d+)*|[-−+]")
+_RAISED = str.maketrans("0123456789+-−–()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾")
+_NUMBERS = re.compile(r"[-−+(]?\d+[-−+)]?(?:[,–-] ?\d+)*|[-−+]")
 _CITATION = re.compile(r"(?:\[[^\[\]]{1,30}\],? ?)+|[*∗†‡§]{1,3}")
 
 

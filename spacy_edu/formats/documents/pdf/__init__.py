@@ -3,12 +3,14 @@
 A PDF holds no paragraphs, only letters at places on pages. The steps are:
 
     words       words, from PDFium
-    lines       words → lines, in reading order
+    lines       words → lines
     furniture   drops running headers and page numbers
+    order       puts the lines into reading order
     tables      lines that stand side by side → tables
     paragraphs  the other lines → paragraphs, also over a column's or a page's end
     kinds       paragraphs → headings, items, code and prose
     hyphens     joins the words that a line's end broke
+    notes       moves each footnote to the paragraph that cites it
 """
 
 from collections.abc import Iterator
@@ -20,6 +22,8 @@ from ..builder import build_document
 from .furniture import without_furniture
 from .kinds import pdf_blocks
 from .lines import body_style, page_lines
+from .notes import with_notes_in_place
+from .order import in_reading_order
 from .paragraphs import paragraphs_and_tables
 from .words import pages_of
 
@@ -33,13 +37,16 @@ def read(source: Source) -> Iterator[Document]:
         pages.append(page_lines(page))
         pictured += [page.number] * page.is_picture
     body = body_style([line for page in pages for line in page])
-    lines = [line for page in without_furniture(pages, body) for line in page]
+    lines = [
+        line for page in without_furniture(pages, body) for line in in_reading_order(page, body)
+    ]
     if pictured and not any(line.page not in pictured for line in lines):
         raise EduError(
-            f"{source.place} is a scan: its pages are pictures, with no text that can be read. {_OCR}"
+            f"{source.place} is a scan: its pages are pictures, with no text to read. {_OCR}"
         )
     if pictured:
         warn(f"{source.place}: page(s) {some_of(pictured)} are pictures, with no text. {_OCR}")
     elif not lines:
         warn(f"{source.place} has no text.")
-    yield build_document(source.name, pdf_blocks(paragraphs_and_tables(lines, body), lines, body))
+    blocks = pdf_blocks(paragraphs_and_tables(lines, body), lines, body)
+    yield build_document(source.name, with_notes_in_place(list(blocks)))

@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ..blocks import NOTE_MARK
 from .lines import BodyStyle, Line
 
-# The shares of a page's height, at its top and foot, where furniture can be, and where it is likely.
+# Shares of a page's height, at its top and foot: where furniture can be, and where it is likely.
 _MARGIN, _OUTER_MARGIN = 0.2, 0.085
 _MOST_ROWS = 3
 _NUMBER = r"(?:\d{1,4}|[ivxl]{1,7}|[A-Z\d]{1,2}[-–]\d{1,3})"
@@ -20,11 +21,12 @@ _DIGITS = re.compile(r"\d+")
 
 
 class _Row(NamedTuple):
-    """The lines on one baseline near a page's edge, which a gap parts from the page's text."""
+    """The lines on one baseline near a page's edge."""
 
     lines: list[Line]
     is_header: bool
     is_outermost: bool
+    is_apart: bool = True  # whether a gap parts it from the page's text
 
     @property
     def text(self) -> str:
@@ -50,18 +52,30 @@ def without_furniture(pages: Sequence[list[Line]], body: BodyStyle) -> list[list
         (row.slot[1] + step, mark) for row in rows for mark in row.marks() for step in (-1, 0, 1)
     )
     wordings = Counter(row.text for row in rows)
-    title = " ".join(line.text for line in pages[0][:6]).casefold() if pages else ""
+
     slots: dict[tuple[bool, int, float], list[tuple[_Row, bool]]] = defaultdict(list)
     for row in rows:
         size = max(line.size for line in row.lines)
         repeats = max(counts[row.slot[1], mark] for mark in row.marks())
-        if size > 1.12 * body.size:  # "Chapter 2" is a heading, though it is like "Chapter 1"
+        is_bold = row.lines[0].is_bold and size >= body.size and not _is_outer(row)
+        if row.lines[0].runs[0].style == NOTE_MARK:  # a footnote
+            continue
+        if not row.is_apart:
+            is_furniture = (
+                repeats > max(2, 0.6 * len(pages)) and len(row.lines) < 3 and _is_outer(row)
+            )
+        elif (
+            size > 1.12 * body.size or is_bold
+        ):  # "Chapter 2" is a heading, though like "Chapter 1"
             is_furniture = wordings[row.text] > max(2, len(pages) / 2) and row.lines[0].page > 1
-            is_furniture |= not row.is_header and bool(_PAGE_NUMBER.fullmatch(row.text))
+            is_furniture |= (is_bold or not row.is_header) and bool(
+                _PAGE_NUMBER.fullmatch(row.text)
+            )
+            is_furniture |= is_bold and len(row.lines) > 1 and repeats > 1
         elif repeats > 1 and (row.is_outermost or repeats > len(pages) / 3):
             is_furniture = _is_outer(row) or repeats > len(pages) / 4 or size < body.size
         else:
-            is_furniture = row.is_outermost and _looks_like_furniture(row, body, title)
+            is_furniture = row.is_outermost and _looks_like_furniture(row, body, pages[0])
         slots[(*row.slot, size)].append((row, is_furniture))
     dropped: set[int] = set()
     for slot in slots.values():
@@ -74,7 +88,10 @@ def without_furniture(pages: Sequence[list[Line]], body: BodyStyle) -> list[list
 
 
 def _edge_rows(page: list[Line], is_header: bool, body: BodyStyle) -> Iterator[_Row]:
-    """Yield the rows at a page's top or foot, as far in as the last gap among the first few."""
+    """Yield the rows at a page's top or foot, as far in as the last gap among the first few.
+
+    If there is no gap, yield just the outermost row.
+    """
     upright = [line for line in page if line.depth is not None]
     rows: list[list[Line]] = []
     for line in sorted(upright, key=lambda line: line.baseline, reverse=not is_header):
@@ -88,7 +105,7 @@ def _edge_rows(page: list[Line], is_header: bool, body: BodyStyle) -> Iterator[_
     is_outermost = True
     for row, following in zip(rows[:_MOST_ROWS], [*rows[1:], None], strict=False):
         if _distance_from_edge(row[0], is_header) > _MARGIN:
-            return
+            break
         waiting.append(_Row(sorted(row, key=lambda line: line.left), is_header, is_outermost))
         gap = abs(following[0].baseline - row[0].baseline) if following else float("inf")
         is_other_size = following and abs(following[0].size - row[0].size) > 0.4
@@ -97,6 +114,8 @@ def _edge_rows(page: list[Line], is_header: bool, body: BodyStyle) -> Iterator[_
         ):
             yield from waiting
             waiting, is_outermost = [], False
+    if waiting and is_outermost:
+        yield waiting[0]._replace(is_apart=False)
 
 
 def _distance_from_edge(line: Line, is_header: bool) -> float:
@@ -108,7 +127,7 @@ def _is_outer(row: _Row) -> bool:
     return _distance_from_edge(row.lines[0], row.is_header) < _OUTER_MARGIN
 
 
-def _looks_like_furniture(row: _Row, body: BodyStyle, title: str) -> bool:
+def _looks_like_furniture(row: _Row, body: BodyStyle, first_page: list[Line]) -> bool:
     """Judge a row that no other page repeats, as in a file of a page or two."""
     ends = (row.lines[0].text, row.lines[-1].text)
     if len(row.lines) <= 3 and any(map(_PAGE_NUMBER.fullmatch, ends)):
@@ -117,6 +136,14 @@ def _looks_like_furniture(row: _Row, body: BodyStyle, title: str) -> bool:
         return True
     if row.text.endswith((".", ":", ",")) or not row.text[0].isalnum() or row.text[0].islower():
         return False
-    repeats_title = row.lines[0].page > 1 and len(ends[0]) > 8 and ends[0].casefold() in title
+    first = row.lines[0]
+    if first.page > 1:
+        title = " ".join(line.text for line in first_page[:6])
+        if len(first.text) > 8 and first.text.casefold() in title.casefold():
+            return True
+        # A first page often has no header, so in a file of two pages nothing repeats it.
+        is_higher = all(first.baseline < line.baseline - body.size for line in first_page)
+        if is_higher and len(row.lines) > 1 and not first.is_bold:
+            return True
     is_small = all(line.size < 0.95 * body.size for line in row.lines)
-    return repeats_title or (is_small and _is_outer(row) and not row.text[0].isdigit())
+    return (is_small or len(row.lines) > 1) and _is_outer(row) and not row.text[0].isdigit()

@@ -14,6 +14,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _COMPOUND = re.compile(rf"\b([^\W\d_]+)[{_HYPHENS}](?=([^\W\d_]+))")
 _BROKEN = re.compile(rf"(\S*?)([^\W\d_]*)[{_HYPHENS}]$")
 _UNSPACED = re.compile(f"[{UNSPACED}\u3040-\u30ff\uff00-\uffef]")
+_KOREAN = re.compile("[가-힣]")
 _OPEN_ADDRESS = re.compile(r"(?:https?:|www\.)\S*[/_=&?#%:]$|https?:$|www\.$")
 _BROKEN_ADDRESS = re.compile(r"(?:https?://|www\.)\S*\.$")
 # After these, the hyphen stands for a part that the next word shares: "short- and long-term".
@@ -54,11 +55,20 @@ class Joiner:
         self._is_english = sum(self._words[w] for w in ("the", "and", "of", "to")) > (
             0.03 * self._words.total()
         )
+        self._keeps_spaces = sum(line.follows_space for line in lines) > 0.2 * len(lines)
         # Word and browsers break a line only at a hyphen that is there anyway, unless told to.
-        whole = sum(self._is_word(start + end) for start, end in breaks)
-        self._hyphenates = whole >= max(1, len(breaks) / 4) or (
+        whole = sum(
+            self._is_word(start + end) and not (self._is_word(start) and self._is_word(end))
+            for start, end in breaks
+        )
+        self._hyphenates = whole >= max(1, len(breaks) / 6) or (
             not self._is_english and len(breaks) > 0.04 * len(lines)
         )
+
+    def _is_inside_korean_word(self, last_word: str, line: Line) -> bool:
+        """Korean breaks a line anywhere, so only a space in the file shows a word's end."""
+        is_korean = _KOREAN.match(last_word[-1:]) and _KOREAN.match(line.text)
+        return bool(is_korean) and self._keeps_spaces and not line.follows_space
 
     def runs(self, lines: Sequence[Line]) -> list[Run]:
         """Give the text of these lines as one line."""
@@ -69,7 +79,9 @@ class Joiner:
                 if last_word[-1:] in _HYPHENS and len(last_word) > 1:
                     ending = self._after_hyphen(last_word, line.text)
                     runs[-1] = runs[-1]._replace(text=runs[-1].text[:-1] + ending)
-                elif _needs_space(last_word, line.text):
+                elif _needs_space(last_word, line.text) and not self._is_inside_korean_word(
+                    last_word, line
+                ):
                     runs.append(Run(" "))
             runs += [run._replace(page=line.page) for run in line.runs]
         return runs
@@ -85,7 +97,7 @@ class Joiner:
         is_whole_word = following[len(end) :].startswith((" ", ". "))
         if end in _CONJUNCTIONS and is_whole_word and not self._is_word((start + end).lower()):
             return "- "
-        if not start or "/" in opening[-60:] and "." in opening:  # a number, or an address
+        if not start or ("/" in opening and "." in opening):  # a number, or an address
             return "-"
         if end[0].isupper() and not (start.isupper() and end.isupper()):
             return "" if self._words[(start + end).lower()] else "-"

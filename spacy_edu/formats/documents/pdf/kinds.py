@@ -4,17 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ....data.kinds import CODE, HEADING, ITEM, TABLE
-from ..blocks import INLINE_CODE, PLAIN, Block, Run
+from ..blocks import INLINE_CODE, PLAIN, Block, Run, text_of
 from .hyphens import Joiner
-from .lines import MARKER, SECTION_NUMBER, BodyStyle, Line
+from .lines import BULLET, LETTER_WIDTH, MARKER, SECTION_NUMBER, BodyStyle, Line
 from .paragraphs import CAPTION, Paragraph, has_stop
 from .tables import Table
 
 _LONGEST_HEADING = 200
 _WORD = re.compile(r"[^\W\d_]{2}")
 _DOT_LEADER = re.compile(r"(?: ?\.){5,} ?")
-# A letter of a monospaced font is about this wide, in font sizes.
-_LETTER_WIDTH = 0.6
 
 
 def pdf_blocks(
@@ -34,7 +32,8 @@ def pdf_blocks(
             yield Block(TABLE, rows=[[joiner.runs(cell) for cell in row] for row in part.rows])
             continue
         first = part.lines[0]
-        if not body.is_monospaced and all(line.is_monospaced for line in part.lines):
+        is_monospaced = all(line.is_monospaced for line in part.lines)
+        if is_monospaced and not body.is_monospaced and not BULLET.match(first.text):
             yield _code(part.lines)
             continue
         runs = [
@@ -44,6 +43,8 @@ def pdf_blocks(
             )
             for run in joiner.runs(part.lines)
         ]
+        if not any(map(str.isalnum, text_of(runs))):  # an ornament
+            continue
         marker = MARKER.match(first.text)
         if index in ranks:
             indents = []
@@ -71,16 +72,21 @@ def _heading_rank(paragraph: Paragraph, body: BodyStyle) -> tuple[float, bool, i
     text = " ".join(line.text for line in paragraph.lines[:5])
     if len(paragraph.lines) > 4 or len(text) > _LONGEST_HEADING or first.depth is None:
         return None
-    if not _WORD.search(text) or CAPTION.match(text) or _DOT_LEADER.search(text):
+    if (
+        (not text[0].isalnum() and MARKER.match(text))
+        or not _WORD.search(text)
+        or CAPTION.match(text)
+        or _DOT_LEADER.search(text)
+    ):
         return None
     is_larger = first.size > 1.12 * body.size
     is_bold = not body.is_bold and all(line.is_bold for line in paragraph.lines)
     number = SECTION_NUMBER.match(text)
     if not is_larger:
         is_sentence = (has_stop(last) and not text.endswith("?")) or text[0].islower()
-        is_bulleted = not text[0].isalnum() and MARKER.match(text)
+
         is_numbered_title = number and "." in number[0].rstrip(".") and text.count(" ") < 9
-        if is_sentence or is_bulleted or first.size < 0.88 * body.size or len(paragraph.lines) > 2:
+        if is_sentence or first.size < 0.88 * body.size or len(paragraph.lines) > 2:
             return None
         if not (
             is_bold
@@ -101,7 +107,7 @@ def _code(lines: Sequence[Line]) -> Block:
     runs = []
     for before, line in zip([None, *lines], lines, strict=False):
         width = (line.right - line.left) / len(line.text)
-        width = width if 0.45 < width / line.size < 0.65 else _LETTER_WIDTH * line.size
+        width = width if 0.45 < width / line.size < 0.65 else LETTER_WIDTH * line.size
         indent = min(round((line.left - margins[line.page]) / width), 40)
         blank = "\n" if before and line.baseline - before.baseline > 2 * line.size else ""
         runs.append(Run(f"{blank}{' ' * indent}{line.text}\n", page=line.page))

@@ -1,8 +1,9 @@
-"""Puts a page's words into lines, and the lines into reading order.
+"""Puts a page's words into lines.
 
 A line here ends at a wide gap too, so each cell of a table's row is a line.
 """
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -12,16 +13,18 @@ from typing import NamedTuple
 
 from ....layout.lines import GLYPHS
 from ..blocks import INLINE_CODE, PLAIN, Run, superscript, text_of
-from .words import Page, Word
+from .words import RIGHT_TO_LEFT, Page, Word
 
 # Symbol fonts put their bullets among the private characters.
-BULLETS = f"{GLYPHS}\uf020-\uf0ff\x7f"
+_BULLETS = f"{GLYPHS}\uf020-\uf0ff\x7f"
+BULLET = re.compile(f"[{_BULLETS}]")
 _NUMBER = r"(?:\d{1,3}|[a-zA-Z]|[ivx]{1,5}|[IVX]{1,5})"
-MARKER = re.compile(rf"[{BULLETS}]|(?:[-–—*]|\(?{_NUMBER}\)|{_NUMBER}\.|\[\d{{1,3}}\])(?=\s|$)")
+MARKER = re.compile(rf"[{_BULLETS}]|(?:[-–—*]|\(?{_NUMBER}\)|{_NUMBER}\.|\[\d{{1,3}}\])(?=\s|$)")
+_LATIN = re.compile(r"[ -ɏ]*[A-Za-z0-9][ -ɏ]*|/")
+# A letter of a monospaced font is about this wide, in font sizes.
+LETTER_WIDTH = 0.6
+_WIDEST_SPACE = 0.8  # in font sizes
 SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z](?=\.))(?:\.\d{1,2})*\.?(?=\s|$)")
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
-_LINES_IN_A_COLUMN = 5
-_MOST_STACKS = 200
 
 
 @dataclass(slots=True)
@@ -41,6 +44,7 @@ class Line:
     second_word: float  # where it starts, which is where the text after a bullet starts
     # The baseline's place, from 0 at the page's top to 1 at its foot. None for turned text.
     depth: float | None
+    follows_space: bool  # whether the file has a space where the line before it was broken
 
     def overlaps(self, other: "Line") -> bool:
         """Tell whether one of the lines stands over the other, at least in part."""
@@ -84,17 +88,18 @@ def body_style(lines: Sequence[Line]) -> BodyStyle:
 
 
 def page_lines(page: Page) -> list[Line]:
-    """Give a page's lines in reading order. Text that runs another way than most comes last."""
+    """Give a page's lines as the file draws them. Text that runs another way than most comes last."""
     words = page.words
     text = "".join(word.text for word in words)
-    if len(_RIGHT_TO_LEFT.findall(text)) > 0.4 * len(text):  # so that all that follows holds
+    is_right_to_left = len(RIGHT_TO_LEFT.findall(text)) > 0.4 * len(text)
+    if is_right_to_left:  # the page is mirrored, so that every line starts at its `left`
         words = [word._replace(left=-word.right, right=-word.left) for word in words]
     lines: list[Line] = []
     for turns, _ in Counter(word.font.turns for word in words).most_common():
         height = None if lines else page.width if turns % 2 else page.height
         rows = _rows([word for word in words if word.font.turns == turns])
-        found = [_line(part, page.number, height) for row in rows for part in _split_at_gaps(row)]
-        lines += _in_reading_order(_columns_apart(found))
+        rows = map(_from_the_right, rows) if is_right_to_left else rows
+        lines += [_line(part, page.number, height) for row in rows for part in _split_at_gaps(row)]
     return lines
 
 
@@ -114,6 +119,7 @@ def merged(first: Line, second: Line) -> Line:
         first.first_word,
         first.second_word if " " in first.text else second.left,
         first.depth,
+        first.follows_space,
     )
 
 
@@ -140,6 +146,20 @@ def _rows(words: Sequence[Word]) -> Iterator[list[Word]]:
     yield row
 
 
+def _from_the_right(row: list[Word]) -> list[Word]:
+    """Order a mirrored row's words by their places. Latin words and numbers run the other way."""
+    row = sorted(row, key=lambda word: word.left + word.right)
+    ordered: list[Word] = []
+    for is_latin, group in groupby(row, lambda word: bool(_LATIN.fullmatch(word.text))):
+        words = list(group)
+        if is_latin and all(_gap(*pair) < _WIDEST_SPACE for pair in pairwise(words)):
+            span = words[0].left + words[-1].right
+            words = [w._replace(left=span - w.right, right=span - w.left) for w in reversed(words)]
+        ordered += words
+    gaps = [1.0, *(_gap(*pair) for pair in pairwise(ordered))]
+    return [w._replace(follows_space=gap > 0.12) for w, gap in zip(ordered, gaps, strict=True)]
+
+
 def _gap(before: Word, after: Word) -> float:
     """Measure the space between two words, in font sizes."""
     width = max(after.left - before.right, before.left - after.right)
@@ -152,9 +172,9 @@ def _split_at_gaps(row: list[Word]) -> Iterator[list[Word]]:
     spaces = sorted(gap for gap in gaps if gap > 0.15)
     # Justified text stretches all its spaces alike.
     is_prose = len(spaces) > 1 and sum(word.text[0].islower() for word in row) >= len(row) / 2
-    widest = min(3.5, max(0.9, 1.9 * spaces[0])) if is_prose else 0.9
-    if all(word.font.is_monospaced for word in row):
-        widest = 2.5
+    widest = min(3.5, max(_WIDEST_SPACE, 1.9 * spaces[0])) if is_prose else _WIDEST_SPACE
+    if all(word.font.is_monospaced for word in row):  # code lines its parts up with spaces
+        widest = math.inf
     cuts = [index for index, gap in enumerate(gaps, start=1) if gap > widest]
     if cuts and gaps[cuts[0] - 1] < 4:
         opening = "".join(word.text for word in row[: cuts[0]])
@@ -167,7 +187,8 @@ def _split_at_gaps(row: list[Word]) -> Iterator[list[Word]]:
 
 def _line(words: Sequence[Word], page: int, height: float | None) -> Line:
     sizes: Counter[float] = Counter()
-    for word in words:
+    lettered = [word for word in words if any(map(str.isalpha, word.text))] or words
+    for word in lettered:
         sizes[word.font.size] += len(word.text)
     # Small capitals and indices can outnumber the letters at the line's true size.
     size = max(
@@ -175,14 +196,20 @@ def _line(words: Sequence[Word], page: int, height: float | None) -> Line:
         for size, count in sizes.items()
         if count >= sizes.total() / 4 or count == max(sizes.values())
     )
-    baseline = next(word.baseline for word in words if word.font.size == size)
+    baseline = next(word.baseline for word in lettered if word.font.size == size)
     styled: list[tuple[str, str]] = []
     starts = [0]
     for index, word in enumerate(words):
         is_raised = word.font.size < 0.9 * size and baseline - word.baseline > 0.2 * size
+        if is_raised and word.text.isupper() and index + 1 < len(words):  # as in a logo
+            is_raised = _gap(word, words[index + 1]) > 0.1 or not words[index + 1].text.isalpha()
         style = "raised" if is_raised else INLINE_CODE if word.font.is_monospaced else PLAIN
         if index and (word.follows_space or _gap(words[index - 1], word) > 0.2):
-            styled.append((style if style == styled[-1][0] else PLAIN, " "))
+            is_code = style == styled[-1][0] == INLINE_CODE
+            spaces = round(_gap(words[index - 1], word) / LETTER_WIDTH) if is_code else 1
+            styled.append(
+                (style if style == styled[-1][0] else PLAIN, " " * min(40, max(1, spaces)))
+            )
             starts.append(index)
         styled.append((style, word.text))
     runs = [
@@ -191,7 +218,6 @@ def _line(words: Sequence[Word], page: int, height: float | None) -> Line:
         for text in ["".join(part for _, part in group)]
     ]
     second = starts[1] if len(starts) > 1 else len(words)
-    lettered = [word for word in words if any(map(str.isalpha, word.text))] or words
     left = min(word.left for word in words)
     return Line(
         runs,
@@ -206,64 +232,5 @@ def _line(words: Sequence[Word], page: int, height: float | None) -> Line:
         max(word.right for word in words[:second]) - left,
         words[second].left if second < len(words) else left,
         baseline / height if height else None,
+        words[0].follows_space,
     )
-
-
-def _columns_apart(lines: list[Line]) -> list[Line]:
-    """Sort out columns of prose that the file draws across the page, a line of each in turn."""
-    rows: list[list[Line]] = []
-    for line in lines:
-        if rows and line.is_level_with(rows[-1][-1]) and line.left > rows[-1][-1].right:
-            rows[-1].append(line)
-        else:
-            rows.append([line])
-    pairs = [row for row in rows if len(row) == 2 and min(line.text.count(" ") for line in row) > 3]
-    wraps = sum(all(line.text[0].islower() for line in pair) for pair in pairs)
-    if wraps < max(_LINES_IN_A_COLUMN, 0.3 * len(pairs)):
-        return lines
-    gutter = sorted(pair[1].left for pair in pairs)[len(pairs) // 4] - 2
-    return [
-        line
-        for _, band in groupby(lines, lambda line: line.left < gutter < line.right)
-        for line in sorted(band, key=lambda line: line.left >= gutter)
-    ]
-
-
-class _Stack(NamedTuple):
-    """Lines that the file draws one under another, and the box around them."""
-
-    lines: list[Line]
-    left: float
-    right: float
-    top: float
-    bottom: float
-
-    def comes_before(self, other: "_Stack") -> bool:
-        if self.left < other.right and other.left < self.right:
-            return self.bottom < other.top
-        are_columns = min(len(self.lines), len(other.lines)) >= _LINES_IN_A_COLUMN
-        return (
-            are_columns
-            and self.left < other.left
-            and self.top < other.bottom > other.top < self.bottom
-        )
-
-
-def _in_reading_order(lines: list[Line]) -> list[Line]:
-    """Keep the file's order, except where it draws a frame after one that it plainly precedes."""
-    groups: list[list[Line]] = []
-    for line in lines:
-        last = groups[-1][-1] if groups else None
-        if last and (line.is_under(last, 4) or line.is_level_with(last)):
-            groups[-1].append(line)
-        else:
-            groups.append([line])
-    if len(groups) > _MOST_STACKS:  # a map or a large table, in which the file knows best
-        return lines
-    ordered: list[_Stack] = []
-    for group in groups:
-        left, right = min(line.left for line in group), max(line.right for line in group)
-        stack = _Stack(group, left, right, group[0].baseline, group[-1].baseline)
-        later = (index for index, other in enumerate(ordered) if stack.comes_before(other))
-        ordered.insert(next(later, len(ordered)), stack)
-    return [line for stack in ordered for line in stack.lines]

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from ....layout.notes import ends_in_abbreviation
-from ..blocks import NOTE_MARK
-from .lines import BULLETS, MARKER, BodyStyle, Line
+from ..blocks import INLINE_CODE, NOTE_MARK
+from .lines import BULLET, MARKER, BodyStyle, Line
 from .tables import Table, lines_and_tables
 
 CAPTION = re.compile(
     r"(?i:fig(?:ure|\.)|tab(?:le|elle|\.)|listing|exhibit|chart|abb\w*\.?) ?[\dIVX]"
 )
-_BULLET = re.compile(f"[{BULLETS}]")
 _STOP = re.compile(r"""[.!?:…。！？：؟][\s"'”’»)\]]*(?:[⁰¹²³⁴-⁹,*†]|\[[\d, –-]+\])*$""")
 _DANGLING = re.compile(r"(?:\b(?:the|an?|of|and|or|to|in|by|for|with|that|from|at|as)|\w[-‐]|,)$")
 _DOT_LEADER = re.compile(r"(?:\. ?){5} ?\w{1,4}$")
@@ -66,28 +65,42 @@ def _paragraphs(lines: Sequence[Line], body: BodyStyle) -> Iterator[Paragraph]:
 
 def _is_full(line: Line, following: Line | None, nearby: Sequence[Line]) -> bool:
     """Tell whether a line ended for lack of room: the next word would not have fitted on it."""
+    width = line.right - line.left
+    if width < 8 * line.size:
+        return False
     column = [
         other
         for other in nearby
         if abs(other.left - line.left) < 4 * line.size and (other is line or _is_alike(other, line))
     ]
     edges = sorted((other.right for other in column), reverse=True)
-    if sum(abs(edge - line.right) < 0.1 * line.size for edge in edges) > 2 and " " in line.text:
-        return True  # justified
+    if sum(abs(edge - line.right) < 0.1 * line.size for edge in edges) > 2:
+        return sum(abs(other.left - line.left) < 2 * line.size for other in column) > 2  # justified
     # One line may jut out, as a long address does.
     margin = edges[1] if len(edges) > 4 else edges[0]
-    is_justified = len(edges) > 4 and margin - edges[4] < 0.1 * line.size
+    is_justified = len(edges) > 4 and margin - edges[max(4, len(edges) // 2)] < 0.1 * line.size
     room = margin - line.right
     if is_justified:
         return room < 0.6 * line.size
     word = following.first_word if following else 0
     if following and " " not in following.text and word > 10 * line.size:  # a script with no spaces
         word = 2 * line.size
-    return room < word + line.size and line.right - line.left > 8 * line.size
+    # Typesetters even out a ragged margin, and so break some lines early.
+    slack = 0 if has_stop(line) else 0.2 * width
+    return room < max(word + line.size, slack) and width > 11 * line.size
 
 
 def _is_alike(first: Line, second: Line) -> bool:
     return abs(first.size - second.size) <= 0.06 * first.size
+
+
+def _is_mostly_code(line: Line) -> bool:
+    return sum(len(run.text) for run in line.runs if run.style == INLINE_CODE) > len(line.text) / 2
+
+
+def _is_code(lines: Sequence[Line], body: BodyStyle) -> bool:
+    is_monospaced = lines[0].is_monospaced and lines[-1].is_monospaced
+    return is_monospaced and not body.is_monospaced and not BULLET.match(lines[0].text)
 
 
 def _runs_on(before: Line, line: Line) -> bool:
@@ -100,28 +113,35 @@ def _runs_on(before: Line, line: Line) -> bool:
 def _opens_item(paragraph: Sequence[Line], line: Line, is_full: bool) -> bool:
     """Tell a bullet, a number or a footnote's mark from a wrap that happens to look like one."""
     before, first = paragraph[-1], paragraph[0]
-    if _BULLET.match(line.text):
+    if BULLET.match(line.text):
         return True
     if not (MARKER.match(line.text) or line.runs[0].style == NOTE_MARK):
         return False
     is_marked = MARKER.match(first.text) or first.runs[0].style == NOTE_MARK
     is_sibling = is_marked and abs(first.left - line.left) < 0.8 * line.size
     is_indented = line.overlaps(before) and line.left - before.left > 0.5 * line.size
-    if line.text[0] in "–—" and not is_sibling:
+    if not is_sibling and _may_be_prose(line):
         return not is_full
     return bool(is_sibling or (is_indented and not is_marked) or has_stop(before) or not is_full)
+
+
+def _may_be_prose(line: Line) -> bool:
+    """Tell whether a line's marker is also common inside sentences: a dash, [1] or an initial."""
+    return line.text[0] in "–—[" or line.text[0].isupper() or " " not in line.text
 
 
 def _continues(paragraph: Sequence[Line], line: Line, is_full: bool, body: BodyStyle) -> bool:
     """Tell whether a line goes on with the paragraph that stands over it."""
     before, size = paragraph[-1], line.size
     step = (line.baseline - before.baseline) / size
-    if before.is_monospaced and line.is_monospaced and not body.is_monospaced:
+    if _is_code(paragraph, body) and line.is_monospaced and not BULLET.match(line.text):
         return before.page == line.page and 0 < step < 4 and _is_alike(before, line)
     if not line.is_under(before, 3) or _DOT_LEADER.search(before.text[-20:]):
         return False
-    runs_on = _runs_on(before, line)
-    if not _is_alike(before, line) and not (runs_on and is_full and line.is_monospaced):
+    # A line of a paragraph can be nearly all inline code, which is often set smaller.
+    has_code = not body.is_monospaced and any(map(_is_mostly_code, (before, line)))
+    runs_on = _runs_on(before, line) or (has_code and is_full and not has_stop(before))
+    if not _is_alike(before, line) and not (runs_on and has_code):
         return False
     if _opens_item(paragraph, line, is_full):
         return False
@@ -136,7 +156,7 @@ def _continues(paragraph: Sequence[Line], line: Line, is_full: bool, body: BodyS
         return is_full and not has_stop(before) and (runs_on or len(paragraph) > 1)
     if size > 1.12 * body.size or (line.is_bold and not body.is_bold):  # a heading of two lines
         return not (line.text[0].isdigit() and paragraph[0].text[0].isdigit()) or runs_on
-    if runs_on and (is_full or before.right - before.left > 12 * size):
+    if runs_on and (is_full or before.right - before.left > (9 if paragraph[1:] else 12) * size):
         return True
     indent = line.left - before.left
     is_centred = abs(indent + line.right - before.right) < 0.3 * size and abs(indent) > size
@@ -175,9 +195,10 @@ def _rest(
 ) -> tuple[int, Paragraph] | None:
     """Find what goes on with a paragraph whose end so far is `parts[last]`, and its index."""
     before = paragraph.lines[-1]
-    is_code = before.is_monospaced and paragraph.lines[0].is_monospaced and not body.is_monospaced
+    is_code = _is_code(paragraph.lines, body)
     if before.size > 1.12 * body.size or _DOT_LEADER.search(before.text[-20:]):
         return None
+    has_passed_heading = False
     for index in range(last + 1, min(len(parts), last + _MOST_ASIDES)):
         part = parts[index]
         if index in taken or isinstance(part, Table):
@@ -190,7 +211,10 @@ def _rest(
         if not _is_alike(before, line) or is_caption or line.depth is None:
             if line.size > before.size and before.size < 0.94 * body.size:
                 return None  # small print does not go on past the running text
+            has_passed_heading |= line.size > 1.06 * before.size and len(line.text) > 3
             continue
+        if has_passed_heading and not line.text[0].islower():
+            return None
         has_jumped = line.page > before.page or line.baseline < before.baseline - line.size
         if is_code:
             return (index, part) if is_next and has_jumped and line.is_monospaced else None
@@ -205,19 +229,19 @@ def _rest(
 def _is_rest(paragraph: Paragraph, rest: Paragraph, is_next: bool) -> bool:
     """Judge two paragraphs in one size of type, where no gap between them can be measured."""
     before, line = paragraph.lines[-1], rest.lines[0]
-    runs_on = _runs_on(before, line)
-    if _BULLET.match(line.text) or (
-        MARKER.match(line.text)
-        and line.text[0] not in "–—"
-        and not _DANGLING.search(before.text[-8:])
-    ):
+    if BULLET.match(line.text) or line.runs[0].style == NOTE_MARK:
         return False
-    if line.runs[0].style == NOTE_MARK:
-        return False
-    if runs_on and (paragraph.is_full or (is_next and before.text.count(" ") > 2)):
-        return len(rest.lines) > 1 or has_stop(line) or rest.is_full or is_next
+    if MARKER.match(line.text) and not _DANGLING.search(before.text[-8:]):
+        is_sibling = line.text[0] == paragraph.lines[0].text[0]
+        if is_sibling or not _may_be_prose(line):
+            return False
+    is_sentence = len(rest.lines) > 1 or has_stop(line)
+    if _runs_on(before, line) and (paragraph.is_full or (is_next and before.text.count(" ") > 2)):
+        return is_sentence or rest.is_full or is_next
     if not paragraph.is_full or before.is_bold != line.is_bold or line.is_monospaced:
         return False
-    is_indented = len(rest.lines) > 1 and line.left - rest.lines[1].left > 0.6 * line.size
-    is_sentence = len(rest.lines) > 1 or has_stop(line)
-    return not is_indented and not has_stop(before) and is_sentence
+    if len(rest.lines) > 1 and abs(line.left - rest.lines[1].left) > 0.6 * line.size:
+        return False  # it has a first line's indent
+    # A sentence ends at the margin more often than a paragraph does. But prose follows a list.
+    is_item = MARKER.match(paragraph.lines[0].text)
+    return is_sentence and (not has_stop(before) or (is_next and not is_item))

@@ -59,7 +59,8 @@ def _runs_of_rows(lines: Sequence[Line], body: BodyStyle) -> Iterator[list[_Row]
         if run:
             first, between = lines[row.start], lines[run[-1].end : row.start]
             width = max(line.right for cell in row.cells for line in cell) - first.left
-            is_near = 0 < first.baseline - run[-1].bottom < (4 + 1.5 * len(between)) * first.size
+            reach = run[-1].bottom + (4 + 1.5 * len(between)) * first.size
+            is_near = lines[run[-1].start].baseline < first.baseline < reach
             are_labels = len(between) <= 2 and all(b.right - b.left < 0.6 * width for b in between)
             if not (first.page == lines[run[-1].start].page and is_near and are_labels):
                 yield run

@@ -7,6 +7,7 @@ import threading
 import unicodedata
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from ....errors import EduError
@@ -20,11 +21,13 @@ _PDFIUM = threading.Lock()
 _BOLD_FONT = re.compile(
     r"bold|black|heavy|demi|-medi(?!um)|(?:cm|sf|ec)(?:ss)?[bs]x|-bd|cmb\d", re.I
 )
+_PICTORIAL_FONT = re.compile(r"w(?:ing|eb)dings|dingbats", re.IGNORECASE)
 _HYPHEN_AT_LINE_END = {2: "-", 0xFFFE: "-"}  # as PDFium gives it
 _LIGATURES = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]+")
 # Old TeX fonts set an accent and its letter as two characters.
 _ACCENTS = dict(zip("´¨ˆ˜¸˚ˇ", "\u0301\u0308\u0302\u0303\u0327\u030a\u030c", strict=True))
 _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-zı])")
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _UNMAPPED = re.compile("[\0-\x1f\ue000-\uf8ff\ufffd]")
 # A page with no more words than this, and a picture that fills it, is a scan with a stamp.
 _WORDS_IN_A_STAMP = 8
@@ -36,6 +39,7 @@ class Font(NamedTuple):
     size: float
     is_bold: bool = False
     is_monospaced: bool = False
+    is_pictorial: bool = False
     turns: int = 0
 
 
@@ -131,7 +135,9 @@ def _words(text_page: Any, box: tuple[float, float, float, float]) -> Iterator[W
     first_box, last_box = pdfium.FS_RECTF(), pdfium.FS_RECTF()
     x, y = ctypes.c_double(), ctypes.c_double()
     fonts: dict[int, Font | None] = {}
-    for text, first, last, drawn, follows_space in _stretches(text_page):
+    waiting = list(_stretches(text_page))[::-1]
+    while waiting:
+        text, first, last, drawn, follows_space = waiting.pop()
         if drawn not in fonts:
             fonts[drawn] = _font(text_page, first)
         pdfium.FPDFText_GetCharOrigin(text_page, first, x, y)
@@ -145,7 +151,15 @@ def _words(text_page: Any, box: tuple[float, float, float, float]) -> Iterator[W
         else:
             edges = (first_box.left, first_box.right, last_box.left, last_box.right)
         left, right = (min(edges), max(edges)) if font.turns < 2 else (-max(edges), -min(edges))
+        if 1 < len(text) == last - first + 1 and right - left > 1.6 * font.size * len(text):
+            # One command draws a letter in each of several cells.
+            waiting += [(text[i - first], i, i, drawn, True) for i in range(last, first - 1, -1)]
+            continue
         baseline = (box[3] - y.value, x.value - box[0], y.value - box[1], box[2] - x.value)
+        if font.is_pictorial:  # a bullet or a box to tick, which the file may call any letter
+            text = "•" if text.isascii() or _UNMAPPED.match(text) else text
+        elif RIGHT_TO_LEFT.search(text) and len(text) == last - first + 1:
+            text = _with_ligatures_turned(text, text_page, first)
         yield Word(_spelt_out(text), left, right, baseline[font.turns], font, follows_space)
 
 
@@ -197,7 +211,22 @@ def _font(text_page: Any, index: int) -> Font | None:
         size = max(size, 1, abs(letter_box.top - letter_box.bottom))
     font_name = name.value.decode(errors="replace").rpartition("+")[2]
     is_bold, is_monospaced = _BOLD_FONT.search(font_name), MONOSPACED_FONT.search(font_name)
-    return Font(round(size, 1), bool(is_bold), bool(is_monospaced), round(turns) % 4)
+    is_pictorial = bool(_PICTORIAL_FONT.search(font_name))
+    return Font(round(size, 1), bool(is_bold), bool(is_monospaced), is_pictorial, round(turns) % 4)
+
+
+def _with_ligatures_turned(text: str, text_page: Any, first: int) -> str:
+    """Mend a right-to-left word, in which PDFium also reverses the letters of each ligature."""
+    import pypdfium2.raw as pdfium
+
+    x, y = ctypes.c_double(), ctypes.c_double()
+
+    def place(index: int) -> tuple[float, float]:
+        pdfium.FPDFText_GetCharOrigin(text_page, first + index, x, y)
+        return x.value, y.value
+
+    shapes = ("".join(text[i] for i in group) for _, group in groupby(range(len(text)), place))
+    return "".join(shape[::-1] if shape.isalpha() else shape for shape in shapes)
 
 
 def _spelt_out(text: str) -> str:
