@@ -1,4 +1,4 @@
-"""Self-contained HTML: EDUs in running text, and the differences between two annotations."""
+"""Writes self-contained HTML: EDUs, discourse trees, and how two annotations differ."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape
@@ -9,7 +9,8 @@ from ..data.document import Document
 from ..data.kinds import CODE, FRONT_MATTER, TABLE
 from ..data.languages import ANY_LANGUAGE, ENGLISH
 from ..storage.model_files import sha256
-from . import arcs
+from . import tree_style
+from .arcs import TreeRows
 from .sink import Sink
 
 DOUBTFUL_BELOW = 0.8
@@ -52,31 +53,37 @@ class Html(str):
 
 
 def write(documents: Iterable[Document], sink: Sink) -> None:
+    """Write one page that shows all the documents."""
     for part in page_parts(documents):
         sink.line(part)
 
 
 def page_parts(documents: Iterable[Document]) -> Iterator[str]:
+    """Give a page in parts. A document is shown as its discourse tree, or else as running text."""
     remaining = iter(documents)
     first = list(islice(remaining, 1))
-    yield opening(first[0] if first else None) + (arcs.KEY if first and first[0].rst_tree else _KEY)
+    yield opening(first[0] if first else None)
+    keys = {True: tree_style.KEY, False: _KEY}  # each is shown once, before its first use
     for number, document in enumerate(chain(first, remaining), start=1):
+        tree = document.checked_rst_tree()
+        if key := keys.pop(tree is not None, None):
+            yield key
         if document.name:
             yield f'<h2 dir="auto">{escape(document.name)}</h2>'
-        if tree := document.checked_rst_tree():
-            texts = [document.one_line(edu) for edu in document.require_edus()]
+        if tree:
             anchor = f"edu-{sha256(document.text.encode(errors='replace'))[:6]}-{number}-"
-            yield from arcs.tree_parts(tree, texts, anchor, _text_attributes(document))
+            yield from TreeRows(document, tree, anchor, _text_attributes(document)).parts()
         else:
             yield from _paragraphs(document)
     yield _CLOSING
 
 
 def opening(document: Document | None = None) -> str:
+    """Give a page up to where its content starts. `document` sets the page's language."""
     return (
         f'<!DOCTYPE html>\n<html{_language_attributes(document)}><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width,initial-scale=1">'
-        f"<title>Discourse units</title><style>{_STYLE}{arcs.STYLE}</style></head>"
+        f"<title>Discourse units</title><style>{_STYLE}{tree_style.STYLE}</style></head>"
         '<body><div class="spacy-edu">'
     )
 
@@ -89,13 +96,16 @@ def _language_attributes(document: Document | None) -> str:
 
 
 def _text_attributes(document: Document) -> str:
-    """A text is taken for English when no language is named, so then the browser knows better."""
-    own = "" if document.language == ENGLISH else _language_attributes(document)
-    return own or ' dir="auto"'
+    """Give the attributes for a text's language and direction.
+
+    A text with no named language counts as English, so for English the browser finds the direction.
+    """
+    attributes = "" if document.language == ENGLISH else _language_attributes(document)
+    return attributes or ' dir="auto"'
 
 
 def _paragraphs(document: Document) -> Iterator[str]:
-    """The whitespace stays as it was, but for blank lines, which part the paragraphs."""
+    """Give each paragraph with its EDUs marked. Whitespace inside a paragraph is kept."""
     text, position = document.text, 0
     attributes = _text_attributes(document)
     numbered = enumerate(document.edu_records(), start=1)
@@ -126,7 +136,11 @@ def differences_page(
     differences: Mapping[str, list[tuple[str, str, str]]],
     sides: tuple[str, str],
 ) -> str:
-    """`differences` has, by document, each one's kind and the text before and after it."""
+    """Give a page with tables of scores, and the boundaries on which two annotations differ.
+
+    `differences` lists for each document's name the kind of each difference, and the text before
+    and after it. `sides` names the gold annotation and the other one.
+    """
     parts = [opening()]
     for table in tables:
         parts.append("<table>")
