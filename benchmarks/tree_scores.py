@@ -33,6 +33,8 @@ Corpus = Sequence[tuple[Sequence[Unit], DiscourseTree]]
 # No held-out text is long enough to be parsed in parts, so the parts are made small.
 SMALL_PARTS = 60
 BINS = 10
+# Half of a tree's subtrees cover nearly all of it, so each tree is drawn from this many times.
+DRAWS = 8
 
 
 def load_corpus(path: str) -> Corpus:
@@ -76,17 +78,26 @@ def fit(parsers: Sequence[DiscourseParser], corpus: Corpus) -> None:
             for parser, (units, gold) in ((p, pair) for p in parsers for pair in corpus):
                 decisions, cuts = parser.decisions(units)
                 tree = tree_from_splits([decision.split for decision in decisions], len(units))
-                found.append((*node_features(tree, decisions, cuts), verdicts(tree, gold)))
-    roles, features, right = (np.concatenate(column) for column in zip(*found, strict=True))
-    for name, rows, columns, target in (
-        ("PLACE_WEIGHTS", np.full(len(roles), True), slice(None), right[:, 0]),
-        ("LABEL_WEIGHTS", right[:, 0], LABEL_COLUMNS, right[:, 1]),
-    ):
-        print(name)
-        for role in ROLES:
-            chosen = rows & (roles == role)
-            model = LogisticRegression().fit(features[chosen][:, columns][:, 1:], target[chosen])
-            print("   ", np.append(model.intercept_, model.coef_).round(2).tolist())
+                right = verdicts(tree, gold)
+                are_small = [size == SMALL_PARTS] * len(right)
+                found.append((*node_features(tree, decisions, cuts), right, are_small))
+    roles, features, right, are_small = map(np.concatenate, zip(*found, strict=True))
+    places, labels = [], []
+    for role in ROLES:
+        # Small parts hurt every node, which parts of the real size do not. A last column takes
+        # that effect up, and its weight is dropped.
+        chosen = roles == role
+        inputs = np.column_stack([features[chosen], are_small[chosen]])
+        places.append(logistic_weights(inputs, right[chosen, 0])[:-1])
+        chosen &= right[:, 0]
+        labels.append(logistic_weights(features[chosen][:, LABEL_COLUMNS], right[chosen, 1]))
+    print(f"PLACE_WEIGHTS = {places}\nLABEL_WEIGHTS = {labels}")
+
+
+def logistic_weights(features: np.ndarray, targets: np.ndarray) -> list[float]:
+    """Fit a logistic regression. The first column is the constant."""
+    model = LogisticRegression().fit(features[:, 1:], targets)
+    return np.append(model.intercept_, model.coef_).round(2).tolist()
 
 
 def calibration_error(scores: np.ndarray, are_right: np.ndarray) -> float:
@@ -174,8 +185,8 @@ def main() -> None:
         with in_parts_of(SMALL_PARTS):
             in_parts = [parser(units) for units, _ in corpus]
         print_calibration(f"in parts of {SMALL_PARTS}", in_parts, corpus)
-        for share in (0.5, 0.1):
-            print_finishing(parser, trees, corpus, share)
+        print_finishing(parser, trees * DRAWS, [*corpus] * DRAWS, 0.5)
+        print_finishing(parser, trees, corpus, 0.1)
 
 
 if __name__ == "__main__":

@@ -25,9 +25,9 @@ ROLES = A_SATELLITE, ITS_NUCLEUS, IN_A_LIST = range(3)
 # A row for each role, and a column for each of `node_features`.
 PLACE_WEIGHTS = np.array(
     [
-        [-0.65, 0.16, 0.34, 0.23, -1.01, -3.32],
-        [-0.90, 0.16, 0.34, 0.22, -0.99, -3.30],
-        [-0.93, 0.19, 0.36, 0.27, -0.91, -3.65],
+        [-0.44, 0.20, 0.34, 0.23, -0.87, -3.45],
+        [-0.68, 0.19, 0.34, 0.22, -0.87, -3.43],
+        [-0.83, 0.21, 0.36, 0.26, -0.83, -3.71],
     ]
 )
 # Where the place is right, the label depends on just these columns.
