@@ -7,6 +7,7 @@ annotator has joined some.
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -135,10 +136,7 @@ def labelled(
 
     A split gets the likeliest label of its likeliest class. `heads` has each subtree's head.
     """
-    nuclearities = np.array([nuclearity for nuclearity, _ in labels])
-    classes = np.array([f"{nuclearity} {relation_class(name)}" for nuclearity, name in labels])
-    same_nuclearity = (nuclearities[:, None] == nuclearities).astype(np.float32)
-    same_class = (classes[:, None] == classes).astype(np.float32)
+    same_nuclearity, same_class = _label_groups(tuple(labels))
     hidden = scorer.hidden("label", *np.array([split[:3] for split in shape]).T)
     heads, decisions = dict(heads), []
     for (start, middle, end, of_span, of_middle), row in zip(
@@ -153,6 +151,17 @@ def labelled(
         of_nuclearity = float(same_nuclearity[best] @ by_label)
         decisions.append(Decision(split, of_span, of_middle, of_nuclearity, by_class.item(best)))
     return decisions, heads[start, end]
+
+
+@lru_cache(maxsize=4)
+def _label_groups(labels: tuple[Label, ...]) -> tuple[Probabilities, Probabilities]:
+    """Give two tables over pairs of labels: 1 for the same nuclearity, and 1 for that and class."""
+    nuclearities = np.array([nuclearity for nuclearity, _ in labels])
+    classes = np.array([f"{nuclearity} {relation_class(name)}" for nuclearity, name in labels])
+    return (
+        (nuclearities[:, None] == nuclearities).astype(np.float32),
+        (classes[:, None] == classes).astype(np.float32),
+    )
 
 
 def _softmax(scores: Probabilities) -> Probabilities:

@@ -17,7 +17,9 @@ RELATIONS_ATTR = "rst_relations"
 
 def leaves_in(group: SpanGroup) -> list[Span]:
     """List the EDUs that a discourse tree is built over: in order, and none of mere whitespace."""
-    return sorted((span for span in group if span.text.strip()), key=lambda span: span.start)
+    # A span's text is slow to make, and its first token nearly always settles the matter.
+    visible = (span for span in group if any(token.text.strip() for token in span))
+    return sorted(visible, key=lambda span: span.start)
 
 
 def set_tree(
