@@ -5,7 +5,8 @@ from itertools import islice
 
 # Some Windows programs write two carriage returns before each line feed.
 LINE_BREAK = re.compile(r"\r{0,2}\n|[\r\x85\u2028]")
-_WIDE_GAP = re.compile(r"\s{2,}|\u2029")
+# Whitespace that may hold a blank line: two characters or more, or Unicode's paragraph separator.
+_WIDE_GAP = re.compile(r"\s(?:\s+|(?<=\u2029))")
 
 
 def has_blank_line(whitespace: str) -> bool:

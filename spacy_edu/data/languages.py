@@ -1,15 +1,39 @@
-"""Language codes, and a cheap test for text that is plainly not English."""
+"""Language codes, the characters of some scripts, and a cheap test for text that is not English."""
 
 import re
 from collections import Counter
 
 ENGLISH, ANY_LANGUAGE = "en", "xx"
-# Ideographs and their punctuation, between which no spaces are written.
+# The next three are ranges, for use between a regular expression's square brackets.
+# Ideographs and their punctuation, between which no spaces are written. Stored models depend on it.
 UNSPACED = "\u3001-\u303f\u3400-\u9fff\uf900-\ufaff"
+# The letters of Chinese and Japanese: ideographs and kana.
+CHINESE_OR_JAPANESE = "\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+# Accents, vowel signs and joiners. They are parts of words, but `\w` does not match them.
+COMBINING = (
+    "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0670\u0900-\u0963\u0981-\u0df3"
+    "\u0e31-\u0e3a\u0e47-\u0e4e\u102b-\u103e\u17b6-\u17d3\u200c\u200d"
+)
 
-_SAMPLE, _LEAST_LETTERS = 1500, 300
-_WORD, _CODE = re.compile(r"[^\W\d_]+"), re.compile(r"[{}=_<>#/\\\[\]$*]")
+# The test reads this many characters from a text's start.
+_SAMPLE = 1500
+# It judges no fewer letters than these, in the Latin script and in any other.
+_LEAST_LATIN_LETTERS, _LEAST_OTHER_LETTERS = 300, 200
+_WORD = re.compile(r"[^\W\d_]+")
+# A character that code has more often than prose has.
+_CODE = re.compile(r"[{}=_<>#/\\\[\]$*]")
+# What shows nothing of the language: fenced and inline code, addresses, links' brackets and tags.
+_NO_LANGUAGE = re.compile(
+    r"(?s:```.*?(?:```|\Z))|`[^`\n]+`|\]\([^()\s]*\)|https?://[!-~]+|<[^<>]+>"
+)
+# In a line of code, whose comment may be in any language: an assignment, a call, a brace or a
+# comment's mark, after nothing but ASCII.
+_LINE_OF_CODE = re.compile(r"[\t -~]*?(?: = |[{};] |\) *[#/;]|\S +(?:#|//) )")
 _LATIN = re.compile("[a-z\u00df-\u024f\u1e00-\u1eff]")
+_OTHER_LETTER = re.compile(f"[^\\W\\d_\0-\u024f\u1e00-\u1eff]|[{COMBINING}]")
+# A character that stands for a whole syllable: Chinese, Japanese or Korean.
+_SYLLABLE = re.compile(f"[{CHINESE_OR_JAPANESE}\uac00-\ud7a3]")
+_LATIN_WORD = re.compile("[a-z]+")
 _ENGLISH = frozenset(
     "the of and to that it you with this for are have not be was he she we".split()
 )
@@ -28,17 +52,42 @@ _COMMONEST = {
 
 
 def is_plainly_not_english(text: str) -> bool:
-    """By its start: another script, or another language's commonest words. Code never is."""
+    """Tell whether a text starts in another script, or with another language's commonest words.
+
+    A short text never counts, and neither does code.
+    """
     sample = text[:_SAMPLE].lower()
-    if len(sample) < _LEAST_LETTERS or " the " in sample:
-        return False
-    words = Counter(_WORD.findall(sample))
-    letters, count = "".join(words.elements()), words.total()
-    if len(letters) < _LEAST_LETTERS or len(_CODE.findall(sample)) > 0.02 * len(letters):
-        return False
-    if len(_LATIN.findall(letters)) < 0.2 * len(letters):
+    if not sample.isascii() and _is_in_another_script(sample):
         return True
+    return " the " not in sample and _has_another_languages_words(sample)
+
+
+def _is_in_another_script(sample: str) -> bool:
+    """Tell whether the prose is in a script other than the Latin one, but for names and terms."""
+    if len(_OTHER_LETTER.findall(sample)) < _LEAST_OTHER_LETTERS / 3:
+        return False
+    lines = _NO_LANGUAGE.sub(" ", sample).splitlines()
+    prose = "\n".join(line for line in lines if not _LINE_OF_CODE.match(line))
+    # A syllable's character says about as much as three letters do.
+    other = len(_OTHER_LETTER.findall(prose)) + 2 * len(_SYLLABLE.findall(prose))
+    latin = len(_LATIN.findall(prose))
+    if other < max(_LEAST_OTHER_LETTERS, latin / 2):
+        return False
+    # Terms may be many, but only English sentences bring English's commonest words with them.
+    english = sum(word in _ENGLISH for word in _LATIN_WORD.findall(prose))
+    return other > 3 * latin or english < 0.005 * (other + latin)
+
+
+def _has_another_languages_words(sample: str) -> bool:
+    """Tell whether the commonest words of some other language are frequent, and English's rare."""
+    words = Counter(_WORD.findall(sample))
+    letters, count = sum(map(len, words.elements())), words.total()
+    if letters < _LEAST_LATIN_LETTERS or len(_CODE.findall(sample)) > 0.02 * letters:
+        return False
     if sum(words[word] for word in _ENGLISH) > 0.03 * count:
         return False
-    found = ([words[word] for word in own.split() if word in words] for own in _COMMONEST.values())
-    return any(len(own) >= 5 and sum(own) >= 0.08 * count for own in found)
+    by_language = (
+        [words[word] for word in commonest.split() if word in words]
+        for commonest in _COMMONEST.values()
+    )
+    return any(len(counts) >= 5 and sum(counts) >= 0.08 * count for counts in by_language)

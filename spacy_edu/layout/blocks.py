@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..data.block import OPENS_BLOCK, OPENS_EDU, OPENS_SENTENCE, Block
 from ..data.document import Document
 from ..data.kinds import MARKUP, PARAGRAPH, BlockStart
+from ..data.languages import COMBINING
 from ..data.markup import UNKNOWN_MARKUP
 from ..data.passage import Passage
 from .notes import EMOTICON
@@ -18,16 +19,21 @@ from .punctuation import with_marks_attached
 from .structure import PROSE
 
 _LETTER, _EMOTICON = re.compile(r"[^\W_]"), re.compile(EMOTICON)
-# Parts what a tokenizer would have parted, had markup not been in its way.
-_PIECE = re.compile(
-    r"""\w+(?=n['’]t\b)|n['’]t\b|['’](?:s|d|m|re|ve|ll)\b|\w+(?:[./@:,_]\w+)*|\.{2,}|--+|\S"""
+# A word, a clitic such as n't, or a mark: what a tokenizer would have parted, had markup not been
+# in its way.
+_WORD = re.compile(
+    r"\w+(?=n['’]t\b)|n['’]t\b|['’](?:s|d|m|re|ve|ll)\b"
+    rf"|\w[\w{COMBINING}]*(?:[./@:,][\w{COMBINING}]+)*|\.{{2,}}|--+|\S"
 )
 
 
 class _Word(NamedTuple):
+    """A word that the model reads."""
+
     spelling: str
+    # The token that it comes from.
     source: int
-    # None where no cut may fall before it.
+    # The token at which a cut before it falls. None where no cut may fall before it.
     opening: int | None
 
 
@@ -66,7 +72,10 @@ def _first_words(blocks: Sequence[BlockStart], passage: Passage) -> dict[int, Bl
 def _parts(
     outline: Outline, passage: Passage, extent: range
 ) -> Iterator[tuple[range, str, list[_Word]]]:
-    """A block's words, in parts if the caller has put a cut where no word that is read opens."""
+    """Yield a block's tokens, what opens there, and the words to read.
+
+    The block comes in several parts if the caller has forced a cut inside code or markup.
+    """
     words, cuts = _read_words(outline, passage, extent), {}
     if not outline.is_plain(passage.words[extent[0]][0], passage.words[extent[-1]][1]):
         openings = {word.source if word.opening is None else word.opening for word in words[1:]}
@@ -85,6 +94,7 @@ def _parts(
 
 
 def _read_words(outline: Outline, passage: Passage, extent: range) -> list[_Word]:
+    """Give the words that the model reads of these tokens."""
     words: list[_Word] = []
     opening = None
     for token in extent:
@@ -93,23 +103,22 @@ def _read_words(outline: Outline, passage: Passage, extent: range) -> list[_Word
             opening = token
         spelling = passage.text[start:end]
         reading = spelling if outline.is_plain(start, end) else outline.reading(start, end).strip()
-        for piece in [spelling] if reading == spelling else _PIECE.findall(reading):
-            words.append(_Word(piece, token, opening))
+        for word in [spelling] if reading == spelling else _WORD.findall(reading):
+            words.append(_Word(word, token, opening))
             opening = None
     return words
 
 
 def _unread(passage: Passage, extent: range) -> Block:
+    """Make a block that the model skips. Its first token stands for all of it."""
     first = extent[:1]
     return Block(extent, passage.spellings(first), first, first, [True], {}, is_read=False)
 
 
 def _block(outline: Outline, passage: Passage, extent: range, words: list[_Word]) -> Block:
-    openings, sentence_starts, edu_starts = (
-        [extent.start],
-        [passage.sentence_starts[extent.start]],
-        {},
-    )
+    """Make a block of these words, and carry over what is known about the tokens' boundaries."""
+    openings, sentence_starts = [extent.start], [passage.sentence_starts[extent.start]]
+    edu_starts: dict[int, bool] = {}
     given, decided = passage.sentence_starts, passage.edu_starts
     for position, (before, word) in enumerate(pairwise(words), start=1):
         opening = word.source if word.opening is None else word.opening
@@ -131,6 +140,7 @@ def _block(outline: Outline, passage: Passage, extent: range, words: list[_Word]
 
 
 def _with_marks_attached(block: Block, words: list[_Word], passage: Passage) -> Block:
+    """Limit where the block may be cut among its punctuation marks."""
     is_mark = [_is_mark(word, passage) for word in words]
     starts = (passage.words[opening][0] for opening in block.openings)
     is_spaced = [passage.text[start - 1 : start].isspace() for start in starts]
@@ -138,7 +148,7 @@ def _with_marks_attached(block: Block, words: list[_Word], passage: Passage) -> 
 
 
 def _is_mark(word: _Word, passage: Passage) -> bool:
-    """A placeholder for code that is only symbols counts as those."""
+    """Tell whether a word is punctuation or an emoticon, or stands for code of only symbols."""
     start, end = passage.words[word.source]
     if word.spelling.isalnum():
         return not _LETTER.search(passage.text, start, end)

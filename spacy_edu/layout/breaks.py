@@ -1,4 +1,4 @@
-"""Which line breaks in plain text were meant, and which are wraps."""
+"""Tells the line breaks that a writer meant from wraps, which fall where a line was full."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from ..data.languages import UNSPACED
+from ..data.languages import CHINESE_OR_JAPANESE, UNSPACED
 from .lines import BARE_TIME, BULLET, GLYPHS, TIME_STAMP
 from .notes import ends_in_abbreviation
 
@@ -14,27 +14,36 @@ from .notes import ends_in_abbreviation
 NARROWEST, WIDEST = 50, 130
 # Edited text and proportional fonts leave lines this far short of the margin.
 RAGGED = 0.8
+# What opens a line of chat or of a form: `<nick> ` or `Name: `.
 _LABEL = re.compile(
     r"<[\w@+|-]{1,30}>\s|[^\W\d_][\w.'’()/#&-]{0,30}(?: [\w.'’()/#&-]{1,20}){0,3} ?:\s"
 )
-_STOP = re.compile(r"""[.!?…:。！？：؟][\s"'”’)\]]*[^\w,;，、،]{0,8}$""")
-_FULL_STOP = re.compile(r"""[.:。]["'”’)\]]*$""")
+# A stop or a colon at a line's end, with any closing marks or emoji after it.
+_STOP = re.compile(r"""[.!?…:。！？：؟۔।॥][\s"'”’)\]]*[^\w,;，、،]{0,8}$""")
+# The same for a full stop or a colon alone.
+_FULL_STOP = re.compile(r"""[.:。۔।]["'”’)\]]*$""")
+# One sentence's end and the next one's start, inside a line.
 _STOP_WITHIN = re.compile(r"[^\W\d_]{2}[.!?] [A-Z]")
+# A line's end at which nobody would break on purpose: an article, a conjunction or a hyphen.
 _DANGLING = re.compile(
     r"(?:\b(?:the|a|an|of|and|or|but|than|because|whose|its|their|our|my|your)|\w[-–/])$"
 )
+# A line's end that mostly needs more words: a comma, a preposition or an auxiliary.
 _LEADS_ON = re.compile(
     r"(?:[,;(–—-]|\b(?:to|in|on|at|by|for|from|with|into|as|that|which|who|if|when|is|are|was"
     r"|were|be|has|have|had|will|can|not))$"
 )
 _LETTER = re.compile(r"[^\W_]")
 _WORDS_IN_A_GREETING = 4
-_UNSPACED = re.compile(f"[{UNSPACED}]")
+# A character of Chinese or Japanese. A line with fewer than this many was not wrapped.
+_UNSPACED = re.compile(f"[{UNSPACED}{CHINESE_OR_JAPANESE}]")
 _NARROWEST_IN_IDEOGRAPHS = 20
 
 
 @dataclass(frozen=True)
 class PlainLine:
+    """One line of a paragraph, with what is needed to judge the breaks around it."""
+
     # As a reader sees it, without markers or markup.
     text: str
     # As it was typed: its length, and that of its first word.
@@ -43,6 +52,7 @@ class PlainLine:
 
     @cached_property
     def initial(self) -> str:
+        """The line's first letter or digit."""
         found = _LETTER.search(self.text)
         return found[0] if found else ""
 
@@ -52,7 +62,7 @@ class PlainLine:
 
     @property
     def is_capitalised(self) -> bool:
-        """A script with no capitals shows nothing by its first letter."""
+        """Whether it starts with a capital or a digit. A script with no capitals never does."""
         return self.initial.isupper() or not self.initial.isalpha()
 
     def ends_with(self, pattern: re.Pattern[str]) -> bool:
@@ -65,8 +75,9 @@ class Breaks:
     def __init__(self, lines: Sequence[PlainLine]) -> None:
         self._lines = lines
         # An address cannot be broken, and so may stick out.
-        self._margin = max((own.width for own in lines if " " in own.text), default=0)
-        self._widest = max(own.width for own in lines)
+        self._margin = max((line.width for line in lines if " " in line.text), default=0)
+        self._widest = max(line.width for line in lines)
+        # For each line, how wide the line above would be if it held this line's first word too.
         self._needed = [
             0,
             *(a.width + 1 + b.first_word for a, b in pairwise(lines)),
@@ -75,10 +86,14 @@ class Breaks:
         self._bullets = sum(bool(BULLET.match(line.text)) for line in lines)
         self._times = sum(bool(BARE_TIME.match(line.text)) for line in lines)
         self._capitals = sum(line.is_capitalised for line in lines) / len(lines)
+        # Whether no line's first word would have fitted on the line above.
         self._is_exact = all(needed > self._margin for needed in self._needed[1:])
 
     def is_meant(self, index: int, *, in_item: bool, is_indented: bool) -> bool:
-        """Whether the line of this index opens a block."""
+        """Tell whether the line of this index opens a block.
+
+        `in_item` says that the line above belongs to a list's item.
+        """
         before, line = self._lines[index - 1], self._lines[index]
         if not line.initial or not before.initial or line.text[0] in ",.;:!?)":
             return False
@@ -106,10 +121,11 @@ class Breaks:
         return before.width < 0.6 * min(self._margin, WIDEST) or self._capitals > 0.7
 
     def _has_marker(self, index: int) -> bool:
+        """Tell whether the line starts with a bullet, label or time that no wrap put there."""
         before, line = self._lines[index - 1], self._lines[index]
         if line.text[0] in GLYPHS or TIME_STAMP.match(line.text):
             return True
-        follows_on = self._is_wrap(index) and not before.has_stop
+        follows_on = self._is_wrap(index) and not before.has_stop and before.text[-1] not in "；؛"
         if BULLET.match(line.text):
             return not follows_on or (
                 self._bullets > 1 and 2 * self._bullets >= len(self._lines) - 1
@@ -123,8 +139,12 @@ class Breaks:
         return False
 
     def _is_wrap(self, index: int) -> bool:
+        """Tell whether the break before this line fell because the line above was full."""
         before = self._lines[index - 1]
-        if len(_UNSPACED.findall(before.text)) >= _NARROWEST_IN_IDEOGRAPHS:
+        if (
+            not before.text.isascii()
+            and len(_UNSPACED.findall(before.text)) >= _NARROWEST_IN_IDEOGRAPHS
+        ):
             # Such a script is wrapped anywhere, so a line that stops with its sentence was ended.
             return not before.has_stop and before.width >= RAGGED * self._widest
         if not self._is_wrapped:
@@ -133,6 +153,7 @@ class Breaks:
 
     @cached_property
     def _is_wrapped(self) -> bool:
+        """Whether the paragraph as a whole was wrapped at some margin."""
         lines, margin = self._lines, self._margin
         if self._is_exact and self._is_prose and margin <= WIDEST:
             return self._needed[1] > NARROWEST or self._capitals < 1 or lines[0].text.isupper()
@@ -145,7 +166,7 @@ class Breaks:
 
     @cached_property
     def _is_prose(self) -> bool:
-        """Whether it has sentences that do not just end with their lines."""
+        """Whether the paragraph has sentences that do not just end with their lines."""
         lines = self._lines
         if any(_STOP_WITHIN.search(line.text) for line in lines):
             return True
@@ -153,6 +174,7 @@ class Breaks:
 
     @cached_property
     def _is_chat(self) -> bool:
+        """Whether the lines look like messages, which have few stops and often no capitals."""
         lines = self._lines
         if any(line.ends_with(_DANGLING) or _STOP_WITHIN.search(line.text) for line in lines):
             return False

@@ -1,4 +1,7 @@
-"""Markdown within a block. markdown-it gives no offsets, so its rules are watched as they run."""
+"""Flags the Markdown inside a block: emphasis, links, code, formulas, tags and entities.
+
+markdown-it gives no offsets for these, so its rules are watched as they run.
+"""
 
 import html
 import re
@@ -17,19 +20,28 @@ from .outline import ATTACHED, SYNTAX, UNREAD, VERBATIM, Line, Outline
 LONGEST_PART = 20_000
 # Read in place of code that is no words: a noun that could be anything.
 PLACEHOLDER = "foo"
+# A character with which some markup starts.
 _MAY_HOLD_MARKUP = re.compile(r"[\\`*_~\[<&$]")
+# A word or number with the punctuation that prose puts around it.
 _WORD = r"""[("'“‘\[]*[$£€]?\w+(?:[-–—'’.,:/&]\w+)*%?[-–—.,;:!?…)\]"'”’]*"""
 _WORDS = re.compile(rf"{_WORD}(?:\s+{_WORD})*")
+# Before code, words that show it to be a name: "the `if` branch", "run `make all`".
 _ARTICLE_BEFORE = re.compile(r"\b(?:an?|the|each|this)\s+[*_\[]*\Z", re.IGNORECASE)
 _COMMAND_BEFORE = re.compile(
     r"\b(?:(?:run|call|enter|try)(?:s|ing|ning)?|(?:typ|us|execut)(?:e|es|ing)|command):?\s+\Z",
     re.IGNORECASE,
 )
 _KEYWORDS = {"if", "else", "for", "while", "as", "in", "where", "when", "and", "or", "with", "let"}
+# Three words or more with a stop or a comma at their end.
 _SENTENCE_LIKE = re.compile(r"[^\W\d_][\w'’,;]*(?:\s+[\w'’,;]+){2,}[.,!?]")
-_ROLE = re.compile(r"(?<![\w:])(?::[a-z]+){1,2}:\Z")  # reStructuredText's, as in :func:`run`
+# reStructuredText's role before code, as in :func:`run`.
+_ROLE = re.compile(r"(?<![\w:])(?::[a-z]+){1,2}:\Z")
+# A tag that goes with the word before it: a closing tag, a comment or a line break.
 _CLOSING_TAG = re.compile(r"</|<[!?]|<br\b", re.IGNORECASE)
+# An HTML element of code, up to its closing tag.
 _CODE_ELEMENT = re.compile(r"<(code|kbd|tt|samp)\b[^<>]*>([^<]+)(?=</\1>)", re.IGNORECASE)
+# Two apostrophes that close a quotation, as in TeX.
+_TEX_CLOSER = re.compile(r"[\w.,!?]''(?!\w)")
 _RULES: dict[str, Callable[[StateInline, bool], bool]] = {
     "escape": rules_inline.escape,
     "backticks": rules_inline.backtick,
@@ -44,10 +56,13 @@ _RULES: dict[str, Callable[[StateInline, bool], bool]] = {
 
 
 class _Match(NamedTuple):
+    """Where one of the parser's rules matched, and the tokens that it made."""
+
     rule: str
     start: int
     end: int
     tokens: list[Token]
+    # For a link, where its text ends.
     label_end: int
 
 
@@ -85,6 +100,7 @@ def mark_inline(
 
 @cache
 def _parser() -> MarkdownIt:
+    """Give a Markdown parser whose rules record their matches in the `env` that it is run with."""
     parser = MarkdownIt("commonmark").enable("strikethrough").disable("fragments_join")
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # nothing is rendered
     for name in _RULES:
@@ -108,6 +124,7 @@ def _formula(state: StateInline, silent: bool) -> bool:
 
 
 def _watched(name: str, state: StateInline, silent: bool) -> bool:
+    """Run the parser's rule of this name, and record where it matched."""
     start, count = state.pos, len(state.tokens)
     if not _RULES[name](state, silent):
         return False
@@ -127,7 +144,7 @@ def _watched(name: str, state: StateInline, silent: bool) -> bool:
 
 
 def _is_no_code(source: str, start: int, end: int, fence: int) -> bool:
-    """Whether these backticks are quotation marks or apostrophes."""
+    """Tell whether these backticks are quotation marks or apostrophes."""
     content, before, after = (
         source[start + fence : end - fence],
         source[start - 1 : start],
@@ -135,7 +152,7 @@ def _is_no_code(source: str, start: int, end: int, fence: int) -> bool:
     )
     closer_opens = content[-1] in " \n([—" and not content[0].isspace() and after.strip() != ""
     are_apostrophes = (before + content[0]).isalpha() and before != "" and " " in content
-    is_closed_within = re.search(r"[\w.,!?]''(?!\w)", content) and fence == 2
+    is_closed_within = _TEX_CLOSER.search(content) and fence == 2
     return bool(
         (closer_opens and (after.isalnum() or "'" in content))
         or are_apostrophes
@@ -145,6 +162,7 @@ def _is_no_code(source: str, start: int, end: int, fence: int) -> bool:
 
 
 def _mark(outline: Outline, match: _Match, offset: int) -> None:
+    """Flag one match's markup. `offset` is where the parsed string starts in the text."""
     start, end = offset + match.start, offset + match.end
     source = outline.text[start:end]
     if match.rule in ("emphasis", "strikethrough"):
@@ -174,7 +192,7 @@ def _mark(outline: Outline, match: _Match, offset: int) -> None:
 
 
 def _mark_delimiters(outline: Outline, match: _Match, offset: int) -> None:
-    """The parser has emptied the tokens of the marks that it paired."""
+    """Flag the marks of emphasis that found a partner. The parser has emptied their tokens."""
     width = 1 if match.rule == "emphasis" else 2
     tokens = match.tokens[-((match.end - match.start) // width) :]
     position = offset + match.end - width * len(tokens)
@@ -189,7 +207,10 @@ def _mark_delimiters(outline: Outline, match: _Match, offset: int) -> None:
 
 
 def _mark_code(outline: Outline, opening: int, start: int, end: int) -> None:
-    """Code is read as its words if it is words, and else as one noun."""
+    """Flag code or a formula from `start` to `end`, and its delimiter from `opening` on.
+
+    It is read as it stands if it is plain words, and otherwise as one noun.
+    """
     content = outline.text[start:end]
     first, words = end - len(content.lstrip()), content.strip()
     before = outline.text[max(0, opening - 16) : opening]

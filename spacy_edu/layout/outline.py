@@ -1,4 +1,7 @@
-"""What a layout knows of a text, character by character, and so for any tokens."""
+"""The outline of a text, which a layout makes: its regions, and flags for each character.
+
+A region is a block's stretch of characters. An outline goes by characters, so it fits any tokens.
+"""
 
 import re
 from dataclasses import dataclass
@@ -8,16 +11,27 @@ from ..data.blank_lines import LINE_BREAK
 from ..data.kinds import HEADING
 from ..data.markup import Markup
 
-# A character's flags: the encoder does not see it; no cut may fall before it; it is markup; it
-# belongs to code or an address; the encoder sees something else.
-UNREAD, ATTACHED, SYNTAX, VERBATIM, RESPELT = 1, 2, 4, 8, 16
+# A character's flags. Stored Docs hold these values.
+UNREAD = 1  # the encoder does not see it
+ATTACHED = 2  # no cut may fall before it
+SYNTAX = 4  # it is markup
+VERBATIM = 8  # it belongs to code, a formula or an address
+RESPELT = 16  # the encoder sees something else in its place
 LONGEST_TITLE = 300
+# In the flags, characters in a row that all have the same ones.
 _FLAGGED_RUN = re.compile(rb"([^\0])\1*")
+_UNREAD_SYNTAX = bytes(flags for flags in range(32) if flags & UNREAD and flags & SYNTAX)
+# In the flags, what a person does not see as it stands: markup, or an entity's first character.
+_HIDDEN = re.compile(b"[%b]+|%c" % (re.escape(_UNREAD_SYNTAX), SYNTAX | RESPELT))
+_WHITESPACE = re.compile(r"\s")
 _LINE_END = re.compile(f"{LINE_BREAK.pattern}|\u2029")
 
 
 class Line(NamedTuple):
-    """Offsets in the text. `content` is where the indentation and markers end."""
+    """A line's offsets in the text, less any whitespace at its end.
+
+    `content` is where the indentation and markers end.
+    """
 
     start: int
     content: int
@@ -26,7 +40,10 @@ class Line(NamedTuple):
 
 @dataclass
 class Region:
-    """A block's characters. Lines that no region claims join the one before them."""
+    """A block's characters, with its kind, its level if it is a heading, and the titles above it.
+
+    Lines that no region claims join the region before them.
+    """
 
     start: int
     end: int
@@ -36,6 +53,8 @@ class Region:
 
 
 class Outline:
+    """A text, with the regions and flags that a layout has found in it so far."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self.flags = bytearray(len(text))
@@ -62,6 +81,7 @@ class Outline:
         return Markup(layout, checksum, tuple(runs), tuple(spellings), tuple(starts))
 
     def lines(self) -> list[Line]:
+        """Give all the text's lines, the blank ones too."""
         breaks = [edge for found in _LINE_END.finditer(self.text) for edge in found.span()]
         edges = [0, *breaks, len(self.text)]
         lines = []
@@ -72,10 +92,11 @@ class Outline:
         return lines
 
     def mark(self, start: int, end: int, flags: int) -> None:
+        """Give these characters exactly these flags."""
         self.flags[start:end] = bytes([flags]) * (end - start)
 
     def opening_markup(self, start: int, end: int) -> None:
-        """Markup that goes with the word after it."""
+        """Flag markup that goes with the word after it."""
         while start < end and self.text[start].isspace():
             start += 1
         if start < end:
@@ -83,34 +104,42 @@ class Outline:
             self.flags[start] &= ~ATTACHED
 
     def closing_markup(self, start: int, end: int) -> None:
-        """Markup that goes with the word before it."""
+        """Flag markup that goes with the word before it."""
         self.mark(start, end, UNREAD | ATTACHED | SYNTAX)
 
     def read_as(self, start: int, end: int, spelling: str, flags: int = 0) -> None:
+        """Have the encoder read `spelling` in place of these characters."""
         self.mark(start, end, UNREAD | ATTACHED | flags)
         self.flags[start] = flags | RESPELT
         self.spellings[start] = spelling
 
     def is_plain(self, start: int, end: int) -> bool:
+        """Tell whether none of these characters has a flag."""
         return self.flags.count(0, start, end) == end - start
 
     def reading(self, start: int, end: int) -> str:
-        """These characters as the encoder gets them."""
+        """Give these characters as the encoder gets them."""
+        if self.is_plain(start, end):
+            return self.text[start:end]
         text, flags, spellings = self.text, self.flags, self.spellings
         return "".join(
             spellings.get(i, text[i]) for i in range(start, end) if not flags[i] & UNREAD
         )
 
     def shown(self, start: int, end: int) -> str:
-        """These characters as a reader sees them: without the markup, on one line."""
+        """Give these characters as a person sees them: without the markup, on one line."""
         if self.is_plain(start, end):
             return " ".join(self.text[start:end].split())
-        text, flags = self.text, self.flags
-        kept = (
-            self.spellings[i] if flags[i] == SYNTAX | RESPELT else text[i]
-            for i in range(start, end)
-            if flags[i] & (SYNTAX | UNREAD) != SYNTAX | UNREAD or text[i].isspace()
-        )
+        kept, position = [], start
+        for hidden in _HIDDEN.finditer(self.flags, start, end):
+            first, last = hidden.span()
+            kept.append(self.text[position:first])
+            if self.flags[first] == SYNTAX | RESPELT:
+                kept.append(self.spellings[first])
+            elif _WHITESPACE.search(self.text, first, last):
+                kept.append(" ")
+            position = last
+        kept.append(self.text[position:end])
         return " ".join("".join(kept).split())
 
     def add_headings(self) -> None:
@@ -119,7 +148,7 @@ class Outline:
         titles: tuple[str, ...] = ()
         for region in self.regions:
             if region.kind == HEADING and (title := self.shown(region.start, region.end)):
-                above = {level: own for level, own in above.items() if level < region.level}
+                above = {level: above[level] for level in above if level < region.level}
                 above[region.level] = title[:LONGEST_TITLE]
                 titles = tuple(above.values())
             region.headings = titles

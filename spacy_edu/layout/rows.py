@@ -1,4 +1,4 @@
-"""A table's row: one unit, unless a cell holds prose."""
+"""Outlines a table's row, which is one EDU unless a cell holds prose."""
 
 import re
 
@@ -6,13 +6,14 @@ from ..data.kinds import TABLE
 from .outline import Line, Outline, Region
 
 WORDS_IN_A_PROSE_CELL = 12
+# The characters between two bars or tabs. An escaped bar is one of them.
 _CELL = re.compile(r"(?:\\\||[^|\t])+")
 
 
 def add_row(outline: Outline, line: Line) -> None:
-    """Only cells of prose are read. Each after the first opens a region of its own."""
+    """Add a row's regions. Only cells of prose are read, and each but the first opens one."""
     cells = (cell.span() for cell in _CELL.finditer(outline.text, line.content, line.end))
-    prose = [own for own in cells if len(outline.reading(*own).split()) >= WORDS_IN_A_PROSE_CELL]
+    prose = [cell for cell in cells if _is_prose(outline, *cell)]
     starts, position = [line.start], line.start
     for start, end in prose:
         if position > line.start and not outline.flags[start - 1]:
@@ -22,3 +23,8 @@ def add_row(outline: Outline, line: Line) -> None:
     outline.closing_markup(position, line.end)
     ends = [*starts[1:], line.end]
     outline.regions += [Region(start, end, TABLE) for start, end in zip(starts, ends, strict=True)]
+
+
+def _is_prose(outline: Outline, start: int, end: int) -> bool:
+    is_long = end - start >= 2 * WORDS_IN_A_PROSE_CELL - 1
+    return is_long and len(outline.reading(start, end).split()) >= WORDS_IN_A_PROSE_CELL

@@ -1,4 +1,4 @@
-"""Blank spaCy pipelines with our tokenizer, and their use for tokenising alone."""
+"""Makes blank spaCy pipelines with our tokenizer, also for callers that only want tokens."""
 
 import threading
 from typing import Any
