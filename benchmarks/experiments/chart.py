@@ -12,6 +12,7 @@ _COLOURS = ("#0072b2", "#e69f00", "#009e73")
 
 
 def ablation_chart(ablations: Results) -> bytes:
+    """Plot our F1 and the paper's for each learner and ablation, and give the PNG."""
     figure = Figure(figsize=(8, 4), layout="constrained")
     axes = figure.subplots()
     for number, (learner, colour) in enumerate(zip(LEARNERS, _COLOURS, strict=True)):

@@ -65,6 +65,7 @@ def parsed_split(workspace: Workspace, syntax_source: str, split: str) -> Corpus
 
 
 def _parse(workspace: Workspace, syntax_source: str, split: str) -> dict[str, Any]:
+    """Give a split's sentences constituency trees, as data that can be stored in JSON."""
     model, parser_setting = (
         ("paper", "doc") if syntax_source == CORPUS_TREES else (syntax_source, "builtin")
     )

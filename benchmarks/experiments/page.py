@@ -25,6 +25,7 @@ _COMPARED = ("dev F1", "difference", "test F1", "difference")
 
 
 def results_page(results: Results) -> str:
+    """Write the generated part of docs/experiments.md, with a section for each experiment."""
     sections = (
         _corpus,
         _classes,

@@ -21,6 +21,7 @@ _SYSTEMS = {
 
 
 def results_page(results: dict[str, Any]) -> str:
+    """Write the generated part of docs/speed.md."""
     rows = (
         [
             title,

@@ -90,6 +90,7 @@ def _train(nlp: Language, documents: Sequence[Document]) -> None:
 
 
 def _print_scores(when: str, nlp: Language, held_out: Sequence[Document], args: Namespace) -> None:
+    """Score the pipeline on the held-out documents. `when` is "before" or "after" training."""
     documents = options.with_progress(held_out, "Evaluating")
     report = evaluate_model(
         partial(segment_document, nlp),

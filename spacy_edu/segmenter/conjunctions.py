@@ -9,6 +9,11 @@ def conjunctions(tokens: Tokens) -> list[list[str]]:
 
 
 def _conjunctions_at(tokens: Tokens, position: int) -> list[str]:
+    """List one position's conjunctions.
+
+    `ended` is the largest constituent that ends before the position, and `started` the largest that
+    starts after it.
+    """
     ended = tokens.syntax.largest_ending_with(position - 1)
     started = tokens.syntax.largest_starting_with(position)
     parent = started.parent or started

@@ -60,6 +60,8 @@ def probability(log_odds: float) -> float:
 
 
 class _Trainer(pycrfsuite.Trainer):
+    """CRFsuite's trainer, which prints nothing and calls `on_step` after each iteration."""
+
     on_step: Callable[[], object]
 
     def message(self, message: str) -> None:

@@ -146,6 +146,7 @@ def new_network(
 
 
 def _tokenizer(recipe: Recipe, start: Encoder | None) -> PieceTokenizer:
+    """Build the piece tokenizer of `start` or of the pretrained model, with the recipe's rules."""
     if start:
         definition, rules = start.stored.files[TOKENIZER].decode(), start.rules
     else:
