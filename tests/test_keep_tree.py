@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from spacy_edu import Document, EduWarning
 from spacy_edu.data.discourse import NUCLEUS, SATELLITE, SPAN, TreeBuilder
 from spacy_edu.rst import parser as parser_module
-from spacy_edu.spacy_doc.conversion import document_of, to_doc
+from spacy_edu.spacy_doc.conversion import document_of
 
 BRIDGE = SAMPLE / "rst" / "lisp_nary" / "SAMPLE_news_bridge.dis"
 # As rstWeb saves work in progress: a list of three, a link with no span above it, a span with an
@@ -73,7 +73,7 @@ def test_any_forest_is_kept_and_finished_whole_or_in_parts(finishing, seed, most
     forest = random_forest(seed, len(document.edus))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(parser_module, "MOST_EDUS_AT_ONCE", most_at_once)
-        doc = finishing(to_doc(replace(document, rst_tree=forest)))
+        doc = finishing(spacy_edu.to_doc(replace(document, rst_tree=forest)))
     assert_finishes(document_of(doc).rst_tree, forest)
 
 
@@ -107,17 +107,17 @@ def test_the_command_refuses_to_keep_a_tree_over_edus_that_it_replaces(cli):
 def test_without_the_setting_a_given_tree_has_no_effect(finishing):
     nlp, document = spacy.blank("en"), read_one(BRIDGE)
     nlp.add_pipe("rst_parser")
-    replaced = document_of(nlp(to_doc(document))).rst_tree
-    from_nothing = document_of(finishing(to_doc(replace(document, rst_tree=None))))
+    replaced = document_of(nlp(spacy_edu.to_doc(document))).rst_tree
+    from_nothing = document_of(finishing(spacy_edu.to_doc(replace(document, rst_tree=None))))
     assert replaced == from_nothing.rst_tree != document.rst_tree
     assert replaced.scores == from_nothing.rst_tree.scores
 
 
 def test_a_tree_that_cannot_be_kept_gets_a_warning(finishing):
-    doc = to_doc(read_one(BRIDGE))
+    doc = spacy_edu.to_doc(read_one(BRIDGE))
     doc.spans["edu"][0] = doc.spans["edu"][0][1:]
     with pytest.warns(EduWarning, match="keep_tree cannot keep"):
         finishing(doc)
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        assert finishing(to_doc(Document("a", " ", [])))._.rst_tree is None
+        assert finishing(spacy_edu.to_doc(Document("a", " ", [])))._.rst_tree is None

@@ -5,7 +5,6 @@ import pickle
 from dataclasses import replace
 
 import pytest
-import spacy
 from helpers import SAMPLE, TEXT, read_one, sample_text
 from hypothesis import given
 from hypothesis import strategies as st
@@ -18,7 +17,7 @@ from spacy_edu.rst import parser as parser_module
 from spacy_edu.rst.binary import Split, tree_from_splits
 from spacy_edu.rst.confidence import with_node_scores
 from spacy_edu.rst.search import Decision
-from spacy_edu.spacy_doc.conversion import document_of, to_doc
+from spacy_edu.spacy_doc.conversion import document_of
 from spacy_edu.spacy_doc.stored_tree import set_tree
 
 
@@ -37,7 +36,7 @@ def scores(doc):
 def test_parent_depth_head_and_walk_agree_with_the_children(seed):
     document = read_one(BRIDGE)
     forest = random_forest(seed, len(document.edus))
-    root = to_doc(replace(document, rst_tree=forest))._.rst_tree
+    root = spacy_edu.to_doc(replace(document, rst_tree=forest))._.rst_tree
 
     def under(node):
         return [node, *(below for child in node.children for below in under(child))]
@@ -51,8 +50,8 @@ def test_parent_depth_head_and_walk_agree_with_the_children(seed):
         assert node.head == next(edu for edu, head, _ in node.dependencies() if head is None)
 
 
-def test_a_very_deep_tree_can_be_walked():
-    doc, count = spacy.blank("en")("word " * 3000), 3000
+def test_a_very_deep_tree_can_be_walked(nlp):
+    doc, count = nlp.make_doc("word " * 3000), 3000
     doc.spans["edu"] = [doc[i : i + 1] for i in range(count)]
     splits = [Split(i, i + 1, count, "SN", "cause") for i in range(count - 1)]
     set_tree(doc.spans["edu"], tree_from_splits(splits, count))
@@ -79,8 +78,8 @@ def test_scores_rank_and_reflect_how_often_satellites_are_right(parsing):
         return [node for node in doc._.rst_tree.walk() if node.nuclearity == "satellite"]
 
     for document in spacy_edu.read(SAMPLE / "rst"):
-        gold = set(map(attachment, satellites(to_doc(document))))
-        doc = parser(to_doc(document))
+        gold = set(map(attachment, satellites(spacy_edu.to_doc(document))))
+        doc = parser(spacy_edu.to_doc(document))
         found += ((node.score, attachment(node) in gold) for node in satellites(doc))
     found.sort()
     halves = found[: len(found) // 2], found[len(found) // 2 :]
@@ -116,10 +115,10 @@ def test_scores_survive_storing(parsing, tmp_path):
     doc = parsing(TEXT)
     (binned,) = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(parsing.vocab)
     copies = [binned, Doc(parsing.vocab).from_bytes(doc.to_bytes()), doc.copy()]
-    copies.append(to_doc(pickle.loads(pickle.dumps(document_of(doc)))))
+    copies.append(spacy_edu.to_doc(pickle.loads(pickle.dumps(document_of(doc)))))
     for name in ("a.jsonl", "a.spacy"):
         spacy_edu.write(doc, tmp_path / name)
-        copies.append(to_doc(read_one(tmp_path / name)))
+        copies.append(spacy_edu.to_doc(read_one(tmp_path / name)))
     assert all(scores(copy) == scores(doc) for copy in copies)
     record = json.loads((tmp_path / "a.jsonl").read_text())
     assert [node["score"] for node in record["rst_tree"]["nodes"]] == scores(doc)
