@@ -12,6 +12,7 @@ from helpers import SAMPLE, read_one
 from hypothesis import given
 from hypothesis import strategies as st
 
+import spacy_edu
 from spacy_edu import Document, EduWarning
 from spacy_edu.data.discourse import NUCLEUS, SATELLITE, SPAN, TreeBuilder
 from spacy_edu.rst import parser as parser_module

@@ -32,6 +32,7 @@ def scores(doc):
     return [node.score for node in doc._.rst_tree.walk()]
 
 
+@pytest.mark.usefixtures("nlp")
 @given(st.integers())
 def test_parent_depth_head_and_walk_agree_with_the_children(seed):
     document = read_one(BRIDGE)
