@@ -1,4 +1,4 @@
-"""What markup and wrapping do to a result, and what the layout costs on plain prose.
+"""Measures what markup and wrapping do to the EDUs, and what the layout costs on plain prose.
 
 python -m benchmarks.layout corpus/dev.spacy
 """
@@ -29,6 +29,7 @@ Changed = tuple[str, Sequence[int]]
 
 
 def marked_up(text: str) -> Changed:
+    """Put bold, a link or code marks around some of the words, chosen by a fixed seed."""
     chance, parts, origins = random.Random(0), [], []
     for part in re.finditer(r"(\w+(?:['’]\w+)?)|\W", text):
         is_marked = part[1] and chance.random() < MARKED_SHARE
@@ -39,6 +40,7 @@ def marked_up(text: str) -> Changed:
 
 
 def wrapped(width: int, text: str) -> Changed:
+    """Wrap each paragraph at this many columns."""
     fill = partial(textwrap.fill, width=width, break_long_words=False, break_on_hyphens=False)
     changed = "\n\n".join(map(fill, text.split("\n\n")))
     visible = (offset for offset, character in enumerate(text) if not character.isspace())
@@ -46,6 +48,7 @@ def wrapped(width: int, text: str) -> Changed:
 
 
 def starts(nlp: Language, text: str) -> list[int]:
+    """Give the offset of each EDU."""
     doc = nlp(text)
     return [edu.start_char for edu in doc.spans["edu"]]
 
@@ -53,6 +56,7 @@ def starts(nlp: Language, text: str) -> list[int]:
 def agreement(
     nlp: Language, plain: dict[str, list[int]], change: Callable[[str], Changed]
 ) -> float:
+    """Give the F1 of the changed texts' EDU starts against `plain`, those of the plain texts."""
     total = Confusion()
     for text, expected in plain.items():
         changed, origins = change(text)
@@ -64,6 +68,7 @@ def agreement(
 
 
 def against_gold(documents: Sequence[Document], plain: dict[str, list[int]]) -> float:
+    """Give the F1 of the plain texts' EDU starts against the corpus's."""
     total = Confusion()
     for gold in documents:
         found = Document("", gold.text, [Edu(start, start) for start in plain[gold.text]])
@@ -72,7 +77,7 @@ def against_gold(documents: Sequence[Document], plain: dict[str, list[int]]) -> 
 
 
 def speeds(pipelines: Sequence[Language], documents: Sequence[Document], runs: int) -> list[int]:
-    """Words a second: the median of runs that take turns."""
+    """Give each pipeline's words a second, as the median of runs that take turns."""
     texts, words = [document.text for document in documents], word_count(documents)
 
     def seconds_of(nlp: Language) -> float:

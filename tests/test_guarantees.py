@@ -40,7 +40,7 @@ def result(doc):
 
 
 def decided_by_others(doc, together=range(0), *, keeps_sentences=True):
-    """For each word whose boundary is not the model's to decide, the strongest decision."""
+    """Give the strongest decision for each word whose boundary is not the model's to decide."""
     visible = [token.i for token in doc if not token.is_space]
     decided = dict.fromkeys(visible[:1], True)
     for before, word in pairwise(visible):
@@ -67,7 +67,7 @@ def strict_nlp(request):
 
 
 @pytest.fixture(scope="module")
-def own_sentences():
+def finds_sentences():
     return build(sentences="model")
 
 
@@ -112,13 +112,13 @@ def test_given_sentence_starts_are_kept_and_the_rest_filled_in(nlp, tokens):
 
 
 @given(token_lists)
-def test_by_its_own_sentences_it_changes_nothing_else(own_sentences, tokens):
-    doc = doc_of(own_sentences, tokens)
+def test_with_the_models_sentences_nothing_else_changes(finds_sentences, tokens):
+    doc = doc_of(finds_sentences, tokens)
     for token in doc:
         token.tag_, token.lemma_ = "MINE", "mine"
     doc.ents = [Span(doc, 0, 1, "THING")] if tokens else []
     before, user_data = doc.to_json(), dict(doc.user_data)
-    assert_decided(own_sentences(doc), decided_by_others(doc, keeps_sentences=False))
+    assert_decided(finds_sentences(doc), decided_by_others(doc, keeps_sentences=False))
     del doc.spans["edu"]
     assert (doc.to_json(), doc.user_data) == (before, user_data)
 

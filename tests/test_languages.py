@@ -63,8 +63,8 @@ def test_a_language_gets_its_own_guidelines_or_those_that_it_names():
     assert guidelines_of(spacy_edu.load("multilingual")) == "eng.erst.gum"
     assert guidelines_of(build(spacy.blank("xx"))) == ""
     text = "Hier, le maire, un ancien marin, a ouvert le port."
-    own, german = (spacy_edu.load(lang="fr", guidelines=g)(text) for g in (None, "deu.rst.pcc"))
-    assert len(own._.edus) > len(german._.edus)
+    french, german = (spacy_edu.load(lang="fr", guidelines=g)(text) for g in (None, "deu.rst.pcc"))
+    assert len(french._.edus) > len(german._.edus)
     with pytest.raises(EduError, match=r'guidelines must be "deu\.rst\.pcc".*got \'pcc\''):
         spacy_edu.load(lang="de", guidelines="pcc")
     with pytest.raises(EduError, match='use the model "multilingual"'):
@@ -82,7 +82,10 @@ def test_a_saved_pipeline_keeps_its_guidelines_and_results(tmp_path):
 
 
 def test_the_package_holds_at_most_20_mb_of_it():
-    files = (ROOT / "spacy_edu" / "models" / "multilingual").rglob("*.*")
+    weights = ROOT / "spacy_edu" / "weights"
+    files = list((weights / "multilingual").rglob("*.*"))
+    listed = "".join(path.read_text("utf-8") for path in files if path.name == "parts.json")
+    files += [path for path in (weights / "parts").iterdir() if path.name in listed]
     assert 1e6 < sum(path.stat().st_size for path in files) <= 20e6
 
 
@@ -101,7 +104,9 @@ def test_the_encoder_reads_tokenised_text_as_running_text():
 def test_a_corpus_without_spacing_gets_that_of_running_text():
     for text in ('l\'|eau |(|froide|)|, |"|oui|"|.', "我们|走|了|，|2|天|。", "«|Да|»|!"):
         words = [word.strip() for word in text.split("|")]
-        spaced = (word + " " * own for word, own in zip(words, usual_spaces(words), strict=True))
+        spaced = (
+            word + " " * space for word, space in zip(words, usual_spaces(words), strict=True)
+        )
         assert "".join(spaced).strip() == text.replace("|", "")
 
 
@@ -176,6 +181,24 @@ def test_only_a_long_text_in_another_language_counts():
     commented = "x = [0] * n  # заполняем нулями весь список\n" * 40
     names = "Ada de Vries, Jan van Dam, Eva la Rue, " * 30
     assert not any(map(is_plainly_not_english, [GERMAN, sample_text(), commented, names, *code]))
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "我们用 Kubernetes 和 Docker Compose 部署服务，再用 Prometheus 监控 **API** 的延迟。",
+        "この記事では、TypeScript と React Router で The Lord of the Rings の年表を作ります。",
+        "- 详见 [安装说明](https://example.org/docs/get_started)，运行 `pip install x`。\n",
+        "이 글에서는 Python 과 PostgreSQL 로 REST API 서버를 만드는 방법을 설명합니다. ",
+        "Мы перенесли сервис на Kubernetes и настроили GitHub Actions для сборки. ",
+    ],
+)
+def test_latin_terms_do_not_hide_another_script(sentence):
+    assert is_plainly_not_english(sentence * 10)
+
+
+def test_english_that_quotes_another_script_is_english():
+    assert not is_plainly_not_english("The sign says 图书馆今天不开放, and we have to wait. " * 20)
 
 
 @given(st.text("雨了，。“”«» \nаб؟ب\u200cß'l-2", max_size=60), st.sampled_from(["de", "fa", "zh"]))

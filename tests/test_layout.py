@@ -79,6 +79,7 @@ documents = st.lists(fragments, max_size=40).map("".join)
 
 
 def assert_marks(nlp, marked):
+    """Segment the text without its marks. An EDU must start at each ¦, and none at a cross."""
     text, places = "", {"¦": set(), "×": set()}
     for character in marked:
         if character in places:

@@ -74,7 +74,8 @@ def _is_in_another_script(sample: str) -> bool:
     if other < max(_LEAST_OTHER_LETTERS, latin / 2):
         return False
     # Terms may be many, but only English sentences bring English's commonest words with them.
-    english = sum(word in _ENGLISH for word in _LATIN_WORD.findall(prose))
+    telling = _ENGLISH - {"the", "of"}  # names and titles have these two as well
+    english = sum(word in telling for word in _LATIN_WORD.findall(prose))
     return other > 3 * latin or english < 0.005 * (other + latin)
 
 
