@@ -61,7 +61,7 @@ def test_a_display_formula_is_one_block_of_code(layout, formula):
     [
         "$a_i * b_i$",
         "$ a^2 $",
-        "$[a_0, 1)$",
+        "$[a^2, 1)$",
         "\\(x + 1\\)",
         "$$a=b$$",
         "$$\na = 1\n+ b\n$$",

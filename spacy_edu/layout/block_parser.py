@@ -46,14 +46,14 @@ def block_parser() -> MarkdownIt:
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # nothing is rendered
     rules = parser.block.ruler
     rules.before("table", "known_code", _known_code, INTERRUPTS)
-    rules.after("fence", "admonition", partial(_unless_too_deep, _admonition), INTERRUPTS)
-    rules.at("blockquote", partial(_unless_too_deep, _quotation), INTERRUPTS)
+    rules.after("fence", "admonition", partial(_container, "!?=", _admonition), INTERRUPTS)
+    rules.at("blockquote", partial(_container, ">", _quotation), INTERRUPTS)
     rules.at(
         "list",
-        partial(_unless_too_deep, rules_block.list_block),
+        partial(_container, "-+*0123456789", rules_block.list_block),
         {"alt": ["paragraph", "reference", "blockquote"]},
     )
-    rules.at("lheading", partial(_up_to_known_code, rules_block.lheading))
+    rules.at("lheading", _underlined_heading)
     rules.at("paragraph", partial(_up_to_known_code, rules_block.paragraph))
     return parser.enable("table").disable(["inline", "text_join"])
 
@@ -74,10 +74,22 @@ def parse_blocks(
         "lines": lines,
         "references": references,
         "code": code,
+        "underlined": _underlined(lines),
         "code_starts": sorted(code),
         "returns": [number for number in returns if lines[number - 1]],
     }
     return parser.parse(source, env)
+
+
+def _underlined(lines: list[str]) -> set[int]:
+    """Give the lines that have a possible underline below them, before any blank line."""
+    numbers, is_over_underline = set(), False
+    for number in reversed(range(len(lines))):
+        if is_over_underline:
+            numbers.add(number)
+        line = lines[number]
+        is_over_underline = bool(line) and (is_over_underline or line[-1] in "=-")
+    return numbers
 
 
 def _quotation_depth(line: str) -> int:
@@ -116,6 +128,12 @@ def _known_code(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return True
 
 
+def _underlined_heading(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Run the parser's rule for such headings only over an underline, as the rule is slow."""
+    is_possible = start in state.env["underlined"]
+    return is_possible and _up_to_known_code(rules_block.lheading, state, start, end, silent)
+
+
 def _up_to_known_code(rule: Rule, state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Run a rule for running text, which would take far indented code for more of that text."""
     starts = state.env["code_starts"]
@@ -142,8 +160,15 @@ def _run_before(
     return has_matched
 
 
-def _unless_too_deep(rule: Rule, state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Run a rule for a block that holds others. Past the deepest level, its marker is just text."""
+def _container(
+    firsts: str, rule: Rule, state: StateBlock, start: int, end: int, silent: bool
+) -> bool:
+    """Run a rule for a block that holds others, if the line starts with one of `firsts`.
+
+    Past the deepest level, the block's marker is just text.
+    """
+    if state.src[state.bMarks[start] + state.tShift[start]] not in firsts:
+        return False
     return (silent or state.level < _DEEPEST) and rule(state, start, end, silent)
 
 

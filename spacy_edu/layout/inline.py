@@ -6,7 +6,7 @@ markdown-it gives no offsets for these, so its rules are watched as they run.
 import html
 import re
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import cache
 from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt, rules_inline
@@ -52,6 +52,17 @@ _RULES: dict[str, Callable[[StateInline, bool], bool]] = {
     "autolink": rules_inline.autolink,
     "html_inline": rules_inline.html_inline,
     "entity": rules_inline.entity,
+}
+_RULES_BY_START = {
+    "\\": ["escape"],
+    "`": ["backticks"],
+    "~": ["strikethrough"],
+    "*": ["emphasis"],
+    "_": ["emphasis"],
+    "[": ["link"],
+    "!": ["image"],
+    "<": ["autolink", "html_inline"],
+    "&": ["entity"],
 }
 
 
@@ -103,17 +114,22 @@ def _parser() -> MarkdownIt:
     """Give a Markdown parser whose rules record their matches in the `env` that it is run with."""
     parser = MarkdownIt("commonmark").enable("strikethrough").disable("fragments_join")
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # nothing is rendered
-    for name in _RULES:
-        parser.inline.ruler.at(name, partial(_watched, name))
-    parser.inline.ruler.before("escape", "formula", _formula)
+    parser.inline.ruler.disable(list(_RULES))
+    parser.inline.ruler.push("markup", _markup)
     parser.parseInline("*a*")  # its first use builds caches, which threads must not see half made
     return parser
 
 
+def _markup(state: StateInline, silent: bool) -> bool:
+    """Run just the rules that can match at this character, which is quicker than trying all."""
+    character = state.src[state.pos]
+    if character in "$\\" and _formula(state, silent):
+        return True
+    return any(_watched(name, state, silent) for name in _RULES_BY_START.get(character, ()))
+
+
 def _formula(state: StateInline, silent: bool) -> bool:
     """Step over a formula, so that its `_` and `*` are not taken for emphasis, and record it."""
-    if state.src[state.pos] not in "$\\":
-        return False
     formula = formula_at(state.src, state.pos, state.posMax)
     if formula is None:
         return False
