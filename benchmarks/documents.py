@@ -124,7 +124,7 @@ def write_pdf(report: Report, path: Path) -> None:
         "#set par(justify: true)",
         *(f"{marks[kind]}#{json.dumps(text, ensure_ascii=False)}" for kind, text in report),
     ]
-    path.write_bytes(typst.compile("\n\n".join(lines).encode()))
+    path.write_bytes(typst.compile("\n\n".join(lines).encode(), ignore_system_fonts=True))
 
 
 WRITERS: dict[str, Callable[[Report, Path], None]] = {

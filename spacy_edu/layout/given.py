@@ -32,11 +32,13 @@ class InlineMarks(NamedTuple):
     code: inline code and formulas, which are never cut.
     notes: the marks of footnotes and citations, which the encoder does not see.
     markers: the bullets and numbers of list items, which it does not see either.
+    sentence_starts: single offsets, of sentences that no stop comes before.
     """
 
     code: list[tuple[int, int]]
     notes: list[tuple[int, int]]
     markers: list[tuple[int, int]]
+    sentence_starts: list[int]
 
 
 def given_outline(text: str, blocks: Sequence[Any], marks: InlineMarks | None = None) -> Outline:
@@ -126,3 +128,4 @@ def _mark_inline(outline: Outline, marks: InlineMarks) -> None:
         outline.mark(start, end, UNREAD | ATTACHED)
     for start, end in marks.markers:
         outline.opening_markup(start, end)
+    outline.sentence_starts.update(marks.sentence_starts)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...data.kinds import PARAGRAPH
 
-PLAIN, INLINE_CODE, NOTE_MARK = "plain", "code", "note mark"
+PLAIN, INLINE_CODE, NOTE_MARK, NEW_SENTENCE = "plain", "code", "note mark", "new sentence"
 MONOSPACED_FONT = re.compile(
     r"mono(?!type)|courier|consol|menlo|monaco|typewriter|code\b|(?:cm|sf|ec)tt\d|nimbusmon", re.I
 )
@@ -19,7 +19,8 @@ _CITATION = re.compile(r"(?:\[[^\[\]]{1,30}\],? ?)+|[*∗†‡§]{1,3}")
 class Run(NamedTuple):
     """A stretch of text in one style, from one place in the file.
 
-    style: PLAIN, INLINE_CODE, or NOTE_MARK for the mark of a footnote or a citation.
+    style: PLAIN; INLINE_CODE; NOTE_MARK for the mark of a footnote or a citation; or NEW_SENTENCE
+        for text that opens a sentence, though no stop comes before it.
     """
 
     text: str

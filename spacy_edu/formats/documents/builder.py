@@ -14,7 +14,7 @@ from ...data.kinds import CODE, HEADING, ITEM, TABLE, BlockStart
 from ...data.markup import GIVEN
 from ...layout.given import InlineMarks, given_outline
 from ...layout.structure import with_outline
-from .blocks import INLINE_CODE, NOTE_MARK, PLAIN, Block, Run, text_of
+from .blocks import INLINE_CODE, NEW_SENTENCE, NOTE_MARK, PLAIN, Block, Run, text_of
 
 # Ends a line inside a block, as <br> does. Any other whitespace in a run is just a space.
 LINE_BREAK = Run("\u2028")
@@ -53,7 +53,7 @@ class _Writer:
         self.length = 0
         self.starts: list[BlockStart] = []
         self.origins: list[Origin] = []
-        self.marks = InlineMarks([], [], [])
+        self.marks = InlineMarks([], [], [], [])
 
     def write_prose(self, block: Block) -> None:
         if not (runs := _tidied(block.runs)):
@@ -96,8 +96,8 @@ class _Writer:
             while not row[-1]:
                 row.pop()
             bar = Run(" | ", page=next(cell[0].page for cell in row if cell))
-            cells = (row[column] for column in filled[: bisect_left(filled, len(row))])
-            self._write(_tidied([run for cell in cells for run in (bar, *cell)][1:]))
+            kept = (row[column] for column in filled[: bisect_left(filled, len(row))])
+            self._write(_tidied([run for cell in kept for run in (bar, *cell)][1:]))
 
     def _open(self, block: Block, gap: str) -> None:
         if self.length:
@@ -115,7 +115,9 @@ class _Writer:
             place = (run.page, run.start_time)
             if place != (None, None) and not (self.origins and self.origins[-1][1:] == place):
                 self.origins.append(Origin(start, *place))
-            if run.style in (INLINE_CODE, NOTE_MARK):
+            if run.style == NEW_SENTENCE:
+                self.marks.sentence_starts.append(start)
+            elif run.style in (INLINE_CODE, NOTE_MARK):
                 spans = self.marks.code if run.style == INLINE_CODE else self.marks.notes
                 if spans and spans[-1][1] + 1 >= start > self.starts[-1].start:
                     start = spans.pop()[0]

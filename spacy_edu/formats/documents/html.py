@@ -48,7 +48,7 @@ def fitting_encoding(data: bytes, declared: str) -> str | None:
     read Latin-1 and GB 2312 as the larger encodings that Windows built on them.
     """
     larger = {"ascii": "cp1252", "iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932"}
-    with suppress(LookupError):
+    with suppress(LookupError, ValueError):
         name = codecs.lookup(declared).name
         is_seven_bit = name.startswith(("iso2022", "utf-7"))
         for encoding in (name,) if is_seven_bit else ("utf-8", larger.get(name, name)):
@@ -216,7 +216,7 @@ def _rows(table: Any) -> list[list[list[Run]]]:
             continue
         row: list[list[Run]] = []
         for cell in element.iterchildren("td", "th"):
-            while covered_until.get(len(row), 0) > len(rows):
+            while covered_until.get(len(row), 0) > len(rows) and len(row) < _WIDEST_CELL:
                 row.append([])
             for extra in range(max(1, min(whole_number(cell.get("colspan"), 1), _WIDEST_CELL))):
                 covered_until[len(row)] = len(rows) + whole_number(cell.get("rowspan"), 1)

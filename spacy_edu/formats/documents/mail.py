@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from email import message_from_bytes, policy
-from email.message import EmailMessage
+from email.message import EmailMessage, MIMEPart
 from importlib.util import find_spec
 from typing import cast
 
@@ -47,10 +47,10 @@ def read(source: Source) -> Iterator[Document]:
         for block in blocks:
             block.level += block.kind == HEADING
         yield build_document(source.name, [Block(HEADING, [Run(subject)], 1), *blocks])
-    else:  # not an error, which would stop the reading of a folder
-        warn(
-            f"{source.place} is passed over, as its body is HTML. To read it, run in a clone of "
-            'spacy-edu: pip install ".[documents]"'
+    else:
+        raise EduError(
+            f"{source.place}: to read a mail whose body is HTML, run in a clone of spacy-edu: pip "
+            'install ".[documents]"'
         )
 
 
@@ -61,7 +61,7 @@ def _message(source: Source) -> EmailMessage:
     if data.startswith(_UTF16_MARKS):  # an editor saved it
         data = data.decode("utf-16", errors="replace").encode()
     data = data.removeprefix(b"\xef\xbb\xbf").removesuffix(b"\x1a").lstrip()
-    message = message_from_bytes(re.sub(rb"\r+\n", b"\n", data), policy=policy.default)
+    message = message_from_bytes(re.sub(rb"\r{1,2}\n", b"\n", data), policy=policy.default)
     if not any(header in message for header in _HEADERS):
         raise EduError(
             f"{source.place} is no mail: it does not start with headers such as From and Subject. "
@@ -119,7 +119,7 @@ def _decoded(data: bytes, part: EmailMessage, source: Source) -> str:
     return data.decode(encoding or "utf-8", errors="replace")
 
 
-def _attachment_name(part: EmailMessage) -> str | None:
+def _attachment_name(part: MIMEPart) -> str | None:
     """Name a part that is an attached file. A picture inside the text is none."""
     if part.is_attachment() or (part.get_filename() and part.get_content_maintype() != "image"):
         return part.get_filename() or part.get_content_type()

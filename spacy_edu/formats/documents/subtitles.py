@@ -10,14 +10,14 @@ from ...data.document import Document
 from ...data.languages import UNSPACED
 from ...errors import EduError
 from ..source import Source
-from .blocks import Block, Run
+from .blocks import NEW_SENTENCE, PLAIN, Block, Run
 from .builder import build_document
 
 # After a sentence, a silence of this many seconds opens a paragraph.
 LONG_PAUSE = 4.0
 _TIME = r"(?:(\d{1,4}):)?(\d\d?):(\d\d?)(?:[.,:](\d{1,3}))?"
 _TIMING = re.compile(rf"{_TIME}\s*-->\s*{_TIME}(?!\S)")
-_LOOKS_LIKE_TIMING = re.compile(r"[\d:.,\s]*\d[\d:.,\s]*-+>|\S*\d:\d\d\S*\s*-->")
+_LOOKS_LIKE_TIMING = re.compile(r"\d[\d:.,\s]{0,30}-+>|\S{0,20}\d:\d\d\S{0,20}\s*-->")
 _NO_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?!\S)")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]*)>")
 _TAG = re.compile(
@@ -27,6 +27,8 @@ _TAG = re.compile(
 # Captions show a new speaker by a dash, by >>, or by a name and a colon.
 _TURN_MARK = re.compile(r"(?:>>+|[-–—](?![-\d]))\s*")
 _NAME = re.compile(r"\[?([^\W\d_][\w.'’-]{0,30}(?: [\w.'’()-]{1,30}){0,3})\]?:(?:\s+|$)")
+_CAPITALISED = re.compile(r"[A-Z][a-z]+\b")
+_ALSO_IN_NAMES = frozenset("bill first may more one second third will".split())
 _SENTENCE_END = re.compile(r"""[.!?…。！？♪\])]["'”’]?$""")
 _UNSPACED = re.compile(f"[{UNSPACED}\u3040-\u30ff\uff00-\uffef]{{2}}")
 
@@ -46,10 +48,18 @@ def read(source: Source) -> Iterator[Document]:
             f"{source.place} has no subtitles: no line gives times such as 00:00:01,000 --> "
             "00:00:04,000. For plain text, pass --from txt."
         )
+    yield build_document(source.name, _turns(cues))
+
+
+def _turns(cues: list[_Cue]) -> list[Block]:
+    """Join the cues into a paragraph for each turn, led by the speaker's name if it is known."""
+    from spacy.lang.en.stop_words import STOP_WORDS
+
     blocks: list[Block] = []
     speaker, last_words, last_end = "", "", 0.0
     spoken = list(_spoken_lines(cues))
     labels = Counter(found[1] for _, _, line in spoken if (found := _NAME.match(line)))
+    common_words = STOP_WORDS - _ALSO_IN_NAMES
     for cue, voice, line in spoken:
         has_ended = not last_words or bool(_SENTENCE_END.search(last_words))
         mark = _TURN_MARK.match(line)
@@ -63,9 +73,12 @@ def read(source: Source) -> Iterator[Document]:
             speaker = voice
         elif not _UNSPACED.fullmatch(last_words[-1:] + line[:1]):
             line = f" {line}"
-        blocks[-1].runs.append(Run(line, start_time=cue.start))
+        # Some captions have no stops, and show a new sentence only by a capital.
+        opening = _CAPITALISED.match(line.lstrip())
+        is_new = opening and opening[0].lower() in common_words and last_words[-1:].isalnum()
+        blocks[-1].runs.append(Run(line, NEW_SENTENCE if is_new else PLAIN, start_time=cue.start))
         last_words, last_end = line.strip(), cue.end
-    yield build_document(source.name, blocks)
+    return blocks
 
 
 def _is_webvtt(source: Source) -> bool:

@@ -107,6 +107,8 @@ def _edge_rows(page: list[Line], is_header: bool, body: BodyStyle) -> Iterator[_
         if _distance_from_edge(row[0], is_header) > _MARGIN:
             break
         waiting.append(_Row(sorted(row, key=lambda line: line.left), is_header, is_outermost))
+        if following is None and len(waiting) > 1:  # these few rows are the page's text
+            break
         gap = abs(following[0].baseline - row[0].baseline) if following else float("inf")
         is_other_size = following and abs(following[0].size - row[0].size) > 0.4
         if gap > (1.1 if is_other_size else 1.4) * min(body.leading, 1.5) * body.size and (

@@ -88,7 +88,7 @@ def body_style(lines: Sequence[Line]) -> BodyStyle:
 
 
 def page_lines(page: Page) -> list[Line]:
-    """Give a page's lines as the file draws them. Text that runs another way than most comes last."""
+    """Give a page's lines as the file draws them. Lines that run another way come last."""
     words = page.words
     text = "".join(word.text for word in words)
     is_right_to_left = len(RIGHT_TO_LEFT.findall(text)) > 0.4 * len(text)

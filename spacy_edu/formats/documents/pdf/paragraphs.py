@@ -66,7 +66,7 @@ def _paragraphs(lines: Sequence[Line], body: BodyStyle) -> Iterator[Paragraph]:
 def _is_full(line: Line, following: Line | None, nearby: Sequence[Line]) -> bool:
     """Tell whether a line ended for lack of room: the next word would not have fitted on it."""
     width = line.right - line.left
-    if width < 8 * line.size:
+    if width < 7 * line.size:
         return False
     column = [
         other
@@ -78,7 +78,9 @@ def _is_full(line: Line, following: Line | None, nearby: Sequence[Line]) -> bool
         return sum(abs(other.left - line.left) < 2 * line.size for other in column) > 2  # justified
     # One line may jut out, as a long address does.
     margin = edges[1] if len(edges) > 4 else edges[0]
-    is_justified = len(edges) > 4 and margin - edges[max(4, len(edges) // 2)] < 0.1 * line.size
+    shortfalls = [(margin - edge) / line.size for edge in edges]
+    flush = sum(shortfall < 0.1 for shortfall in shortfalls)
+    is_justified = flush > max(4, 2 * sum(0.1 <= shortfall < 3 for shortfall in shortfalls))
     room = margin - line.right
     if is_justified:
         return room < 0.6 * line.size
@@ -87,7 +89,7 @@ def _is_full(line: Line, following: Line | None, nearby: Sequence[Line]) -> bool
         word = 2 * line.size
     # Typesetters even out a ragged margin, and so break some lines early.
     slack = 0 if has_stop(line) else 0.2 * width
-    return room < max(word + line.size, slack) and width > 11 * line.size
+    return room < max(word + line.size, slack) and margin - line.left > 11 * line.size
 
 
 def _is_alike(first: Line, second: Line) -> bool:

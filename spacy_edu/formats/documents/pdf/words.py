@@ -133,7 +133,7 @@ def _words(text_page: Any, box: tuple[float, float, float, float]) -> Iterator[W
     import pypdfium2.raw as pdfium
 
     first_box, last_box = pdfium.FS_RECTF(), pdfium.FS_RECTF()
-    x, y = ctypes.c_double(), ctypes.c_double()
+    x, y, bottom, unused = (ctypes.c_double() for _ in range(4))
     fonts: dict[int, Font | None] = {}
     waiting = list(_stretches(text_page))[::-1]
     while waiting:
@@ -155,6 +155,11 @@ def _words(text_page: Any, box: tuple[float, float, float, float]) -> Iterator[W
             # One command draws a letter in each of several cells.
             waiting += [(text[i - first], i, i, drawn, True) for i in range(last, first - 1, -1)]
             continue
+        if len(text) < 4 and text.isdecimal() and not font.turns:
+            # Some fonts have shapes of their own for raised digits, which stand on the baseline.
+            pdfium.FPDFText_GetCharBox(text_page, first, unused, unused, bottom, unused)
+            if bottom.value - y.value > 0.25 * font.size:
+                font, y.value = font._replace(size=round(0.7 * font.size, 1)), bottom.value
         baseline = (box[3] - y.value, x.value - box[0], y.value - box[1], box[2] - x.value)
         if font.is_pictorial:  # a bullet or a box to tick, which the file may call any letter
             text = "•" if text.isascii() or _UNMAPPED.match(text) else text

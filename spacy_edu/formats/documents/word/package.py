@@ -9,8 +9,8 @@ from ....errors import EduError
 from ...source import Source
 from ..signatures import ZIP_MARK, binary_format, refuse_other_file
 
-# Counts the XML that is read, and not the pictures. A thousand pages take some 10 to 30 MB.
-MOST_UNPACKED_BYTES = 200_000_000
+# Counts the XML that is read, and not the pictures.
+MOST_UNPACKED_BYTES = 100_000_000
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, KeyError, ValueError)
 
 
