@@ -41,21 +41,35 @@ Timer = Callable[[int, Sequence[str], str], float]
 
 
 def share_of(path: Path, words: int, turns: int) -> list[list[str]]:
-    """Draw about `words` words for each turn: runs of whole paragraphs, from all over the file."""
+    """Draw a batch of about `words` words for each turn.
+
+    The length of paragraphs decides our speed. So the batches are ranked by it, and drawn at even
+    steps, which makes a small sample like the whole file.
+    """
     texts = [json.loads(line)["text"] for line in path.read_text("utf-8").splitlines()]
-    excerpts, paragraphs, count = [], [], 0
-    pending: list[str] = []
+    ranked = sorted(_batches(texts, words), key=_usual_paragraph_length)
+    drawn = [ranked[int((turn + 0.5) * len(ranked) / turns)] for turn in range(turns)]
+    return random.Random(path.name).sample(drawn, turns)
+
+
+def _batches(texts: Sequence[str], words: int) -> Iterator[list[str]]:
+    """Gather texts into batches. A text is divided between paragraphs, outside fenced code."""
+    batch, count = [], 0
     for text in texts:
+        paragraphs, fences = [], 0
         for paragraph in text.split("\n\n"):
             paragraphs.append(paragraph)
-            count += len(paragraph.split())
-            is_in_code = sum(part.count("```") for part in paragraphs) % 2
-            if count >= words and not is_in_code:
-                excerpts.append([*pending, "\n\n".join(paragraphs)])
-                pending, paragraphs, count = [], [], 0
-        pending += ["\n\n".join(paragraphs)] if paragraphs else []
-        paragraphs = []
-    return random.Random(0).sample(excerpts, turns)
+            count, fences = count + len(paragraph.split()), fences + paragraph.count("```")
+            if count >= words and fences % 2 == 0:
+                yield [*batch, "\n\n".join(paragraphs)]
+                batch, paragraphs, count = [], [], 0
+        batch += ["\n\n".join(paragraphs)] if paragraphs else []
+
+
+def _usual_paragraph_length(texts: Sequence[str]) -> float:
+    """Give the mean length of the paragraph around a character."""
+    lengths = [len(paragraph) for text in texts for paragraph in text.split("\n\n")]
+    return sum(length**2 for length in lengths) / sum(lengths)
 
 
 @contextmanager

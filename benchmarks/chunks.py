@@ -1,12 +1,11 @@
-"""Our chunks beside other splitters', by where their cuts fall in an annotated corpus.
+"""Counts how many of each splitter's cuts fall inside the EDUs and sentences of a corpus.
 
 pip install -e ".[splitters]"
 python -m benchmarks.chunks corpus/test.spacy
 """
 
 import argparse
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib.metadata import version
 from itertools import accumulate
 
@@ -15,47 +14,20 @@ from spacy_edu import Document
 from spacy_edu.evaluation.measures import Annotation, without_whitespace
 
 from .pages import table
-from .timing import word_count
+from .splitters import Splitter, splitters
 
-Splitter = Callable[[str], Sequence[str]]
-HEADER = [
-    "limit",
-    "splitter",
-    "cuts inside an EDU",
-    "inside a sentence",
-    "mean length",
-    "words a second",
-]
-
-
-def splitters(limit: int) -> dict[str, Splitter]:
-    """By distribution, each with its default settings, counting characters, with no overlap."""
-    import chonkie
-    import semantic_text_splitter
-    import semchunk
-    from langchain_text_splitters import RecursiveCharacterTextSplitter
-
-    nlp, recursive = spacy_edu.load(), chonkie.RecursiveChunker(chunk_size=limit)
-    return {
-        "spacy-edu": lambda text: [chunk.text for chunk in spacy_edu.chunks(nlp(text), limit)],
-        "langchain-text-splitters": RecursiveCharacterTextSplitter(
-            chunk_size=limit, chunk_overlap=0
-        ).split_text,
-        "semantic-text-splitter": semantic_text_splitter.TextSplitter(limit).chunks,
-        "chonkie": lambda text: [chunk.text for chunk in recursive(text)],
-        "semchunk": semchunk.chunkerify(len, limit),
-    }
+HEADER = ["limit", "splitter", "cuts inside an EDU", "inside a sentence", "mean length"]
 
 
 def measured(split: Splitter, documents: Sequence[Document], limit: int) -> list[object]:
-    split("The first call may load a model.")
-    start = time.perf_counter()
-    results = [split(document.text) for document in documents]
-    seconds = time.perf_counter() - start
+    """Give the shares of cuts inside an EDU and inside a sentence, and how full a chunk is."""
     cuts = in_edus = in_sentences = 0
     lengths = []
-    for document, result in zip(documents, results, strict=True):
-        gold, chunks = Annotation.of(document), [own.strip() for own in result if own.strip()]
+    for document in documents:
+        gold, chunks = (
+            Annotation.of(document),
+            list(filter(None, map(str.strip, split(document.text)))),
+        )
         *offsets, end = accumulate(len(without_whitespace(chunk)) for chunk in chunks)
         if end != gold.length:
             raise SystemExit(f"The chunks of {document.name} lose or repeat text.")
@@ -64,12 +36,7 @@ def measured(split: Splitter, documents: Sequence[Document], limit: int) -> list
         in_sentences += len(set(offsets) - gold.sentences)
         lengths += map(len, chunks)
     mean = sum(lengths) / len(lengths) / limit
-    return [
-        f"{in_edus / cuts:.1%}",
-        f"{in_sentences / cuts:.1%}",
-        f"{mean:.0%}",
-        int(float(f"{word_count(documents) / seconds:.2g}")),
-    ]
+    return [f"{in_edus / cuts:.1%}", f"{in_sentences / cuts:.1%}", f"{mean:.0%}"]
 
 
 def main() -> None:

@@ -161,7 +161,7 @@ def test_a_chunk_of_code_keeps_its_first_lines_indentation():
     assert texts(split("Run it, please.\n\n    sail(ship)", 16))[1] == "    sail(ship)"
 
 
-@pytest.mark.parametrize("formula", ["`a + b - c`"])
+@pytest.mark.parametrize("formula", ["`a + b - c`", "$a + b - c$", "$$a + b$$", r"\(a + b\)"])
 @pytest.mark.parametrize("limit", range(12, 30, 3))
 def test_a_formula_that_fits_stays_whole(formula, limit):
     found = texts(split(f"The very long sum of {formula} in the old red book", limit))

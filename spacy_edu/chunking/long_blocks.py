@@ -4,9 +4,10 @@ A block that fits into a chunk is never cut, so only the longer blocks need toke
 """
 
 import re
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from ..data.document import Document
 from ..data.kinds import BlockStart
@@ -86,14 +87,27 @@ def _at_token_starts(document: Document, tokenise: Tokenise) -> list[BlockStart]
 
 
 def _tokens_around(text: str, extents: Iterable[Offsets], tokenise: Tokenise) -> list[Offsets]:
-    """Tokenise these stretches, each widened up to whitespace so that its tokens are the text's."""
-    tokens, done = [], 0
-    for start, end in extents:
-        if end <= done:
-            continue
-        start = max(start, done)
-        while start > done and not text[start - 1].isspace():
-            start -= 1
-        done = space.start() if (space := _SPACE.search(text, end)) else len(text)
-        tokens += [(start + first, start + last) for first, last in tokenise(text[start:done])]
+    """Tokenise these stretches of a text. One call takes them all, as spaCy caches each word."""
+    stretches = list(_widened(text, extents))
+    if not stretches:
+        return []
+    parts = [text[start:end] + "\n\n" for start, end in stretches]
+    part_starts = list(accumulate(map(len, parts), initial=0))
+    tokens = []
+    for start, end in tokenise("".join(parts)):
+        index = bisect_right(part_starts, start) - 1
+        shift = stretches[index][0] - part_starts[index]
+        tokens.append((start + shift, end + shift))
     return tokens
+
+
+def _widened(text: str, extents: Iterable[Offsets]) -> Iterator[Offsets]:
+    """Widen each stretch up to whitespace, so that it gets the tokens it has in the whole text."""
+    done = 0
+    for start, end in extents:
+        if end > done:
+            start = max(start, done)
+            while start > done and not text[start - 1].isspace():
+                start -= 1
+            done = space.start() if (space := _SPACE.search(text, end)) else len(text)
+            yield start, done
