@@ -82,8 +82,11 @@ def test_a_table_has_pages_and_times_and_gives_them_back():
     write([replace(REPORT, name="plain", source="a.md", origins=()), REPORT, talk], "a.csv")
     cells = [(row["page"], row["start_time"]) for row in records_in("a.csv")]
     assert cells == [("", "")] * 4 + [("1", "")] * 2 + [("2", "")] * 2 + [("", "1.5")] * 4
-    found = [(document.origins, document.fields) for document in read("a.csv")]
-    assert found == [([], {}), (REPORT.origins, {}), (talk.origins, {})]
+    header, _, rows = Path("a.csv").read_text().partition("\n")
+    Path("retyped.csv").write_text(f"{header.upper()}\n{rows}")
+    for name in ("a.csv", "retyped.csv"):
+        found = [(document.origins, document.fields) for document in read(name)]
+        assert found == [([], {}), (REPORT.origins, {}), (talk.origins, {})]
 
 
 @pytest.mark.parametrize("document", [REPORT, with_structure(REPORT, "auto")])

@@ -88,11 +88,11 @@ def test_a_field_makes_way_for_a_trees_column_only_in_a_table_with_trees(tmp_pat
     assert [document.rst_tree for document in read(tmp_path / "a.csv")] == [None, TREE]
 
 
-def test_a_table_that_pandas_has_saved_keeps_its_tree(tmp_path):
+def test_a_table_that_was_saved_again_or_retyped_keeps_its_tree(tmp_path):
     write(document_with(TREE), tmp_path / "a.csv")
-    content = (tmp_path / "a.csv").read_text().replace(",0,cause", ",0.0,cause")
+    content = (tmp_path / "a.csv").read_text().replace(",0,cause", ",0.0, cause")
     (tmp_path / "a.csv").write_text(content.replace("relation_score", "Relation Score"))
-    assert "0.0,cause" in content and read_one(tmp_path / "a.csv").rst_tree == TREE
+    assert "0.0, cause" in content and read_one(tmp_path / "a.csv").rst_tree == TREE
 
 
 @pytest.mark.parametrize(

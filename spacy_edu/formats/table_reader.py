@@ -42,11 +42,13 @@ def read(source: Source) -> Iterator[Document]:
 def _our_columns(header: Sequence[str]) -> dict[str, str]:
     """If we wrote the table, map its headings to our columns' names, which may be retyped."""
     headings = {"_".join(name.lower().split()): name for name in reversed(header)}
-    headings |= {name: name for name in header}
+    headings |= {name: name for name in header}  # an exact heading wins
     if not set(COLUMNS) <= headings.keys():
         return {}
-    has_trees = set(TREE_COLUMNS) <= headings.keys()
-    return {headings[name]: name for name in (*COLUMNS, *(TREE_COLUMNS if has_trees else ()))}
+    names = [*COLUMNS, *(TREE_COLUMNS if set(TREE_COLUMNS) <= headings.keys() else ())]
+    if headings["document"] != "document":  # otherwise a "Source" or a "Page" is the user's
+        names += [name for name in ("source", *ORIGIN_COLUMNS) if name in headings]
+    return {headings[name]: name for name in names}
 
 
 def _by_document(rows: Iterable[Row]) -> Iterator[list[Row]]:
@@ -123,4 +125,4 @@ def _with_source_and_origins(document: Document, records: Sequence[Mapping[str, 
         if origin[1:] != (origins[-1][1:] if origins else (None, None)):
             origins.append(origin)
     fields = {name: value for name, value in fields.items() if name not in columns}
-    return replace(document, source=path or None, origins=origins, fields=fields)
+    return replace(document, source=(path or "").strip() or None, origins=origins, fields=fields)

@@ -61,7 +61,7 @@ def _link(row: Mapping[str, str], index_of: Mapping[int | None, int]) -> Link:
         raise TreeFault(f"EDU {row['edu']} names a head, {row['head']}, that is no EDU")
     if nuclearity not in (NUCLEUS, SATELLITE):
         raise TreeFault(f"the nuclearity of EDU {row['edu']} is neither nucleus nor satellite")
-    return Link(index_of[head], row["relation"], nuclearity == NUCLEUS)
+    return Link(index_of[head], row["relation"].strip(), nuclearity == NUCLEUS)
 
 
 def _with_order(links: Sequence[Link], leaf_depths: Sequence[int]) -> list[Link]:
