@@ -129,6 +129,13 @@ def test_sudachi_takes_characters_that_grow_and_serves_threads():
         assert [doc.text for doc in threads.map(blank_pipeline("ja", splits=True), texts)] == texts
 
 
+def test_a_long_japanese_clause_in_english_is_one_edu_that_chunks_can_cut(ready):
+    clause = "図書館は来月から開館時間を延長することになりました。"
+    doc = ready(f"It says:\n\n{clause}")
+    assert edus(doc) == ["It says:", clause]
+    assert max(len(chunk.text) for chunk in spacy_edu.chunks(doc, 15)) <= 15
+
+
 def test_it_has_the_guards(ready):
     assert ready("a \ud800 b").text == "a \ufffd b"
     assert len(ready.make_doc("(" * 1200 + "a" * 1200)) == 1203

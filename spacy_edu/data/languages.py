@@ -14,6 +14,9 @@ COMBINING = (
     "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0670\u0900-\u0963\u0981-\u0df3"
     "\u0e31-\u0e3a\u0e47-\u0e4e\u102b-\u103e\u17b6-\u17d3\u200c\u200d"
 )
+# A tokenizer that knows no Chinese or Japanese gets a long clause of theirs in parts of this many
+# letters, so that a chunk can end inside the clause.
+CLAUSE_PART = 10
 
 # The test reads this many characters from a text's start.
 _SAMPLE = 1500

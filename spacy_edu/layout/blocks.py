@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..data.block import OPENS_BLOCK, OPENS_EDU, OPENS_SENTENCE, Block
 from ..data.document import Document
 from ..data.kinds import MARKUP, PARAGRAPH, BlockStart
-from ..data.languages import COMBINING
+from ..data.languages import CHINESE_OR_JAPANESE, CLAUSE_PART, COMBINING
 from ..data.markup import UNKNOWN_MARKUP
 from ..data.passage import Passage
 from .notes import EMOTICON
@@ -25,6 +25,8 @@ _WORD = re.compile(
     r"\w+(?=n['’]t\b)|n['’]t\b|['’](?:s|d|m|re|ve|ll)\b"
     rf"|\w[\w{COMBINING}]*(?:[./@:,][\w{COMBINING}]+)*|\.{{2,}}|--+|\S"
 )
+# The end of a token that our tokenizer cut from a long clause by length alone, and the next letter.
+_WITHIN_CLAUSE = re.compile(f"[{CHINESE_OR_JAPANESE}]{{{CLAUSE_PART + 1}}}")
 
 
 class _Word(NamedTuple):
@@ -140,7 +142,15 @@ def _block(outline: Outline, passage: Passage, extent: range, words: list[_Word]
 
 
 def _with_marks_attached(block: Block, words: list[_Word], passage: Passage) -> Block:
-    """Limit where the block may be cut among its punctuation marks."""
+    """Limit where the block may be cut among its punctuation marks, and inside a long clause."""
+    joined = {
+        position: False
+        for position, (before, word) in enumerate(pairwise(block.words), start=1)
+        if len(before) >= CLAUSE_PART
+        and _WITHIN_CLAUSE.match(before[-CLAUSE_PART:] + word)
+        and not block.sentence_starts[position]
+    }
+    block = replace(block, edu_starts=joined | dict(block.edu_starts)) if joined else block
     is_mark = [_is_mark(word, passage) for word in words]
     starts = (passage.words[opening][0] for opening in block.openings)
     is_spaced = [passage.text[start - 1 : start].isspace() for start in starts]

@@ -6,7 +6,7 @@ A name, such as an address or a file's name, has such punctuation too, and stays
 import re
 from collections.abc import Iterator
 
-from ..data.languages import CHINESE_OR_JAPANESE, COMBINING
+from ..data.languages import CHINESE_OR_JAPANESE, CLAUSE_PART, COMBINING
 from ..layout.notes import FOOTNOTE_NUMBER
 
 _EXTENSIONS = (
@@ -71,6 +71,8 @@ _LATIN_MARK = re.compile(
 )
 # An abbreviation of several short parts, as in Hindi's बी.जे.पी.
 _ABBREVIATION = re.compile(rf"\W*(?:{_LETTER}{{1,3}}\.){{2,}}{_LETTER}{{0,2}}\W*")
+# A part of a Chinese or Japanese clause that goes on after it.
+_CLAUSE_PART = re.compile(f"[{CHINESE_OR_JAPANESE}]{{{CLAUSE_PART}}}(?=[{CHINESE_OR_JAPANESE}])")
 # What shows that a string is an address or a path.
 _ADDRESS = re.compile(r"[a-z]://|www\.|\w@\w|\\")
 
@@ -82,6 +84,7 @@ def script_cuts(run: str) -> list[int]:
     """
     cuts = {edge for mark in _SCRIPT_MARK.finditer(run) for edge in mark.span()}
     cuts.update(mark.start() for mark in _INVERTED.finditer(run))
+    cuts.update(part.end() for part in _CLAUSE_PART.finditer(run))
     if not _ADDRESS.search(run) and not _ABBREVIATION.fullmatch(run):
         for mark in _LATIN_MARK.finditer(run):
             first, second = mark[2], mark[3] or ""

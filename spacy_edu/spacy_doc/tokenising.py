@@ -15,6 +15,7 @@ from spacy.tokens import Doc
 from spacy.util import registry
 
 from ..data.document import Document, trimmed
+from ..data.languages import CHINESE_OR_JAPANESE
 from ..data.spelling import without_lone_surrogates
 from .alignment import placed_words
 from .glue import NAME, glue_cuts, script_cuts
@@ -24,8 +25,11 @@ from .glue import NAME, glue_cuts, script_cuts
 LONGEST_RUN = 500
 # Sudachi, the Japanese tokenizer, refuses a text of over 49,149 bytes.
 MOST_BYTES = 40_000
-# A run that may need a cut: it has a mark before its last character, a dash or a bar, or is long.
-_DOUBTFUL_RUN = re.compile(rf"(?<!\S)(?:\w*(?:[^\w\s]\S|[—|])|\S{{{LONGEST_RUN + 1}}})\S*")
+# A run that may need a cut: it has a mark before its last character, a dash, a bar, or Chinese
+# or Japanese, or it is long.
+_DOUBTFUL_RUN = re.compile(
+    rf"(?<!\S)(?:\w*(?:[^\w\s]\S|[—|]|[{CHINESE_OR_JAPANESE}])|\S{{{LONGEST_RUN + 1}}})\S*"
+)
 # Up to the last of each sort of place to cut, best first: a line's end, a sentence's, a clause's
 # and a word's.
 _GOOD_CUTS = [
