@@ -133,6 +133,16 @@ def test_a_rerun_skips_what_is_finished_and_notices_changes(cli, cluster):
     assert shard_counts(cli(*arguments, "--threshold", 0.9)[2]) == (total, 0)
 
 
+def test_chunks_are_made_by_the_workers_and_kept_for_a_rerun(cli, cluster):
+    write_corpus(files=2)
+    chunk = "chunk", "in", "--max-length", 30, "--unit", "words", "--context"
+    assert cli(*chunk, "--output", "alone")[0] == 0
+    spread = *chunk, "--output", "out", "--scheduler", cluster.scheduler.address
+    total, _ = shard_counts(cli(*spread)[2])
+    assert shard_counts(cli(*spread)[2]) == (0, total) and contents("out") == contents("alone")
+    assert shard_counts(cli(*spread, "--overlap", 5)[2]) == (total, 0)
+
+
 def test_a_worker_loads_the_model_once(cli, cluster):
     def loads():
         from spacy_edu.batch.worker import _worker_for
@@ -259,7 +269,7 @@ def test_each_word_is_encoded_once(cli, nlp, arguments):
 def test_an_edit_or_an_insertion_moves_few_shards(place, text):
     before = [f"{n} {PARAGRAPHS[n % len(PARAGRAPHS)][:150]}" for n in range(300)]
     for after in ([*before[:place], text, *before[place + skip :]] for skip in (0, 1)):
-        old, new = (set(map(tuple, stream.stable_shards(own, str))) for own in (before, after))
+        old, new = (set(map(tuple, stream.stable_shards(texts, str))) for texts in (before, after))
         assert len(old) > 50 and len(new - old) <= 3
 
 

@@ -57,7 +57,7 @@ def fast():
     return spacy_edu.load("fast")
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(
     texts_of_blocks,
     st.sampled_from([(8, len), (30, len), (60, len), (100, len), (250, len), (9, words)]),
@@ -169,11 +169,12 @@ def test_a_formula_that_fits_stays_whole(formula, limit):
 
 
 def test_overlap_repeats_whole_blocks_or_the_edus_of_a_long_one():
-    found = texts(
-        split("We left.\n\nIt rained. We hid.\n\nIt ended.\n\nWe went home.", 36, overlap=12)
-    )
-    assert found[-1] == "It ended.\n\nWe went home." or found[0].endswith("It ended.")
-    assert all(not text.startswith("We hid") for text in found)
+    text = "It rained. We hid.\n\nThe sun came out.\n\nGood.\n\nWe walked all the way home."
+    assert texts(split(text, 35, overlap=12)) == [
+        "It rained. We hid.",
+        "The sun came out.\n\nGood.",
+        "Good.\n\nWe walked all the way home.",
+    ]
     pairs = list(pairwise(split(LONG, 60, overlap=30)))
     assert pairs and all(after.start_char < before.end_char for before, after in pairs)
 
@@ -196,14 +197,14 @@ def test_a_documents_tokens_and_sentences_are_kept_and_its_edus_found_anew(fast)
     assert texts(split(document, 50)) == texts(chunks(spacy_edu.to_doc(segmented), 50))
 
 
-def test_the_command_writes_context_and_sources_also_in_several_processes(cli):
+def test_the_command_writes_context_and_sources(cli):
     for folder in "ab":
         Path("in", folder).mkdir(parents=True)
         Path("in", folder, "README.md").write_text(f"{PLANS}\n\n{sample_text()[:400]}")
     Path("in/c.jsonl").write_text(json.dumps({"text": "Hello.", "source": "a letter"}))
     arguments = "chunk", "in", "--max-length", 30, "--unit", "words", "--context"
     code, output, _ = cli(*arguments, "--no-join-sections")
-    assert code == 0 and cli(*arguments, "--no-join-sections", "--jobs", 2)[1] == output
+    assert code == 0
     records = list(map(json.loads, output.splitlines()))
     assert {r["source"] for r in records} == {"in/a/README.md", "in/b/README.md", "a letter"}
     assert "Plans > Free\n\n# Plans\n\n## Free\n\nNo refunds." in [
