@@ -11,6 +11,7 @@ two shipped parsers give GUM dev.
 
 from collections.abc import Collection, Sequence
 from itertools import accumulate
+from math import log
 from operator import mul
 
 import numpy as np
@@ -25,9 +26,9 @@ ROLES = A_SATELLITE, ITS_NUCLEUS, IN_A_LIST = range(3)
 # A row for each role, and a column for each of `node_features`.
 PLACE_WEIGHTS = np.array(
     [
-        [-0.44, 0.20, 0.34, 0.23, -0.87, -3.45],
-        [-0.68, 0.19, 0.34, 0.22, -0.87, -3.43],
-        [-0.83, 0.21, 0.36, 0.26, -0.83, -3.71],
+        [0.39, 0.22, 0.27, 0.22, -0.74, -2.66, -0.37],
+        [0.10, 0.22, 0.27, 0.20, -0.74, -2.69, -0.34],
+        [0.79, 0.25, 0.21, 0.22, -0.65, -2.42, -0.69],
     ]
 )
 # Where the place is right, the label depends on just these columns.
@@ -55,26 +56,28 @@ def node_features(
     """Give the role of each node but the root, and a row of what its score depends on.
 
     The columns are: 1; the log odds of the parent's span, of the node's span within it, and of the
-    label; whether the parent starts or ends at a cut; and whether it is made of whole parts.
+    label; whether the parent starts or ends at a cut; whether it is made of whole parts; and the
+    logarithm of its number of EDUs.
     `cuts` holds the EDUs at which a long text was cut into parts. The search could not cross
     them, so it is too sure of what lies beside them.
     """
     by_extent = {(decision.split.start, decision.split.end): decision for decision in decisions}
     part_edges = {0, *cuts, tree.edu_count} if cuts else set()
-    rows = np.empty((len(tree.nodes), 6))
+    rows = np.empty((len(tree.nodes), 7))
     for parent, children in zip(tree.nodes, tree.children, strict=True):
         if not children:
             continue
         top = by_extent[parent[:2]]
         is_at_cut = parent.start in cuts or parent.end in cuts
         is_whole_parts = parent.start in part_edges and parent.end in part_edges
+        of_parent = is_at_cut, is_whole_parts, log(parent.end - parent.start)
         # A list's nuclei are split off one by one, and the last two by the same split.
         splits = [by_extent[tree.nodes[child].start, parent.end] for child in children[:-1]]
         of_middles = list(accumulate((split.of_middle for split in splits), mul))
         for child, of_middle in zip(children, [*of_middles, of_middles[-1]], strict=True):
             role = _role(tree.nodes[child])
             of_label = top.of_nuclearity if role == ITS_NUCLEUS else top.of_class
-            rows[child] = role, top.of_span, of_middle, of_label, is_at_cut, is_whole_parts
+            rows[child] = role, top.of_span, of_middle, of_label, *of_parent
     roles, features = rows[1:, 0].astype(np.int64), rows[1:]
     probabilities = features[:, 1:4].clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
     features[:, 0], features[:, 1:4] = 1, np.log(probabilities / (1 - probabilities))
