@@ -138,6 +138,7 @@ def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("gum", type=Path, help="a folder with GUM's splits.md and dep/")
     arguments.add_argument("--split", default="dev", choices=["train", "dev", "test"])
+    arguments.add_argument("--model", default="default", help="the segmenter, except for --fit")
     arguments.add_argument("--fit", action="store_true", help="print weights fitted on train")
     arguments.add_argument("--cache", type=Path, help="a folder for the parsed documents")
     args = arguments.parse_args()
@@ -146,7 +147,7 @@ def main() -> None:
         print("with the tree:", fitted_weights(cases, uses_tree=True))
         print("without:", fitted_weights(cases, uses_tree=False))
     else:
-        print(report(cases_of(args.gum, args.split, "default", args.cache)))
+        print(report(cases_of(args.gum, args.split, args.model, args.cache)))
 
 
 if __name__ == "__main__":

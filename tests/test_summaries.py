@@ -96,6 +96,12 @@ IN_CONTEXT = [
     ("If the dam breaks, the town floods. Shops shut. Trains stop. Crops rot.", "Crops", "If"),
     ("Never do the following:\nLeave the stove on.\nProp the door open.", "Prop", "Never"),
     ("Everyone can vote. Prisoners cannot.", "Prisoners", "Everyone"),
+    ("The painting is a Vermeer. That, at any rate, was the dealer's story.", "Vermeer", "story"),
+    ("The patient has cancer. A second test ruled this out.", "cancer", "ruled"),
+    ("The shop is open all night. I was misinformed.", "open", "misinformed"),
+    ("We will cut taxes. We will end crime. These were broken promises.", "taxes", "promises"),
+    ("The spokesman was firm. There is no leak. The plant is safe.", "plant", "spokesman"),
+    ("The warranty is void in these cases.\n\n- The seal is broken.", "seal", "- The seal"),
 ]
 
 SHORTENED = {
@@ -210,6 +216,13 @@ def test_an_annotators_heading_is_no_part_of_the_next_sentence():
     assert summaries(root) == ["Two ferries were sold."]
 
 
+@pytest.mark.parametrize("relation", ["attribution-positive", "condition"])
+def test_the_tree_ties_a_sentence_to_its_source_or_condition(relation):
+    marked = "The captain radioed the harbour at dawn from a small boat. | The hull was sound."
+    assert "The hull was sound." in summaries(annotated(marked, "background", nucleus=1))
+    assert "The hull was sound." not in summaries(annotated(marked, relation, nucleus=1))
+
+
 def test_another_language_keeps_its_sentences_whole():
     marked = "Das Amt bestritt, | dass das Wasser giftig ist."
     root = annotated(marked, "elaboration", nlp=spacy.blank("de"))
@@ -218,10 +231,17 @@ def test_another_language_keeps_its_sentences_whole():
 
 def test_a_central_sentence_is_chosen_over_an_aside(parsing):
     text = (
-        "Lunch was served at noon in the hall. The council will rebuild the harbour wall. Storms "
-        "broke the harbour wall in March. The council has money for the wall."
+        "Lunch was served at noon in the hall of the old school. The council will rebuild the "
+        "harbour wall. Storms broke the harbour wall in March. The council has money for the wall."
     )
     assert "harbour wall" in parsing(text)._.rst_tree.summary(45)[0].text
+
+
+def test_room_that_is_left_is_not_filled_with_a_trifle(parsing):
+    first = "The council will rebuild the old harbour wall before the winter storms."
+    second = "Fishing boats have had no shelter in the harbour since the spring."
+    root = parsing(f"{first}\n\n{second}\n\nWe thank the crew.")._.rst_tree
+    assert [len(root.summary(limit)) for limit in (100, 999)] == [1, 3]
 
 
 @pytest.fixture(scope="module")

@@ -6,6 +6,7 @@ _FOLDED = ".spacy-edu .folds:not(:has(>.all>:checked)) .branch:has(>.row>.fold:c
 STYLE = """
 .spacy-edu .tree{display:grid;font-size:.9em;line-height:1.35;margin:1em 0;
 grid-template-columns:auto 2.6em 3.6em minmax(7em,13em) minmax(10em,1fr)}
+.spacy-edu .folds{overflow-x:auto;padding-left:2px}
 .spacy-edu .tree *{box-sizing:border-box;min-width:0}
 .spacy-edu .tree .branch{display:contents}
 .spacy-edu .tree .row{grid-column:2/6;display:grid;grid-template-columns:subgrid;align-items:center;

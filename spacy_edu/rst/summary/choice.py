@@ -3,6 +3,7 @@
 import heapq
 import math
 from collections.abc import Callable, Mapping
+from statistics import median
 
 from .ranking import Candidate, Ranking
 from .shortening import Wording
@@ -11,6 +12,9 @@ from .shortening import Wording
 _LARGEST_GROUP = 40
 # A sentence's value is divided by its length to this power. At 1, short sentences win too often.
 _LENGTH_POWER = 0.7
+# Room that is left is not filled with the likes of "Thank you.", which are shorter than this share
+# of the text's usual sentence.
+_FILLER_SHARE = 0.5
 
 
 def chosen_wordings(
@@ -29,6 +33,9 @@ def chosen_wordings(
 
     costs = {index: cost(candidate.short) for index, candidate in candidates.items()}
     room = max_length + max(0, length("a a") - 2 * length("a"))  # the first has no space before it
+    least_size = 0.0
+    if sum(costs.values()) > room and candidates:
+        least_size = _FILLER_SHARE * median(len(c.short.text) for c in candidates.values())
     chosen: dict[int, Wording] = {}
     groups: list[list[int]] = []
     # Values fall as others are chosen, so one is worked out again only when it comes to the top.
@@ -41,6 +48,8 @@ def chosen_wordings(
         if not group or sum(costs[member] for member in group) > room:
             continue
         size = sum(len(candidates[member].short.text) for member in group)
+        if chosen and size < least_size:
+            continue
         entry = -ranking.value(group) / size**_LENGTH_POWER, index
         if queue and entry > queue[0]:
             heapq.heappush(queue, entry)

@@ -35,7 +35,8 @@ _COMMON_VERBS = word_set(
     "quit hurt cost mean need want seem become remain include contain require allow provide "
     "depend belong consist exist live die lie grow rise fall eat apply add avoid ask try bring "
     "hold leave lose pay receive sell buy send speak spend teach understand win write read run "
-    "meet occur happen involve offer prevent protect reduce improve cause help work use show"
+    "meet occur happen involve offer prevent protect reduce improve cause help work use show "
+    "hope claim believe agree disagree argue insist suggest"
 )
 
 
@@ -59,7 +60,7 @@ def is_full_sentence(text: str, edu_count: int, *, is_english: bool) -> bool:
     """Tell whether a text has a final stop and, if it is in English, a main clause."""
     if not has_final_stop(text) or _ELLIPSIS.search(text[-_TAIL:]):
         return False
-    if _SECTION_NUMBER.match(text):
+    if _SECTION_NUMBER.match(text) or text.lstrip("([").startswith(("...", "…")):
         return False
     if not is_english:
         return len(words_of(text)) > 1

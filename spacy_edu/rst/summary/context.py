@@ -50,23 +50,30 @@ def needs_in_tree(
     conceded or rejected needs the statement that overrides it. The discourse parser's links count
     only inside a block, as they are seldom right across blocks.
     """
-    for index, node in enumerate(tree.nodes):
-        parent = tree.parents[index]
-        governs = _GOVERNS_NUCLEUS.search(str(node.relation))
-        gives_way = _GIVES_WAY.search(str(node.relation))
-        if parent is None or node.nuclearity != SATELLITE or not (governs or gives_way):
-            continue
-        nucleus = tree.nodes[tree.nuclei(parent)[0]]
-        governed = range(sentence_of[nucleus.start], sentence_of[nucleus.end - 1] + 1)
-        if node.start < nucleus.start:
-            satellite, neighbour = sentence_of[node.end - 1], governed[0]
-        else:
-            satellite, neighbour = sentence_of[node.start], governed[-1]
-        needs = [(other, satellite) for other in governed] if governs else [(satellite, neighbour)]
-        is_annotated = tree.score(index) is None
-        yield from (
-            (a, b) for a, b in needs if is_annotated or sentences[a].block == sentences[b].block
-        )
+
+    def need(sentence: int, other: int, satellite: int) -> Iterator[Need]:
+        if tree.score(satellite) is None or sentences[sentence].block == sentences[other].block:
+            yield sentence, other
+
+    # For each node, the nearest satellite that governs it, as the sentence at its inner edge and
+    # its index. That satellite is governed in its turn by any further one.
+    governors: list[tuple[int, int] | None] = [None] * len(tree.nodes)
+    for index, children in enumerate(tree.children):
+        if not children and (governor := governors[index]):
+            yield from need(sentence_of[tree.nodes[index].start], *governor)
+        nucleus = tree.nuclei(index)[0] if children else 0
+        for child in children:
+            governors[child] = governors[index]
+        for child in (child for child in children if tree.nodes[child].nuclearity == SATELLITE):
+            start, end, _, relation = tree.nodes[child]
+            edge, beyond = (end - 1, end) if child < nucleus else (start, start - 1)
+            if _GOVERNS_NUCLEUS.search(str(relation)):
+                governors[child], governors[nucleus] = (
+                    governors[nucleus],
+                    (sentence_of[edge], child),
+                )
+            elif _GIVES_WAY.search(str(relation)):
+                yield from need(sentence_of[edge], sentence_of[beyond], child)
 
 
 def _together(indices: Sequence[int]) -> Iterator[Need]:

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from ...data.kinds import HEADING, ITEM, PARAGRAPH
 from .clauses import has_final_stop, is_question
-from .sentences import Blocks, Need, Sentence
+from .sentences import LEFT_OUT, Blocks, Need, Sentence
 from .words import (
     AUXILIARIES,
     CONDITIONS,
@@ -32,6 +32,7 @@ _CASTS_DOUBT = DENIALS | _OPENS_TALE
 _WARNS = (
     _CASTS_DOUBT | NEGATIONS | REFUSALS | word_set("if unless ts donts bad worst pitfall+ anti")
 )
+_GOVERNS_ITEMS = _WARNS | _POINTS_AHEAD | CONDITIONS | REPORTS
 _SETS_SCENE = re.compile(
     r"\W*(?:if|what if|say|let['’]s|let us|picture|consider|envisi\w+|visuali[sz]e|think of|"
     r"here(?: is|['’]s| are)|once upon|in (?:theory|principle)|ideally|"
@@ -44,6 +45,9 @@ _LABEL = re.compile(r"(?:\S+ ){0,7}\S+[:：]\W{0,2}\s")  # as in "Myth: ..." or 
 _QUOTATION_MARKS = frozenset('"“”«»')
 # How many sentences a report is taken to cover: one that opens its block, and any other.
 _OPENING_REPORT_REACH, _REPORT_REACH = 8, 2
+# A short sentence that opens a block may frame the next few with no telling word in it, as "The
+# spokesman was firm." does. These are its most words, and the sentences that it is taken to cover.
+_LONGEST_OPENER, _OPENER_REACH = 9, 4
 _LONGEST_LABELLING_TITLE = 7  # words. A longer title is a headline, which tells the news itself.
 
 
@@ -59,9 +63,13 @@ def frame_needs(sentences: Sequence[Sentence], blocks: Blocks) -> Iterator[Need]
                 lasting = index
             elif is_report(sentence) or _SETS_SCENE.match(sentence.text):
                 reach = _OPENING_REPORT_REACH if is_first else _REPORT_REACH
+            elif is_first and sentence.is_full and len(sentence.words) <= _LONGEST_OPENER:
+                reach = _OPENER_REACH
             elif is_question(sentence.text) or _LABEL.match(sentence.text):
                 reach = 1
-            covered = range(index + 1, min(index + reach, block[-1]) + 1)
+            covered = list(range(index + 1, min(index + reach, block[-1]) + 1))
+            if is_report(sentence):  # a sentence that names its source needs no other
+                covered = [later for later in covered if not is_report(sentences[later])]
             yield from ((later, index) for later in covered)
             announces = sentence.words[-1:] in (["following"], ["follows"])
             if index + 1 < len(sentences) and (announces or is_question(sentence.text)):
@@ -100,7 +108,10 @@ def lead_in_needs(sentences: Sequence[Sentence], blocks: Blocks) -> Iterator[Nee
             is_warning = not (_WARNS | _POINTS_AHEAD).isdisjoint(last.words)
             is_warning = is_warning and not has_final_stop(last.text)
         if lead_in is not None:
-            yield from ((index, lead_in) for index in block)
+            # Run on after "Avoid these habits.", an item would read as advice.
+            words = sentences[lead_in].words
+            is_lost = first.kind == ITEM and not _GOVERNS_ITEMS.isdisjoint(words)
+            yield from ((index, LEFT_OUT if is_lost else lead_in) for index in block)
 
 
 def _leads_into(last: Sentence, first: Sentence) -> bool:
@@ -115,7 +126,7 @@ def _leads_into(last: Sentence, first: Sentence) -> bool:
     return bool(
         first.kind == ITEM
         or words & SUPPOSITIONS
-        or is_question(last.text)
+        or (is_question(last.text) and (last.is_full or words & _WARNS))
         or (words & _POINTS_AHEAD and words & (_WARNS | REPORTS | CONDITIONS))
         or (words & _WARNS and _is_title(last.text))
     )

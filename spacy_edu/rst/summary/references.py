@@ -38,11 +38,12 @@ _ENDS_ELLIPSIS = AUXILIARIES | word_set("not n't so too either otherwise")
 
 _OPENS_QUALIFICATION = re.compile(
     r"\W*(?:but|yet|however|or|although|though|unless|except|only|provided|providing|assuming|"
-    r"(?:well,? )?(?:actually|no|not)|nope|wait|sorry|oops|alas|unfortunately|sadly|instead|rather|"
-    r"nevertheless|nonetheless|(?:scratch|strike|make|forget|ignore|disregard) (?:that|this|what)|"
-    r"as if|if only|at least|as long as|so long as|that said|i mean|i meant|i wish|update|edit|"
-    r"note|then again|on (?:the contrary|paper|second)|in (?:practice|theory)|"
-    r"(?:this|that|such)(?: is| was|['’]s| would| used to)|"
+    r"(?:well,? )?(?:actually|no|not(?! (?:only|long|far)))|nope|wait|sorry|oops|alas|sadly|"
+    r"unfortunately|instead|rather|nevertheless|nonetheless|update|edit|note|then again|"
+    r"(?:scratch|strike|make|forget|ignore|disregard) (?:that|this|what)|"
+    r"as if|if only|at least|as long as|so long as|that said|i mean|i meant|i wish(?! to)|"
+    r"on (?:the contrary|paper|second)|in (?:practice|theory)|"
+    r"(?:this|that)(?:(?: is| was|['’]s) (?:what|how|the (?:idea|plan))| would| used to)|"
     r"so (?:\w+ ){0,3}(?:says?|said|thought|goes|went|runs|ran|claim\w*|believe\w*|seem\w*))\b",
     re.I,
 )
@@ -58,7 +59,8 @@ _DENIAL = re.compile(
     r"\b(?:not|n't|never|none|nothing|no|neither|hardly)\b(?: \S+){0,5} (?:true|so|such|case|"
     r"correct|right|accurate|real|happen\w*|evidence|proof|truth|confirmed|believed?)\b|"
     r"\b(?:or so|turn(?:s|ed) out|woke up|made (?:\S+ ){0,3}up|(?:take|took) (?:\S+ ){0,2}back|"
-    r"know better|teasing|april fools?)\b"
+    r"mis(?:informed|taken|understood|remembered|led|stated|reported|counted)|by accident|"
+    r"rule[sd] (?:\S+ )?out|know better|teasing|april fools?)\b"
 )
 _LIMITS = NEGATIONS | REFUSALS | word_set("only except unless provided assuming must")
 _POINTS_BACK = word_set("it this that these those they such so he she above")
@@ -67,7 +69,10 @@ _SWEEPS = word_set(
     "none nothing neither all both these those everything above whole entire story tale account "
     "report claims statements figures woke dream"
 )
-_SHORT_SENTENCE = 8  # words. A shorter sentence is often a comment on the one before it.
+_SUMS_UP = re.compile(r"(?:These|Those|Such|All (?:of )?(?:this|that|these)) (?:is|are|was|were) ")
+# The longer a sentence is, the less likely it is to be only a comment on earlier ones, and the more
+# its words must show it. These are numbers of words.
+_SHORT_SENTENCE, _LONGEST_COMMENT, _LONGEST_VERDICT = 8, 10, 18
 
 
 def reference_needs(sentences: Sequence[Sentence]) -> Iterator[Need]:
@@ -112,7 +117,9 @@ def retraction_needs(sentences: Sequence[Sentence], blocks: Blocks) -> Iterator[
             if not index or sentence.kind == HEADING:
                 continue
             is_denial = words & DENIALS or _DENIAL.search(" ".join(sentence.words))
-            if is_denial and words & _SWEEPS:
+            is_brief = len(sentence.words) <= _LONGEST_VERDICT
+            sums_up = _SUMS_UP.match(sentence.text) and words & (REPORTS | REFUSALS)
+            if is_brief and (sums_up or (is_denial and words & _SWEEPS)):
                 yield from ((earlier, index) for earlier in range(reach, index))
                 reach = index
             elif is_denial and (words & _POINTS_BACK or len(words) < _SHORT_SENTENCE):
@@ -124,10 +131,17 @@ def retraction_needs(sentences: Sequence[Sentence], blocks: Blocks) -> Iterator[
             reach = max(reach, block[0])
 
 
+def _has_demonstrative(sentence: Sentence) -> bool:
+    """Tell whether a sentence may point at an earlier one by "this", "these" or "that"."""
+    words = sentence.words
+    return "that" in (*words[:1], *words[-2:]) or any(word in ("this", "these") for word in words)
+
+
 def _qualifies(sentence: Sentence, before: Sentence) -> bool:
     """Tell whether a sentence may limit or contradict the one before it."""
     words, content = set(sentence.words), set(sentence.words) - FUNCTION_WORDS
     is_short = len(sentence.words) < _SHORT_SENTENCE
+    is_brief = len(sentence.words) <= _LONGEST_VERDICT
     refers_back = not _POINTS_BACK.isdisjoint(sentence.words[:2])
     repeats_words = 5 * len(content.intersection(before.words)) >= len(content)
     return bool(
@@ -135,5 +149,6 @@ def _qualifies(sentence: Sentence, before: Sentence) -> bool:
         or _QUALIFICATION.search(" ".join(sentence.words))
         or (words & _LIMITS and (refers_back or repeats_words or is_short))
         or (is_short and (words & (CONDITIONS | HEDGES | REPORTS) or _is_elliptical(sentence)))
-        or (refers_back and (words & HEDGES or is_report(sentence)))
+        or (len(sentence.words) <= _LONGEST_COMMENT and _has_demonstrative(sentence))
+        or (refers_back and is_brief and (words & HEDGES or is_report(sentence)))
     )

@@ -22,6 +22,7 @@ _ONLY_ENGLISH = word_set("the and of to is are that it you with for this have no
 _FEWEST_WORDS_TO_JUDGE, _LEAST_ENGLISH_SHARE = 25, 0.03
 
 Need = tuple[int, int]  # the index of a sentence, and the index of one that must come with it
+LEFT_OUT = -1  # the index of no sentence. A sentence that needs it enters no summary.
 Blocks = Sequence[Sequence[int]]  # for each block, the indices of its sentences
 
 
