@@ -36,7 +36,8 @@ _COMMON_VERBS = word_set(
     "depend belong consist exist live die lie grow rise fall eat apply add avoid ask try bring "
     "hold leave lose pay receive sell buy send speak spend teach understand win write read run "
     "meet occur happen involve offer prevent protect reduce improve cause help work use show "
-    "hope claim believe agree disagree argue insist suggest"
+    "hope claim believe agree disagree argue insist suggest consider look wear choose remove stir "
+    "mix rinse pull expect ensure"
 )
 
 
