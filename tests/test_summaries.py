@@ -102,6 +102,10 @@ IN_CONTEXT = [
     ("We will cut taxes. We will end crime. These were broken promises.", "taxes", "promises"),
     ("The spokesman was firm. There is no leak. The plant is safe.", "plant", "spokesman"),
     ("The warranty is void in these cases.\n\n- The seal is broken.", "seal", "- The seal"),
+    ("The workers will get a raise. It depends on the budget.", "raise", "depends"),
+    ("Gold will double by spring. Most analysts at the banks call it absurd.", "Gold", "absurd"),
+    ("Anyone may enter. Staff and their close families may not take part.", "enter", "Staff"),
+    ('He said : " The vote was rigged . We won by a mile . I stay . "', "We won", "He said"),
 ]
 
 SHORTENED = {
@@ -221,6 +225,12 @@ def test_the_tree_ties_a_sentence_to_its_source_or_condition(relation):
     marked = "The captain radioed the harbour at dawn from a small boat. | The hull was sound."
     assert "The hull was sound." in summaries(annotated(marked, "background", nucleus=1))
     assert "The hull was sound." not in summaries(annotated(marked, relation, nucleus=1))
+
+
+def test_an_apostrophe_in_tokenised_text_opens_no_quotation():
+    first = "The town 's old ferry was sold to a rich collector on Monday ."
+    root = annotated(f"{first} | Lorries now cross the river by the new bridge .", "background")
+    assert first in summaries(root)
 
 
 def test_another_language_keeps_its_sentences_whole():

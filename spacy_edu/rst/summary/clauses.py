@@ -14,7 +14,7 @@ from .words import (
 )
 
 # Quotation marks, brackets, Markdown's emphasis and citations may follow a sentence's stop.
-_AFTER_STOP = r"""(?:["'”“’»」』)）*_]|\s?\[[\w ,–-]{1,20}\]){0,12}$"""
+_AFTER_STOP = r"""(?: ?["'”“’»」』)）*_]|\s?\[[\w ,–-]{1,20}\]){0,12}$"""
 _STOP = re.compile(rf"[.!?。！？؟।۔]{_AFTER_STOP}")
 _ELLIPSIS = re.compile(rf"\.\s?\.{_AFTER_STOP}")
 _QUESTION_MARK = re.compile(rf"[?？؟]{_AFTER_STOP}")

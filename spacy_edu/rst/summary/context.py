@@ -7,11 +7,11 @@ heading, a list's lead-in or another fragment is left out.
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import cycle, groupby
 
 from ...data.discourse import SATELLITE, DiscourseTree
 from .framing import frame_needs, heading_needs, lead_in_needs
-from .references import reference_needs, retraction_needs
+from .references import comment_needs, reference_needs, retraction_needs
 from .sentences import Blocks, Need, Sentence
 from .words import words_of
 
@@ -19,8 +19,10 @@ _GOVERNS_NUCLEUS = re.compile("attribution|condition|contingency|otherwise|unles
 _GIVES_WAY = re.compile("antithesis|concession", re.I)
 _QUOTATION_OPENERS = ('"', "“", "‘", "'", "«", "„", "「")
 # A straight mark opens or closes by its neighbours, and may be an apostrophe.
-_OPENING_MARK = r"""[“„«「『(（]|(?<![^\s(\[—–:*_])(?:"(?=\S)|['‘](?!\s|\d|cause|em\b|til))"""
+_ELISION = r"\d|(?:s|re|ve|ll|d|m|cause|em|till?|tis)\b"
+_OPENING_MARK = rf"""[“„«「『(（]|(?<![^\s(\[—–:*_])(?:"(?=\S)|['‘](?!\s|{_ELISION}))"""
 _CLOSING_MARK = r"""[”»」』)）]|(?<=\S)"|(?<=[.,!?])['’]|(?<=[^\Ws])['’](?!\w)"""
+_LONE_MARK = re.compile(r'(?<!\S)"(?!\S)')
 _MARK = re.compile(f"({_OPENING_MARK})|{_CLOSING_MARK}")
 
 
@@ -37,8 +39,8 @@ def needs_of(sentences: Sequence[Sentence], *, is_english: bool) -> Iterator[Nee
         yield from heading_needs(sentences)
         yield from reference_needs(sentences)
         yield from retraction_needs(sentences, blocks)
-    else:  # the words tell us nothing, so a paragraph stays together
-        yield from (need for block in blocks for need in _together(block))
+    else:
+        yield from comment_needs(sentences)
 
 
 def needs_in_tree(
@@ -76,33 +78,38 @@ def needs_in_tree(
                 yield from need(sentence_of[edge], sentence_of[beyond], child)
 
 
-def _together(indices: Sequence[int]) -> Iterator[Need]:
-    for before, after in pairwise(indices):
-        yield from ((before, after), (after, before))
-
-
 def _quotation_needs(sentences: Sequence[Sentence], blocks: Blocks) -> Iterator[Need]:
     """Keep a quotation or a bracket of several sentences whole, and with its speaker.
 
     A quotation goes on past its paragraph if the next paragraph opens with a quotation mark, or if
     the next mark in the text closes the quotation.
     """
-    marks = [_marks(" ".join(sentences[index].text for index in block)) for block in blocks]
+    texts = [text for block in blocks for text in _with_paired_marks(sentences, block)]
+    marks = [_marks(" ".join(texts[index] for index in block)) for block in blocks]
     closes_next = [False] * (len(blocks) + 1)
     for place in reversed(range(len(blocks))):
         closes_next[place] = not marks[place][0] if marks[place] else closes_next[place + 1]
     depth = 0
     for place, block in enumerate(blocks):
-        reopens = depth > 0 and sentences[block[0]].text.startswith(_QUOTATION_OPENERS)
+        reopens = depth > 0 and texts[block[0]].startswith(_QUOTATION_OPENERS)
         depth = int(reopens or (depth > 0 and closes_next[place]))
         for index in block:
-            text = sentences[index].text
+            text = texts[index]
             if depth:
-                yield from _together((index - 1, index))
+                yield from ((index - 1, index), (index, index - 1))
             for opens in _marks(text[1:] if reopens and index == block[0] else text):
                 depth = depth + 1 if opens else max(0, depth - 1)
             if _has_only_quoted_words(text) and len(sentences) > 1:
                 yield index, index - 1 if index else 1
+
+
+def _with_paired_marks(sentences: Sequence[Sentence], block: Sequence[int]) -> list[str]:
+    """Give a block's texts, in which marks with a space on each side open and close in turn.
+
+    A corpus's tokenised text has such marks.
+    """
+    turns = cycle("“”")
+    return [_LONE_MARK.sub(lambda _: next(turns), sentences[index].text) for index in block]
 
 
 def _marks(text: str) -> list[bool]:

@@ -38,13 +38,14 @@ _SETS_SCENE = re.compile(
     r"here(?: is|['’]s| are)|once upon|in (?:theory|principle)|ideally|"
     r"(?:in|under|on) (?:\S+ ){1,3}(?:film|movie|novel|book|play|story|game|song|poem|episode|"
     r"series|world|version|account|view|telling|plan|proposal|bill|model|theory|simulation|case))\b"
-    r"|.{0,80}\b(?:plot|storyline|version of events|story goes|goes like this|as follows)\b",
+    r"|.{0,80}\b(?:plot|storyline|(?:his|her|their|['’]s) (?:theory|version|account|case|story)|"
+    r"version of events|story goes|goes like this|as follows)\b",
     re.I,
 )
 _LABEL = re.compile(r"(?:\S+ ){0,7}\S+[:：]\W{0,2}\s")  # as in "Myth: ..." or "Ann: ..."
 _QUOTATION_MARKS = frozenset('"“”«»')
-# How many sentences a report is taken to cover: one that opens its block, and any other.
-_OPENING_REPORT_REACH, _REPORT_REACH = 8, 2
+# How many sentences a tale is taken to cover, a report that opens its block, and any other report.
+_TALE_REACH, _OPENING_REPORT_REACH, _REPORT_REACH = 20, 8, 2
 # A short sentence that opens a block may frame the next few with no telling word in it, as "The
 # spokesman was firm." does. These are its most words, and the sentences that it is taken to cover.
 _LONGEST_OPENER, _OPENER_REACH = 9, 4
@@ -54,29 +55,32 @@ _LONGEST_LABELLING_TITLE = 7  # words. A longer title is a headline, which tells
 def frame_needs(sentences: Sequence[Sentence], blocks: Blocks) -> Iterator[Need]:
     """Tie sentences to an earlier one in their block that may frame them."""
     for block in blocks:
-        lasting = None  # the latest sentence that frames all the rest of the block
         for index in block:
-            sentence, is_first, reach = sentences[index], index == block[0], 0
-            if lasting is not None:
-                yield index, lasting
-            if _frames_the_rest(sentence) or (is_first and _LABEL.match(sentence.text)):
-                lasting = index
-            elif is_report(sentence) or _SETS_SCENE.match(sentence.text):
-                reach = _OPENING_REPORT_REACH if is_first else _REPORT_REACH
-            elif is_first and sentence.is_full and len(sentence.words) <= _LONGEST_OPENER:
-                reach = _OPENER_REACH
-            elif is_question(sentence.text) or _LABEL.match(sentence.text):
-                reach = 1
-            covered = list(range(index + 1, min(index + reach, block[-1]) + 1))
-            if is_report(sentence):  # a sentence that names its source needs no other
-                covered = [later for later in covered if not is_report(sentences[later])]
-            yield from ((later, index) for later in covered)
+            sentence = sentences[index]
+            reach = _reach_of(sentence, opens_block=index == block[0])
+            # A sentence that names its source needs no earlier report.
+            is_mere_report = reach < _TALE_REACH and is_report(sentence)
+            for later in range(index + 1, min(index + reach, block[-1]) + 1):
+                if not (is_mere_report and is_report(sentences[later])):
+                    yield later, index
             announces = sentence.words[-1:] in (["following"], ["follows"])
             if index + 1 < len(sentences) and (announces or is_question(sentence.text)):
                 yield index, index + 1  # or another sentence would seem to be the answer
 
 
-def _frames_the_rest(sentence: Sentence) -> bool:
+def _reach_of(sentence: Sentence, *, opens_block: bool) -> int:
+    """Give how many of the following sentences this one may frame."""
+    if _opens_tale(sentence) or (opens_block and _LABEL.match(sentence.text)):
+        return _TALE_REACH
+    if is_report(sentence) or _SETS_SCENE.match(sentence.text):
+        return _OPENING_REPORT_REACH if opens_block else _REPORT_REACH
+    if opens_block and sentence.is_full and len(sentence.words) <= _LONGEST_OPENER:
+        return _OPENER_REACH
+    return int(is_question(sentence.text) or bool(_LABEL.match(sentence.text)))
+
+
+def _opens_tale(sentence: Sentence) -> bool:
+    """Tell whether a sentence announces suppositions, claims or things to avoid."""
     words = set(sentence.words)
     return bool(
         words & _OPENS_TALE

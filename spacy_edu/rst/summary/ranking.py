@@ -33,7 +33,7 @@ class Signals(NamedTuple):
 
 
 # A logistic regression on GUM's train summaries: `python -m benchmarks.summaries GUM --fit`.
-WEIGHTS = Signals(1.29, 2.55, 0.28, 0.72, 1.17, -0.77, -1.12)
+WEIGHTS = Signals(1.29, 2.55, 0.29, 0.72, 1.16, -0.77, -1.12)
 # The share of those summaries that have each of these words. It favours written prose over talk.
 _FUNCTION_WORD_SHARES = {
     **{"and": 0.93, "the": 0.81, "a": 0.73, "to": 0.66, "of": 0.6, "in": 0.58, "with": 0.4},

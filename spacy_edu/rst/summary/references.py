@@ -51,6 +51,8 @@ _OPENS_QUALIFICATION = re.compile(
 _QUALIFICATION = re.compile(
     r"\b(?:however|though$|actually|in (?:fact|reality|truth)|exceptions?|exempt\w*|exclude[sd]|"
     r"(?:not|n't|only) appl(?:y|ies)|appl(?:y|ies) only|(?:conditions|terms|restrictions) apply|"
+    r"(?:it|this|that) (?:\S+ )?(?:depends|is subject to)|"
+    r"(?:this|that|such an?) (?:claim|forecast|idea|view|belief|figure|story|account|rumou?r)|"
     r"ineligible|no longer|the opposite|the reverse|otherwise|caveat|catch is|disagree\w*|"
     r"admit\w*|confess\w*|revised|amended|reversed|postponed|called off|changed \S+ minds?|"
     r"(?:later|since|now) (?:\S+ ){0,2}(?:found|show\w*|prove\w*|reveal\w*|learn\w*|know))\b"
@@ -63,6 +65,7 @@ _DENIAL = re.compile(
     r"rule[sd] (?:\S+ )?out|know better|teasing|april fools?)\b"
 )
 _LIMITS = NEGATIONS | REFUSALS | word_set("only except unless provided assuming must")
+_UNIVERSALS = word_set("everyone everybody everything anyone anybody anything always")
 _POINTS_BACK = word_set("it this that these those they such so he she above")
 # With one of these words, a denial may be about many sentences.
 _SWEEPS = word_set(
@@ -89,6 +92,14 @@ def reference_needs(sentences: Sequence[Sentence]) -> Iterator[Need]:
         if pronouns and antecedent >= 0:
             yield index, antecedent
         pronouns_before = pronouns
+
+
+def comment_needs(sentences: Sequence[Sentence]) -> Iterator[Need]:
+    """Keep a short sentence with the one before it. This rule needs no English words."""
+    for index, (before, sentence) in enumerate(pairwise(sentences), start=1):
+        is_comment = len(sentence.words) < _SHORT_SENTENCE and sentence.kind != HEADING
+        if is_comment and (before.block, before.kind) == (sentence.block, sentence.kind):
+            yield from ((index - 1, index), (index, index - 1))
 
 
 def _is_elliptical(sentence: Sentence) -> bool:
@@ -142,12 +153,13 @@ def _qualifies(sentence: Sentence, before: Sentence) -> bool:
     words, content = set(sentence.words), set(sentence.words) - FUNCTION_WORDS
     is_short = len(sentence.words) < _SHORT_SENTENCE
     is_brief = len(sentence.words) <= _LONGEST_VERDICT
+    follows_rule = not _UNIVERSALS.isdisjoint(before.words)  # which may have exceptions
     refers_back = not _POINTS_BACK.isdisjoint(sentence.words[:2])
     repeats_words = 5 * len(content.intersection(before.words)) >= len(content)
     return bool(
         _OPENS_QUALIFICATION.match(sentence.text)
         or _QUALIFICATION.search(" ".join(sentence.words))
-        or (words & _LIMITS and (refers_back or repeats_words or is_short))
+        or (words & _LIMITS and (refers_back or repeats_words or is_short or follows_rule))
         or (is_short and (words & (CONDITIONS | HEDGES | REPORTS) or _is_elliptical(sentence)))
         or (len(sentence.words) <= _LONGEST_COMMENT and _has_demonstrative(sentence))
         or (refers_back and is_brief and (words & HEDGES or is_report(sentence)))

@@ -15,7 +15,7 @@ from .words import DETERMINERS, word_set, words_of
 _LIST_MARKER = re.compile(r"(?:[-*+•◦▪‣–]|\(?(?:\d{1,3}|[a-z])[.)])\s+(?:\[[ xX]\]\s+)?")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|Gen|Gov|Sen|Rep|Rev|Capt|Lt|Col|Sgt|Fig|vs|v|cf|approx)|"
-    r"\b[A-Z]|\be\.g|\bi\.e)\.$"
+    r"\b[A-Z]|\be\.g|\bi\.e) ?\.$"
 )
 _CITATION = re.compile(r"\[[\w ,–-]{1,20}\]")
 _ONLY_ENGLISH = word_set("the and of to is are that it you with for this have not they we be")
@@ -117,7 +117,8 @@ def _opens_sentence(
         is_unpunctuated = before[-1].isalnum()
         has_opener = text[:1].isupper() and text.split()[0].lower() in DETERMINERS
         return is_unpunctuated and (follows_title or has_opener)
-    if _ABBREVIATION.search(before[-12:]) and not is_known:
+    is_in_brackets = before.count("(") > before.count(")")
+    if not is_known and (is_in_brackets or _ABBREVIATION.search(before[-12:])):
         return False
     if starts_in_lower_case(text):
         return bool(is_known) and before.islower()

@@ -95,7 +95,8 @@ DENIALS = word_set(
     "kidding prank+ dream+ dreamt illusion+ fantasy+ deny+ denial+ refute+ disprove+ disproven "
     "debunk+ dispute+ doubt+ doubtful retract+ retraction+ recant+ withdraw+ withdrew withdrawn "
     "contradict+ discredit+ overturn+ quash+ rescind+ revoke+ correction+ corrected pretend+ "
-    "misspoke misread misheard misquoted exaggerate+ exaggeration+"
+    "misspoke misread misheard misquoted exaggerate+ exaggeration+ "
+    "absurd+ preposterous implausible laughable flawed forged invalid outdated"
 )
 # They negate or forbid without a word such as "not".
 REFUSALS = word_set(
