@@ -148,8 +148,8 @@ class _Diagram:
         """Give each label of a fan: its nucleus, its middle and its lines. Equal labels are one."""
         nuclei, tree = self._tree.nuclei(index), self._tree
         if len({tree.nodes[nucleus].relation for nucleus in nuclei}) > 1:
-            room = _NARROWEST_COLUMN + _COLUMN_GAP
-            return [(n, self._xs[n], self._label_lines(n, room)) for n in nuclei]
+            column = _NARROWEST_COLUMN + _COLUMN_GAP
+            return [(n, self._xs[n], self._label_lines(n, column)) for n in nuclei]
         least_sure = min(nuclei, key=lambda n: 1 if (s := tree.score(n)) is None else s)
         room = abs(self._xs[nuclei[-1]] - self._xs[nuclei[0]])
         return [(least_sure, self._xs[index], self._label_lines(least_sure, 0.85 * room))]

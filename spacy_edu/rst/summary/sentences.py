@@ -85,7 +85,7 @@ def sentences_of(document: Document, titles: set[int], *, is_english: bool) -> l
             texts[max(edges[-1], edu - 3) : edu], texts[edu], is_known, follows_title=follows_title
         ):
             edges.append(edu)
-    sentences = []
+    sentences: list[Sentence] = []
     for first, end in pairwise([*edges, len(edus)]):
         block, start = blocks[in_block[first]], edus[first].start
         kind = HEADING if end - 1 in titles and not has_final_stop(texts[end - 1]) else block.kind
