@@ -132,6 +132,7 @@ def test_a_saved_pipeline_notices_another_benepar_model(t5_folder, tmp_path):
         spacy.load(tmp_path / "pipeline")(TEXT)
 
 
+@pytest.mark.slow
 def test_a_model_for_another_language_uses_the_benepar_model_that_it_was_given(
     cli, t5_folder, tmp_path
 ):

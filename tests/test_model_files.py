@@ -139,17 +139,16 @@ def test_loading_runs_no_code_from_the_folder(tmp_path, t5_folder):
         ("segmenter.json", lambda stored: stored["rules"].update(value_beside_evidence=1.0)),
     ],
 )
-def test_a_model_runs_by_the_rules_in_its_files(tmp_path, name, change):
-    def scores():
-        doc = build(model=str(tmp_path))(sample_text().replace("\n\n", " ")[:900])
+def test_a_model_runs_by_the_rules_in_its_files(nlp, tmp_path, name, change):
+    def scores(pipeline):
+        doc = pipeline(sample_text().replace("\n\n", " ")[:900])
         return doc.spans["edu"].attrs["scores"]
 
     files = load_model("default").to_files().files
-    write_folder(tmp_path, ModelFiles(files))
-    before, content = scores(), json.loads(files[name])
+    content = json.loads(files[name])
     change(content)
     write_folder(tmp_path, ModelFiles(files | {name: json.dumps(content).encode()}))
-    assert scores() != before
+    assert scores(build(model=str(tmp_path))) != scores(nlp)
 
 
 def test_a_fault_of_ours_is_not_blamed_on_the_model(monkeypatch):

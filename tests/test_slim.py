@@ -40,6 +40,7 @@ print(*spacy_edu.load("fast")({TEXT!r})._.edus, sep="\\n")
     assert python("-c", code).stdout.splitlines() == EDUS
 
 
+@pytest.mark.slow
 def test_adapting_works_and_what_needs_torch_says_what_to_install(tmp_path):
     code = f"""{SLIM}
 from spacy_edu.cli.main import main

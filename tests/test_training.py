@@ -56,6 +56,7 @@ def test_pairing_and_global_features_can_be_switched_off(tmp_path):
     assert edus(spacy.load(tmp_path)(TEXT)) == edus(nlp(TEXT))
 
 
+@pytest.mark.slow
 def test_adapting_learns_new_guidelines_and_keeps_the_rest():
     def without_attributions(document):
         starts = [e.start for e in document.edus if not document.text.startswith("that ", e.start)]
