@@ -108,12 +108,13 @@ def lead(ours: NDArray[np.float64], theirs: NDArray[np.float64]) -> str:
     return f"{differences.mean():+.1f} ({low:+.1f} to {high:+.1f})"
 
 
-def rows_for(path: Path, embed: Embedder, half: str) -> list[list[object]]:
-    """Score every splitter on one file of documents."""
+def rows_for(path: Path, embed: Embedder, half: str, others: Sequence[str]) -> list[list[object]]:
+    """Score our splitter and the named others on one file of documents."""
     documents = list(map(json.loads, path.read_text("utf-8").splitlines()))
     by_size: dict[str, list[list[float]]] = {}
     for size in SIZES:
-        for name, split in splitters(size).items():
+        for name in (OURS, *others):
+            split = splitters(size)[name]
             scores = (recalls(item, split(item["text"]), embed, half) for item in documents)
             by_size.setdefault(name, []).append([recall for found in scores for recall in found])
     results = {name: np.array(scores) for name, scores in by_size.items()}
@@ -134,9 +135,11 @@ def main() -> None:
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--half", choices=list(HALVES), default="held-out")
     parser.add_argument("--cache", type=Path, default="embeddings.sqlite")
+    others = [name for name in splitters(SIZES[0]) if name != OURS]
+    parser.add_argument("--others", nargs="+", choices=others, default=others)
     args = parser.parse_args()
     embed = Embedder(args.cache)
-    rows = [row for path in args.files for row in rows_for(path, embed, args.half)]
+    rows = [row for path in args.files for row in rows_for(path, embed, args.half, args.others)]
     print(table(["set", "splitter", *map(str, SIZES), "mean", "our lead"], rows))
 
 
