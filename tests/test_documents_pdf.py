@@ -233,3 +233,10 @@ def test_threads_can_read_at_once(drawn):
         assert {document.text for document in pool.map(read_one, [path] * 12)} == {
             read_one(path).text
         }
+
+
+def test_a_caption_is_no_row_of_its_table(drawn):
+    rows = [("Table 1", 105, "Flows"), ("Place", 200, "Flow"), ("Mill", 200, "9")]
+    lines = [[(50, 300 + 20 * n, a), (x, 300 + 20 * n, b)] for n, (a, x, b) in enumerate(rows)]
+    document = read_one(drawn([line for row in lines for line in row]))
+    assert document.text == "Table 1 Flows\n\nPlace | Flow\nMill | 9"

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from ....data.kinds import CODE, HEADING, ITEM, TABLE
 from ..blocks import INLINE_CODE, PLAIN, Block, Run, text_of
 from .hyphens import Joiner
-from .lines import BULLET, LETTER_WIDTH, MARKER, SECTION_NUMBER, BodyStyle, Line
-from .paragraphs import CAPTION, Paragraph, has_stop
+from .lines import BULLET, CAPTION, LETTER_WIDTH, MARKER, SECTION_NUMBER, BodyStyle, Line
+from .paragraphs import Paragraph, has_stop
 from .tables import Table
 
 _LONGEST_HEADING = 200

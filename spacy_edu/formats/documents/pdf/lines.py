@@ -20,6 +20,9 @@ _BULLETS = f"{GLYPHS}\uf020-\uf0ff\x7f"
 BULLET = re.compile(f"[{_BULLETS}]")
 _NUMBER = r"(?:\d{1,3}|[a-zA-Z]|[ivx]{1,5}|[IVX]{1,5})"
 MARKER = re.compile(rf"[{_BULLETS}]|(?:[-–—*]|\(?{_NUMBER}\)|{_NUMBER}\.|\[\d{{1,3}}\])(?=\s|$)")
+CAPTION = re.compile(
+    r"(?i:fig(?:ure|\.)|tab(?:le|elle|\.)|listing|exhibit|chart|abb\w*\.?) ?[\dIVX]"
+)
 _LATIN = re.compile(r"[ -ɏ]*[A-Za-z0-9][ -ɏ]*|/")
 # A letter of a monospaced font is about this wide, in font sizes.
 LETTER_WIDTH = 0.6
@@ -179,7 +182,12 @@ def _split_at_gaps(row: list[Word]) -> Iterator[list[Word]]:
     if cuts and gaps[cuts[0] - 1] < 4:
         opening = "".join(word.text for word in row[: cuts[0]])
         is_numbered_title = len(cuts) == 1 and row[cuts[0]].text[0].isalpha()
-        if MARKER.fullmatch(opening) or (is_numbered_title and SECTION_NUMBER.fullmatch(opening)):
+        is_caption = len(cuts) == 1 and len(opening) < 12 and CAPTION.match(opening)
+        if (
+            is_caption
+            or MARKER.fullmatch(opening)
+            or (is_numbered_title and SECTION_NUMBER.fullmatch(opening))
+        ):
             del cuts[0]
     for start, end in pairwise([0, *cuts, len(row)]):
         yield row[start:end]

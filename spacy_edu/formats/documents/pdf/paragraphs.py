@@ -7,12 +7,9 @@ from itertools import groupby
 
 from ....layout.notes import ends_in_abbreviation
 from ..blocks import INLINE_CODE, NOTE_MARK
-from .lines import BULLET, MARKER, BodyStyle, Line
+from .lines import BULLET, CAPTION, MARKER, BodyStyle, Line
 from .tables import Table, lines_and_tables
 
-CAPTION = re.compile(
-    r"(?i:fig(?:ure|\.)|tab(?:le|elle|\.)|listing|exhibit|chart|abb\w*\.?) ?[\dIVX]"
-)
 _STOP = re.compile(r"""[.!?:…。！？：؟][\s"'”’»)\]]*(?:[⁰¹²³⁴-⁹,*†]|\[[\d, –-]+\])*$""")
 _DANGLING = re.compile(r"(?:\b(?:the|an?|of|and|or|to|in|by|for|with|that|from|at|as)|\w[-‐]|,)$")
 _DOT_LEADER = re.compile(r"(?:\. ?){5} ?\w{1,4}$")
