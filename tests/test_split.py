@@ -141,7 +141,7 @@ def test_a_tables_header_stays_with_its_first_row(limit):
 
 def test_context_has_the_headings_and_the_header_of_a_table_that_began_earlier(fast):
     first, *later = found = split(FARES, 110, context=True)
-    assert first.text_with_context == f"Ferry > Fares\n\n{first.text}"
+    assert first.text_with_context == first.text  # it opens with its headings
     assert found[-1].text_with_context == f"Ferry > Fares\n\n{HEADER}{found[-1].text}"
     assert all(chunk.text_with_context.count(HEADER) == 1 for chunk in later)
     spans = chunks(fast(FARES), 110, context=True)
@@ -207,9 +207,8 @@ def test_the_command_writes_context_and_sources(cli):
     assert code == 0
     records = list(map(json.loads, output.splitlines()))
     assert {r["source"] for r in records} == {"in/a/README.md", "in/b/README.md", "a letter"}
-    assert "Plans > Free\n\n# Plans\n\n## Free\n\nNo refunds." in [
-        record["text_with_context"] for record in records
-    ]
+    pro = next(record for record in records if record["text"].startswith("## Pro"))
+    assert pro["text_with_context"] == f"Plans\n\n{pro['text']}"
 
 
 def test_a_token_counter_needs_no_file_in_another_process(tmp_path):

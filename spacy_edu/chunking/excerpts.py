@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..data.chunk import HEADING_SEPARATOR, Chunk
 from ..data.document import Document
-from ..data.kinds import HEADING, headings_above
+from ..data.kinds import HEADING, block_index, headings_above
 from .blocks import Blocks
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ class Excerpts:
         headings = [*self._outer, *titles]
         if not self._chunker.context:
             return Chunk(text, start, end, headings)
-        key = tuple(headings), self.blocks.header_above(start)
+        key = self._titles_outside(headings, start, end), self.blocks.header_above(start)
         if key not in self._contexts:
             self._contexts[key] = next(
                 context
@@ -64,6 +64,15 @@ class Excerpts:
                 <= MOST_CONTEXT * self.max_length
             )
         return Chunk(text, start, end, headings, self._contexts[key] + text)
+
+    def _titles_outside(self, headings: list[str], start: int, end: int) -> tuple[str, ...]:
+        """Give a chunk's headings, less those that its text opens with."""
+        index = block_index(self.blocks, start)
+        first = self.blocks[index]
+        is_whole = first.start == start and self.blocks.ends[index] <= end
+        if self._trusts_headings and first.kind == HEADING and first.headings and is_whole:
+            return tuple(headings[: len(self._outer) + len(first.headings) - 1])
+        return tuple(headings)
 
     def _size_of(self, chunk: Chunk) -> float:
         embedded = self._chunker.embedded

@@ -31,7 +31,7 @@ class Parent(NamedTuple):
         headings = headings if isinstance(headings, str) else ""
         if headings and metadata.get(CONTEXT_LENGTH):
             titles, gap, _ = text.partition(AFTER_THE_HEADINGS)
-            offset = len(titles + gap) if headings.endswith(titles) else 0
+            offset = len(titles + gap) if titles in headings else 0
         return cls(text[offset:], offset, headings, metadata)
 
     def metadata_for(self, chunk: Chunk) -> dict[str, Any]:
