@@ -70,7 +70,7 @@ def _with_order(links: Sequence[Link], leaf_depths: Sequence[int]) -> list[Link]
     An EDU heads one more node for each depth at which its dependants attach. So its attaching
     node lies that many levels above its leaf, and the deeper a dependant attaches, the sooner.
     """
-    dependants = defaultdict(list)
+    dependants: dict[int | None, list[int]] = defaultdict(list)
     for edu, link in enumerate(links):
         dependants[link.head].append(edu)
     from_the_top = list(dependants[None])

@@ -145,7 +145,7 @@ def _named_apart(files: Sequence[InputFile]) -> list[InputFile]:
     def key(file: InputFile) -> tuple[Path, str]:
         return file.folder, file.name.casefold()
 
-    extensions = defaultdict(set)
+    extensions: dict[tuple[Path, str], set[str]] = defaultdict(set)
     for file in files:
         extensions[key(file)].add(file.path.suffix)
     return [

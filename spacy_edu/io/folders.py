@@ -112,7 +112,8 @@ def files_to_read(
             if name in ("txt", None) or (wanted == ["txt"] and is_standalone(path))
         }
     missing = {name for name in wanted if lacks_extra(name) and not is_stated}
-    reasons, chosen = {}, {}
+    reasons: dict[Path, str] = {}
+    chosen: dict[Path | tuple[Path, str], Path] = {}
     for path in sorted(ranks, key=ranks.__getitem__):
         document = path if is_standalone(path) else (path.parent, document_name(path))
         if formats[path] == "html" and _is_our_page(path):
