@@ -215,6 +215,14 @@ def test_headings_fragments_code_and_rows_are_no_units(parsing):
     assert [unit.text for unit in units] == ["The pump moves water uphill.", "The seal needs oil."]
 
 
+@pytest.mark.parametrize(
+    ("title", "count"), [("Boats, Not Cars", 1), ("What not to do", 0), ("Don'ts", 0), ("Never", 0)]
+)
+def test_only_a_title_that_warns_keeps_its_section_out(parsing, title, count):
+    root = parsing(f"# {title}\n\nTake the ferry across the bay at night.")._.rst_tree
+    assert len(root.summary(99)) == count
+
+
 def test_an_annotators_heading_is_no_part_of_the_next_sentence():
     root = annotated("Harbour news | Two ferries were sold.", "organization-heading", nucleus=1)
     assert summaries(root) == ["Two ferries were sold."]

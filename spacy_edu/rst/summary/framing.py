@@ -42,6 +42,10 @@ _SETS_SCENE = re.compile(
     r"version of events|story goes|goes like this|as follows)\b",
     re.I,
 )
+_FORBIDS = re.compile(
+    r"\b(?:never|(?:do|does|should|must|may|ca|can) (?:not|n't)|cannot|no nos?|"
+    r"not (?:to|allowed|permitted|recommended|acceptable|covered|included|supported|true))\b"
+)
 _LABEL = re.compile(r"(?:\S+ ){0,7}\S+[:：]\W{0,2}\s")  # as in "Myth: ..." or "Ann: ..."
 _QUOTATION_MARKS = frozenset('"“”«»')
 # How many sentences a tale is taken to cover, a report that opens its block, and any other report.
@@ -160,5 +164,7 @@ def _is_title(text: str) -> bool:
 
 
 def _is_warning_title(title: str) -> bool:
+    """Tell whether a title disowns its section. "No Man's Land" does not, for all its negation."""
     words = words_of(title)
-    return len(words) <= _LONGEST_LABELLING_TITLE and not _WARNS.isdisjoint(words)
+    warns = not (_WARNS - NEGATIONS).isdisjoint(words) or bool(_FORBIDS.search(" ".join(words)))
+    return warns and len(words) <= _LONGEST_LABELLING_TITLE
