@@ -103,7 +103,8 @@ class EduFinder:
     def nbest(self, sentence: SegmentedSentence, n: int) -> list[tuple[list[int], float]]:
         """Give a sentence's n likeliest segmentations, each with its probability.
 
-        A segmentation is the passage's word that opens each EDU, and then the sentence's end.
+        A segmentation is a list of indices of the passage's words: the first word of each EDU,
+        and last the word after the sentence.
         """
         return [
             ([sentence.opening(p) for p, cuts in enumerate([True, *labels, True]) if cuts], odds)

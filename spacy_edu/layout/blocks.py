@@ -25,7 +25,8 @@ _WORD = re.compile(
     r"\w+(?=n['’]t\b)|n['’]t\b|['’](?:s|d|m|re|ve|ll)\b"
     rf"|\w[\w{COMBINING}]*(?:[./@:,][\w{COMBINING}]+)*|\.{{2,}}|--+|\S"
 )
-# The end of a token that our tokenizer cut from a long clause by length alone, and the next letter.
+# In English text, our tokenizer cuts a long Chinese or Japanese clause into tokens of a fixed length.
+# This matches across such a cut, which is no boundary between words.
 _WITHIN_CLAUSE = re.compile(f"[{CHINESE_OR_JAPANESE}]{{{CLAUSE_PART + 1}}}")
 
 
@@ -46,7 +47,7 @@ def blocks_of(document: Document, passage: Passage) -> list[Block]:
     """
     markup = document.markup or UNKNOWN_MARKUP
     outline = Outline.from_markup(passage.text, markup)
-    # Stored models that read prose must keep their results, so their punctuation is left alone.
+    # The "prose" layout must never change its results, so it has no rules for punctuation.
     attaches_marks = markup.layout != PROSE
     starts = _first_words(document.blocks or (), passage)
     blocks = []
@@ -64,7 +65,10 @@ def blocks_of(document: Document, passage: Passage) -> list[Block]:
 
 
 def _first_words(blocks: Sequence[BlockStart], passage: Passage) -> dict[int, BlockStart]:
-    """Map each word that opens a block to that block. A start inside a token moves to the next."""
+    """Map each word that opens a block to that block.
+
+    A block that starts inside a token is opened by the next token.
+    """
     offsets = [start for start, _ in passage.words]
     firsts = {0: BlockStart(0, PARAGRAPH)}
     firsts |= {bisect_left(offsets, block[0]): BlockStart(*block) for block in blocks}
@@ -74,7 +78,7 @@ def _first_words(blocks: Sequence[BlockStart], passage: Passage) -> dict[int, Bl
 def _parts(
     outline: Outline, passage: Passage, extent: range
 ) -> Iterator[tuple[range, str, list[_Word]]]:
-    """Yield a block's tokens, what opens there, and the words to read.
+    """Yield a block's tokens, the OPENS_* constant for its start, and the words to read.
 
     The block comes in several parts if the caller has forced a cut inside code or markup.
     """
@@ -126,7 +130,7 @@ def _block(outline: Outline, passage: Passage, extent: range, words: list[_Word]
         opening = word.source if word.opening is None else word.opening
         openings.append(opening)
         is_new, is_start = word.source > before.source, given[opening]
-        if word.source > before.source + 1:  # a start among markup moves to its edge
+        if word.source > before.source + 1:  # a sentence start in skipped markup counts here
             is_start = any(given[before.source + 1 : word.source + 1]) or is_start
         if is_new and opening in decided:
             edu_starts[position] = decided[opening]

@@ -1,7 +1,7 @@
 """The discourse parser: from EDUs to a discourse tree.
 
-A long text is parsed in parts. Each part becomes a subtree, and a further round joins those
-subtrees. In that round, each part is read as just its head: its most nuclear EDU.
+A long text is parsed in parts. Each part becomes a subtree, and further rounds join those
+subtrees. In those rounds, each part is read as just its head: its most nuclear EDU.
 """
 
 from bisect import bisect_left, bisect_right
@@ -28,7 +28,10 @@ MOST_EDUS_AT_ONCE = 300
 
 @dataclass(frozen=True)
 class _Part:
-    """The EDUs from `start` up to `end`, which are one subtree now, and what its head reads as."""
+    """The EDUs from `start` up to `end`, which are one subtree now.
+
+    `unit` and `vector` are those of its most nuclear EDU, which stands for it in the next round.
+    """
 
     start: int
     end: int
@@ -52,7 +55,10 @@ class DiscourseParser:
     def __call__(
         self, units: Sequence[Unit], kept: DiscourseTree | None = None
     ) -> DiscourseTree | None:
-        """Build a tree with scores over the units. It has every node and label of `kept`."""
+        """Build a tree over the units. It has every node and label of `kept`.
+
+        Each node that the parser attaches gets a score.
+        """
         if not units:
             return None
         if kept and len(kept.roots) == 1:
@@ -65,7 +71,10 @@ class DiscourseParser:
     def decisions(
         self, units: Sequence[Unit], kept: DiscourseTree | None = None
     ) -> tuple[list[Decision], set[int]]:
-        """Choose the splits above `kept`'s subtrees. Also give the EDUs that open a later part."""
+        """Choose the splits above `kept`'s subtrees.
+
+        If the text is parsed in parts, also give the first EDU of each part but the first.
+        """
         heads = subtree_heads(kept, len(units))
         edges = [0, *(end for _, end in heads)]
         decisions: list[Decision] = []
@@ -124,7 +133,10 @@ class DiscourseParser:
 
 
 def _part_extents(units: Sequence[Unit], edges: Sequence[int]) -> list[Extent]:
-    """Cut the units into parts that are short enough, each at the strongest gap in reach.
+    """Cut the units into parts that are short enough to parse at once.
+
+    Each part ends at the largest break within its allowed length: best before a heading, then
+    between blocks, then between sentences.
 
     A cut falls only at one of `edges`. A subtree that is too long is a part by itself.
     """

@@ -63,7 +63,7 @@ def _blank(language: str) -> Language:
 
 
 def unannotated_doc(vocab: Vocab, document: Document) -> Doc:
-    """Make a Doc of a document that has tokens, with all that the segmenter may see: no EDUs."""
+    """Make a Doc of a document that has tokens, with its sentences and blocks but no EDUs."""
     return _doc(vocab, document, ())
 
 
