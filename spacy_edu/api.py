@@ -15,7 +15,6 @@ from .batch.worker import Job, Worker
 from .chunking.chunker import Chunker
 from .data.document import Document
 from .data.languages import ANY_LANGUAGE
-from .data.originals import Originals
 from .errors import EduError
 from .formats.page import Html, page_parts
 from .io.finding import find_files
@@ -23,6 +22,7 @@ from .io.inputs import ReadOptions, read_files
 from .io.outputs import Output
 from .models.catalogue import Choice
 from .models.settings import Settings
+from .pipeline import extensions  # noqa: F401, as a Doc from a file needs them too
 from .spacy_doc import conversion
 from .spacy_doc.blank import blank_pipeline
 from .spacy_doc.chunks import chunk_spans
@@ -176,10 +176,9 @@ def _documents(documents: Segmented, key: str, *, keeps_docs: bool = False) -> I
     """Yield each item as a Document. With `keeps_docs`, one that was a Doc carries that Doc."""
     for item in [documents] if isinstance(documents, Document | Doc) else documents:
         if isinstance(item, Doc):
-            yield replace(
-                conversion.document_of(item, key),
-                originals=Originals(doc=item if keeps_docs else None),
-            )
+            document = conversion.document_of(item, key)
+            originals = replace(document.originals, doc=item if keeps_docs else None)
+            yield replace(document, originals=originals)
         else:
             yield item
 

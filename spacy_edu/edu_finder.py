@@ -18,7 +18,7 @@ from .layout.blocks import blocks_of
 from .layout.structure import with_structure
 from .segmenter.crf import probability
 from .segmenter.passes import Segmenter
-from .syntax.analyser import Analyser
+from .syntax.analyser import SyntaxAnalyser
 
 # A document with its structure, its words, and its blocks as the model reads them.
 _Prepared = tuple[Document, Passage, list[Block]]
@@ -36,7 +36,7 @@ class EduFinder:
     """
 
     layout: str
-    analyser: Analyser
+    analyser: SyntaxAnalyser
     segmenter: Segmenter
     threshold: float | None = None
     uses_stored_syntax: bool = False

@@ -75,7 +75,7 @@ def test_candidates_keep_the_callers_boundaries_and_leave_the_doc_alone(nlp):
     before = doc.to_bytes()
     found = nlp.get_pipe("edu_segmenter").nbest(doc, 50)
     assert len(found) == 4 and sum(p for _, p in found) == pytest.approx(1)
-    assert all(own[0] == "We" and own[1].startswith("left because") for own in texts(found))
+    assert all(cut[0] == "We" and cut[1].startswith("left because") for cut in texts(found))
     assert doc.to_bytes() == before
 
 
@@ -99,9 +99,9 @@ def test_the_command_lists_each_sentences_candidates(cli, nlp):
     assert [edu["text"] for edu in record["edus"]] == EDUS
     for listed, sentence in zip(record["nbest"], doc.sents, strict=True):
         expected = nlp.get_pipe("edu_segmenter").nbest(sentence, 3)
-        cuts = [[TEXT[e["start_char"] : e["end_char"]] for e in own["edus"]] for own in listed]
+        cuts = [[TEXT[e["start_char"] : e["end_char"]] for e in found["edus"]] for found in listed]
         assert cuts == texts(expected)
-        assert [own["probability"] for own in listed] == pytest.approx(
+        assert [found["probability"] for found in listed] == pytest.approx(
             [p for _, p in expected], rel=1e-3
         )
     assert "--to jsonl" in cli("segment", "a.txt", "--nbest", 3, "--to", "rs3")[2]

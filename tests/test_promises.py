@@ -34,7 +34,11 @@ def test_the_python_names():
     assert {
         n: signature(f) for n in spacy_edu.__all__ if inspect.isfunction(f := getattr(spacy_edu, n))
     } == {
-        "chunks": "(doc, max_length, *, length=<built-in function len>, overlap=0)",
+        "chunks": "(doc, max_length, *, length=<built-in function len>, overlap=0, "
+        "join_sections=True, context=False)",
+        "split": "(text_or_document, max_length, *, length=<built-in function len>, overlap=0, "
+        "join_sections=True, context=False, model='fast', lang=None, layout=None)",
+        "to_doc": "(document)",
         "load": "(model='default', *, lang='en', **settings)",
         "read": "(path, *, format=None, column=None, encoding=None, trees=None)",
         "render": "(documents, *, spans_key='edu')",
@@ -46,6 +50,7 @@ def test_the_python_names():
     classes = {name for name in spacy_edu.__all__ if inspect.isclass(getattr(spacy_edu, name))}
     assert classes == {
         "BlockStart",
+        "Chunk",
         "Document",
         "Edu",
         "EduError",
@@ -75,8 +80,8 @@ def test_the_components_settings_and_methods(nlp):
         "scorer": {"@scorers": "spacy_edu.Scorer.v1"},
     }
     component = nlp.get_pipe("edu_segmenter")
-    own = (name for name in vars(type(component)) if not name.startswith("_"))
-    assert {name: signature(getattr(component, name)) for name in own} == {
+    public = (name for name in vars(type(component)) if not name.startswith("_"))
+    assert {name: signature(getattr(component, name)) for name in public} == {
         "pipe": "(stream, *, batch_size=128)",
         "predict": "(docs)",
         "set_annotations": "(docs, predictions)",
@@ -103,9 +108,13 @@ def test_the_components_settings_and_methods(nlp):
 
 def test_the_parsers_settings_and_its_trees_methods(nlp):
     settings = {"model": "default", "spans_key": "edu", "encoder_path": None, "layout": "auto"}
+    settings |= {"keep_tree": False, "scorer": {"@scorers": "spacy_edu.RstScorer.v1"}}
     assert nlp.get_factory_meta("rst_parser").default_config == settings
-    own = {name for name in vars(spacy_edu.RstNode) if not name.startswith("_")}
-    assert own == set("span children nuclearity relation dependencies joined_units summary".split())
+    public = {name for name in vars(spacy_edu.RstNode) if not name.startswith("_")}
+    assert public == set(
+        "span children nuclearity relation dependencies joined_units summary "
+        "parent depth head score walk".split()
+    )
     assert signature(spacy_edu.RstNode.summary).startswith("(self, max_length, length=")
 
 
@@ -114,13 +123,14 @@ def test_the_commands_flags_and_formats():
     expected = {
         "segment": f"{INPUT} {OUTPUT} {MODEL} --nbest --keep-going --jobs --scheduler",
         "chunk": f"{INPUT} {MODEL} --to --output -o --force --keep-going "
-        "--jobs --scheduler --max-length --overlap --unit --tokenizer",
+        "--jobs --scheduler --max-length --overlap --unit --tokenizer "
+        "--context --no-join-sections",
         "parse": f"{INPUT} {OUTPUT} {MODEL} --keep-going --jobs --scheduler --rst-model "
-        "--resegment",
+        "--resegment --keep-tree",
         "train-parser": f"{INPUT} --output -o --base --dev --epochs --encoder-path",
         "convert": f"{INPUT} {OUTPUT}",
         "evaluate": f"{INPUT} {MODEL} --predicted --json --to --output -o --differences "
-        "--keep-going --rst-model",
+        "--keep-going --rst-model --labels",
         "train": f"{INPUT} --output -o --base --dev --lang --parser --encoder-path --guidelines",
         "explain": MODEL,
     }
@@ -128,8 +138,8 @@ def test_the_commands_flags_and_formats():
         name: {"-h", "--help", *flags.split()} for name, flags in expected.items()
     }
     both = "conllu tok spacy rs3 jsonl edus csv tsv dis rsd"
-    assert set(READABLE) == set(f"{both} rs4 txt ptb dep".split())
-    assert set(WRITABLE) == set(f"{both} merge html".split())
+    assert set(READABLE) == set(f"{both} rs4 txt ptb dep html docx pdf eml vtt srt".split())
+    assert set(WRITABLE) == set(f"{both} merge html svg".split())
 
 
 def test_the_keys_of_what_is_printed(cli, nlp):
@@ -138,7 +148,7 @@ def test_the_keys_of_what_is_printed(cli, nlp):
     Path("a.txt").write_text(TEXT)
     cli("segment", "a.txt", "--nbest", 1, "--output", "a.jsonl")
     (record,) = srsly.read_jsonl("a.jsonl")
-    assert record.keys() == {"id", "text", "edus", "nbest"}
+    assert record.keys() == {"id", "text", "edus", "nbest", "source"}
     assert (
         list(record["edus"][0]) == "start_char end_char text score sentence paragraph block".split()
     )
@@ -207,7 +217,7 @@ def test_format_1_gives_the_released_result_however_it_is_loaded(way):
     assert [list(edu) for edu in document.edus] == [
         pytest.approx(edu, abs=0.02) for edu in expected["edus"]
     ]
-    ours, theirs = (own.get_pipe("edu_segmenter").to_bytes() for own in (nlp, saved))
+    ours, theirs = (each.get_pipe("edu_segmenter").to_bytes() for each in (nlp, saved))
     assert srsly.msgpack_loads(ours) == srsly.msgpack_loads(theirs)
 
 
@@ -216,9 +226,9 @@ def test_format_1_is_read_as_prose_with_spacys_tokens_unless_asked(cli):
     text, folder = "Is it free?Please bring:\n- a `warm\n\ncoat`\n- socks", FORMAT_1 / "pipeline"
     expected = edus(doc := build(model=str(folder), layout="prose")(text))
     for nlp in (spacy.load(folder), unpickled("pipeline"), spacy_edu.load(folder)):
-        own = nlp(text)
-        assert (edus(own), len(own)) == (expected, len(doc))
-        assert set(own.spans["edu"].attrs["blocks"]) == {"paragraph"}
+        found = nlp(text)
+        assert (edus(found), len(found)) == (expected, len(doc))
+        assert set(found.spans["edu"].attrs["blocks"]) == {"paragraph"}
     Path("a.txt").write_text(text)
     lines = cli("segment", "a.txt", "--model", folder)[1].splitlines()
     assert lines == [" ".join(edu.split()) for edu in expected]

@@ -6,14 +6,17 @@ import pickle
 
 import pytest
 import spacy
-from helpers import ROOT, SAMPLE
+from helpers import ROOT, SAMPLE, python
 from spacy.cli.train import train
 from spacy.tokens import DocBin
 
 import spacy_edu
 from spacy_edu import EduError, EduWarning
+from spacy_edu.data.discourse import DiscourseTree
+from spacy_edu.models.rst_model import PARSER_WEIGHTS, RstModel, parser_files
 from spacy_edu.pipeline.corpus import Corpus
-from spacy_edu.spacy_doc.stored_tree import relations_in
+from spacy_edu.spacy_doc.stored_tree import relations_in, set_tree, tree_in
+from spacy_edu.storage.folders import write_folder
 
 TREES = SAMPLE / "rst" / "lisp_nary"
 MEASURES = "span", "nuclearity", "relation", "full"
@@ -106,3 +109,32 @@ def test_loading_with_another_model_setting_warns(tmp_path, recwarn):
     assert not [warning for warning in recwarn if warning.category is EduWarning]
     with pytest.warns(EduWarning, match="model='accurate' has no effect"):
         spacy.load(tmp_path, config={"components.rst_parser.model": "accurate"})
+
+
+def test_rs3_declares_every_relation_that_a_trained_parser_knows(tmp_path):
+    shipped = RstModel.named("default")
+    labels = [(nuclearity, f"my-{name}") for nuclearity, name in shipped.labels]
+    weights = shipped.stored.files[PARSER_WEIGHTS]
+    write_folder(tmp_path / "mine", parser_files(shipped.stored, labels, weights))
+    nlp = with_parser(spacy_edu.load("fast"), model=str(tmp_path / "mine"))
+    doc = nlp(RAIN)
+    spacy_edu.write(doc, tmp_path / "a.spacy")
+    sources = doc, spacy_edu.read(tmp_path / "a.spacy"), spacy_edu.segment(nlp, RAIN)
+    for number, source in enumerate(sources):
+        spacy_edu.write(source, tmp_path / f"{number}.rs3")
+        (document,) = spacy_edu.read(tmp_path / f"{number}.rs3")
+        names = {name for name, _ in document.originals.relations}
+        assert names == {name for _, name in labels}
+
+
+def test_parsing_a_docbin_again_adds_the_scores_that_it_lacked(cli):
+    doc = with_parser(spacy_edu.load("fast"))(RAIN)
+    set_tree(doc.spans["edu"], DiscourseTree(tree_in(doc.spans["edu"]).nodes))
+    DocBin(docs=[doc]).to_disk("old.spacy")
+    assert cli("parse", "old.spacy", "--output", "new.spacy")[0] == 0
+    assert next(spacy_edu.read("new.spacy")).rst_tree.scores
+
+
+def test_a_file_gives_its_tree_in_a_program_that_makes_no_pipeline():
+    script = "import sys, spacy_edu as e; print(e.to_doc(next(e.read(sys.argv[1])))._.rst_tree)"
+    assert python("-c", script, TREES).stdout.startswith("<RstNode root")

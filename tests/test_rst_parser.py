@@ -210,7 +210,6 @@ def test_the_workflows_train_a_parser_on_gum_and_on_rst_dt(project):
     recipe = '[parser]\nencoder = "shallow"\nepochs = 1\nlearning_rate = 0.0001\n'
     (project / "configs" / "parser_tiny.cfg").write_text(recipe)
     assert "Parseval" in run_project(project, "rst-parser", gum="assets/sample", rst_model="tiny")
-    shutil.copytree(SHIPPED / "parsers", project / "spacy_edu/models/parsers")
     (project / "mine.txt").write_text(RAIN)
     run_project(project, "rst-student", gum="assets/sample", rst_model="tiny", text="mine.txt")
     start, student = (

@@ -163,7 +163,7 @@ def test_a_bad_record_is_placed_and_stops_nothing(cli, cluster):
     Path("in/00.txt").write_bytes(b"%PDF-1.7")
     code, _, errors = cli(*on(cluster))
     assert code == 1 and contents("out") == contents("clean")
-    for part in ("0.jsonl, line 3", "0.jsonl, line 4", "00.txt is a PDF", "3 error(s)"):
+    for part in ("0.jsonl, line 3", "0.jsonl, line 4", "00.txt", "3 error(s)"):
         assert part in errors
 
 

@@ -248,3 +248,11 @@ def test_rst_dts_relations_fall_into_their_classes():
     names = "elaboration-additional-e", "List", "comment-topic", "comment-e", "Same-Unit", "span"
     expected = ["elaboration", "joint", "topic-comment", "evaluation", "same-unit", "span"]
     assert list(map(rst_dt_class, names)) == expected
+
+
+def test_a_satellite_between_two_nuclei_makes_no_node_with_one_child():
+    builder = TreeBuilder(3)
+    root = builder.join([(0, NUCLEUS, "list"), (1, SATELLITE, "cause"), (2, NUCLEUS, "list")])
+    tree = builder.tree([root])
+    assert [len(children) for children in tree.children] == [2, 2, 0, 0, 0]
+    assert type(tree).from_json(tree.to_json(), 3) == tree

@@ -12,6 +12,7 @@ from ..models.rst_runtime import RstRuntime
 from ..models.settings import RstSettings
 from ..spacy_doc.blank import OffsetTokenizer
 from ..storage.folders import write_folder
+from ..training.rst_adapting import usual_learning_rate
 from ..training.rst_examples import rst_examples
 from ..training.rst_scores import print_rst_scores
 from . import options
@@ -21,8 +22,6 @@ EXAMPLES = """
   spacy-edu train-parser corrected/ --output my_parser
   spacy-edu train-parser train/ --dev dev/ --epochs 12 --output my_parser
 """
-# The learning rate, by whether the encoder trains adapters (True) or its whole layers (False).
-_RATES = {True: 0.0004, False: 0.0001}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -41,7 +40,7 @@ def run(args: Namespace) -> None:
     from ..training.rst_fitting import RstRecipe, fit_discourse_parser
 
     base = RstRuntime(RstSettings(args.base, args.encoder_path), ENGLISH)
-    rate, output = _RATES[bool(base.model.encoder.pretrained)], Path(args.output)
+    rate, output = usual_learning_rate(base.model), Path(args.output)
     recipe = RstRecipe(args.epochs, rate, encoder_path=args.encoder_path)
     training, held_out, everything = training_corpus(args, _with_trees)
 

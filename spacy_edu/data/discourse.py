@@ -178,6 +178,8 @@ class TreeBuilder:
         if len(places) > 1:
             parts = (children[a:b] for a, b in pairwise([*places, end]))
             nucleus = self._added([(self.join(part), NUCLEUS, part[0][2]) for part in parts])
+        if (first, end) == (0, len(children)):  # every satellite lies between two nuclei
+            return nucleus
         return self._added([*children[:first], (nucleus, NUCLEUS, SPAN), *children[end:]])
 
     def tree(self, roots: Iterable[int]) -> DiscourseTree | None:

@@ -50,8 +50,8 @@ class Document:
     tokens: each word's start and end, without whitespace.
     sentence_starts: the offset of each sentence.
     blocks: where each heading, paragraph or other block starts. With the "auto" layout, the
-        segmenter uses the blocks that a file's reader or you give. Otherwise it guesses them. Either
-        way it returns them with their headings filled in.
+        segmenter uses the blocks that a file's reader or you give. Otherwise it guesses them.
+        Either way it returns them with their headings filled in.
     rst_tree: its discourse tree, or forest, over the EDUs.
     language: spaCy's code for its language, as the pipeline that segmented it had it.
     source: the path of the file that it was read from.

@@ -35,7 +35,7 @@ def read(source: Source) -> Iterator[Document]:
         document = document_of(doc)
         document.name = document.name or source.name + f"-{number}" * (len(docs) > 1)
         document.place = f"{source.place}, document {number}"
-        document.originals = Originals(doc=doc)
+        document.originals = Originals(doc=doc, relations=document.originals.relations)
         yield document
 
 

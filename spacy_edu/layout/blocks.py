@@ -25,7 +25,7 @@ _WORD = re.compile(
     r"\w+(?=n['’]t\b)|n['’]t\b|['’](?:s|d|m|re|ve|ll)\b"
     rf"|\w[\w{COMBINING}]*(?:[./@:,][\w{COMBINING}]+)*|\.{{2,}}|--+|\S"
 )
-# In English text, our tokenizer cuts a long Chinese or Japanese clause into tokens of a fixed length.
+# In English text, our tokenizer cuts a long Chinese or Japanese clause into tokens of one length.
 # This matches across such a cut, which is no boundary between words.
 _WITHIN_CLAUSE = re.compile(f"[{CHINESE_OR_JAPANESE}]{{{CLAUSE_PART + 1}}}")
 

@@ -58,7 +58,7 @@ class SegmenterRuntime:
 
     def benepar_model(self, recorded: BeneparModel | None) -> BeneparModel | None:
         """Give the benepar model that the settings name, or else the `recorded` one."""
-        name = self.settings.outside_parser
+        name = self.settings.benepar_name
         if name is None:
             return recorded
         if Path(name).expanduser().is_dir():

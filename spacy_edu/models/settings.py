@@ -39,7 +39,7 @@ class Settings:
         return Choice(self.model, language, self.guidelines)
 
     @property
-    def outside_parser(self) -> str | None:
+    def benepar_name(self) -> str | None:
         """The name of the benepar model that `parser` names, if it names one."""
         return None if self.parser in ("auto", "builtin", "doc") else self.parser
 

@@ -113,7 +113,10 @@ class EduSegmenter(Pipe):
         key = self._settings.spans_key
         for doc, document in zip(docs, predictions, strict=True):
             if TREE_ATTR in getattr(doc.spans.get(key), "attrs", ()):
-                warn("The Doc's discourse tree is dropped, as it is segmented anew.")
+                warn(
+                    "The Doc's discourse tree is dropped, as it is segmented anew. To keep its "
+                    f'EDUs and its tree, leave the segmenter out: nlp(doc, disable=["{self.name}"])'
+                )
             set_edus(doc, key, document)
             if self._settings.keep_together:
                 self._warn_of_split_spans(doc)

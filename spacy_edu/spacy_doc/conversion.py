@@ -14,6 +14,7 @@ from spacy.vocab import Vocab
 from ..data.document import Document, Edu, indices_from, trimmed
 from ..data.fields import strict_json
 from ..data.languages import ENGLISH
+from ..data.originals import Originals
 from ..data.spelling import without_lone_surrogates
 from ..errors import EduError
 from .blank import blank_pipeline
@@ -28,7 +29,7 @@ from .keys import (
     VERSION,
     VERSION_ATTR,
 )
-from .stored_tree import set_tree, tree_in
+from .stored_tree import relations_in, set_tree, tree_in
 from .structure import set_given_structure, with_given_structure
 from .tokenising import with_tokens
 from .words import Words
@@ -90,8 +91,11 @@ def original_with_edus(document: Document) -> Doc | None:
     if original is None:
         return None
     group = original.spans.get(DEFAULT_KEY)
-    if group is not None and (edus_of(original), tree_in(group)) == (edus, document.rst_tree):
-        return original
+    if group is not None and edus_of(original) == edus:
+        # Trees are equal whatever their scores, so their stored forms are compared.
+        before, now = (tree and tree.to_json() for tree in (tree_in(group), document.rst_tree))
+        if before == now:
+            return original
     offsets = Words(original).offsets()
     starts, ends = {start for start, _ in offsets}, {end for _, end in offsets}
     if not all(edu.start in starts and edu.end in ends for edu in edus):
@@ -108,7 +112,7 @@ def set_edus(doc: Doc, key: str, document: Document) -> None:
     spans = spans_at(doc, (edu[:2] for edu in document.require_edus()), LABEL)
     attrs = {**details_of(document), VERSION_ATTR: VERSION}
     doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs, spans=spans)
-    set_tree(doc.spans[key], document.checked_rst_tree())
+    set_tree(doc.spans[key], document.checked_rst_tree(), document.originals.relations)
 
 
 def set_sentence_starts(doc: Doc, offsets: Iterable[int]) -> None:
@@ -161,6 +165,7 @@ def document_of(doc: Doc, key: str = DEFAULT_KEY) -> Document:
         language=doc.lang_ or None,
         source=doc.user_data.get(SOURCE_KEY),
         fields=dict(doc.user_data.get(FIELDS_KEY, {})),
+        originals=Originals(relations=relations_in(group)),
     )
     document = with_given_structure(document, doc)
     if group is not None and (blocks := blocks_in(group)) is not None:

@@ -21,8 +21,10 @@ def segment_documents(nlp: Language, documents: Iterable[Document]) -> Iterator[
     key = _spans_key(nlp)
     pairs = ((_doc_to_segment(nlp, document), document) for document in documents)
     for doc, document in nlp.pipe(pairs, as_tuples=True):
-        result = replace(document_of(doc, key), trees=None, originals=Originals(doc=doc))
-        yield document.with_segmentation(result)
+        found = document_of(doc, key)
+        done = document.with_segmentation(replace(found, trees=None, originals=Originals(doc=doc)))
+        relations = list(dict.fromkeys([*done.originals.relations, *found.originals.relations]))
+        yield replace(done, originals=replace(done.originals, relations=relations))
 
 
 def segment_document(nlp: Language, document: Document) -> Document:

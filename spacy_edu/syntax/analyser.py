@@ -93,10 +93,6 @@ class SyntaxAnalyser:
         yield start, stop, parts
 
 
-# The class's former name, which edu_finder.py imports.
-Analyser = SyntaxAnalyser
-
-
 def _given_tree(tree: SyntaxTree, sources: Sequence[int]) -> SyntaxTree:
     """Cut the caller's tree down to the words that are read. `sources` are their indices."""
     part = tree.part(sources[0], sources[-1] + 1)

@@ -56,4 +56,6 @@ def fit_discourse_parser(
     with checkpoint_beside(output, recipe, start.sha256, examples) as checkpoint:
         train_network(network, batches, recipe, checkpoint, report, network.loss)
     files = network_to_files(word_network, encoder.pretrained, ())
-    return RstModel.from_files(parser_files(files, labels, weights_file(network.own_weights())))
+    return RstModel.from_files(
+        parser_files(files, labels, weights_file(network.weights_above_encoder()))
+    )

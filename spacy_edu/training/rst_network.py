@@ -36,7 +36,7 @@ class RstNetwork(nn.Module):
         self._names = list(shapes)
         self.matrices = nn.ParameterList(_initial(*entry) for entry in shapes.items())
 
-    def own_weights(self) -> dict[str, torch.Tensor]:
+    def weights_above_encoder(self) -> dict[str, torch.Tensor]:
         """Give the weights above the encoder, by the names that they are stored under."""
         matrices = dict(zip(self._names, self.matrices, strict=True))
         return matrices | dict(self.gru.named_parameters("gru"))
@@ -45,7 +45,7 @@ class RstNetwork(nn.Module):
         """Copy in a trained parser's weights. A label that is not in its `labels` starts afresh."""
         shared = [(i, labels.index(name)) for i, name in enumerate(self.labels) if name in labels]
         ours, theirs = ([pair[side] for pair in shared] for side in (0, 1))
-        for name, parameter in self.own_weights().items():
+        for name, parameter in self.weights_above_encoder().items():
             given = torch.from_numpy(weights[name])
             if name in ("label.out", "label.offset"):
                 parameter.data[..., ours] = given[..., theirs]
@@ -62,7 +62,7 @@ class RstNetwork(nn.Module):
             for words in vectors[: len(window.pieces)].split(window.counts)
         ]
         network = Network(
-            self.own_weights(),
+            self.weights_above_encoder(),
             torch,
             lambda rows: self.gru(rows)[0],
             lambda rows: dropout(rows, _DROPOUT, self.training),
