@@ -29,13 +29,6 @@ color:#1c2430;background:#fff;overflow-wrap:anywhere}
 .spacy-edu .edu[data-n]::before{content:attr(data-n);font-size:.65em;color:#505a68;
 unicode-bidi:isolate;vertical-align:.5em;margin-inline-end:.3em}
 .spacy-edu .edu.doubtful{background:#fdeecb;border-inline-start:3px dotted #a85d00}
-.spacy-edu .missed,.spacy-edu .spurious{font-size:.7em;padding:.15em .45em;border-radius:.3em;
-color:#fff;background:#b3261e;white-space:nowrap}
-.spacy-edu .spurious{background:#5b3fa8}
-.spacy-edu table{margin:1em 0}
-.spacy-edu td,.spacy-edu th{padding:0 1.2em 0 0;text-align:right;line-height:1.6}
-.spacy-edu th:first-child{text-align:left}
-.spacy-edu li{line-height:1.6;margin:.4em 0}
 .spacy-edu:has(.tree){max-width:66em}"""
 _CLOSING = "</div></body></html>"
 _KEY = (
@@ -131,34 +124,3 @@ def _unit(number: int, text: str, score: float | None) -> str:
     return f'<span class="{kind}" data-n="{number}"{title}>{escape(text)}</span>'
 
 
-def differences_page(
-    tables: Iterable[Iterable[Iterable[str]]],
-    differences: Mapping[str, list[tuple[str, str, str]]],
-    sides: tuple[str, str],
-) -> str:
-    """Give a page with tables of scores, and the boundaries on which two annotations differ.
-
-    `differences` lists for each document's name the kind of each difference, and the text before
-    and after it. `sides` names the gold annotation and the other one.
-    """
-    parts = [opening()]
-    for table in tables:
-        parts.append("<table>")
-        for label, *cells in table:
-            row = "".join(f"<td>{escape(cell)}</td>" for cell in cells)
-            parts.append(f"<tr><th>{escape(label)}</th>{row}</tr>")
-        parts.append("</table>")
-    gold, other = map(escape, sides)
-    parts.append(
-        f'<p class="key"><span class="missed">missed</span> only in {gold} <span class="spurious">'
-        f"spurious</span> only in {other}; | marks the boundaries of {gold}</p>"
-    )
-    for name, found in differences.items():
-        parts.append(f"<h2>{escape(name)}</h2><ul>")
-        parts += [
-            f'<li dir="auto">{escape(before)} <span class="{kind}">{kind}</span> '
-            f"{escape(after)}</li>"
-            for kind, before, after in found
-        ]
-        parts.append("</ul>")
-    return "\n".join([*parts, _CLOSING, ""])
