@@ -2,6 +2,7 @@
 
 import random
 import re
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -240,3 +241,18 @@ def test_a_caption_is_no_row_of_its_table(drawn):
     lines = [[(50, 300 + 20 * n, a), (x, 300 + 20 * n, b)] for n, (a, x, b) in enumerate(rows)]
     document = read_one(drawn([line for row in lines for line in row]))
     assert document.text == "Table 1 Flows\n\nPlace | Flow\nMill | 9"
+
+
+def test_a_stream_that_unpacks_past_the_limit_is_refused_unless_it_is_a_picture(drawn):
+    path, packer = drawn([(50, 300, "One.")]), zlib.compressobj(1)
+    packed = b"".join([*(packer.compress(bytes(10**6)) for _ in range(101)), packer.flush()])
+    clean = path.read_bytes()
+
+    def with_stream(entries):
+        stream = b"99 0 obj <<%s /Filter /FlateDecode>> stream\n%s\nendstream endobj\n"
+        path.write_bytes(clean + stream % (entries, packed) + clean[clean.rindex(b"startxref") :])
+        return path
+
+    assert read_one(with_stream(b"/Subtype /Image")).text == "One."
+    with pytest.raises(EduError, match="unpacks to over 100 MB"):
+        read_one(with_stream(b""))

@@ -20,6 +20,7 @@ from . import (
     ptb,
     rs3,
     rsd,
+    svg,
     table,
     text,
 )
@@ -73,6 +74,7 @@ FORMATS = {
     "txt": Format(text.read, None, ("text", "md", "markdown", "mdx", "rst", "out")),
     "ptb": Format(ptb.read, None, ("mrg",)),
     "merge": Format(None, merge.write, one_document=True, joins_documents=False),
+    "svg": Format(None, svg.write, one_document=True, joins_documents=False, holds_trees=True),
     "docx": Format(word.read, None, ("docm", "dotx"), is_binary=True, needs=("lxml",)),
     # The page that is written shows EDUs and trees. Reading it gives only its text.
     "html": Format(

@@ -1,6 +1,6 @@
 """Writes self-contained HTML: EDUs, discourse trees, and how two annotations differ."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import chain, groupby, islice
 
@@ -122,5 +122,3 @@ def _unit(number: int, text: str, score: float | None) -> str:
     kind = "edu doubtful" if score is not None and score < DOUBTFUL_BELOW else "edu"
     title = "" if score is None else f' title="boundary probability {score:.2f}"'
     return f'<span class="{kind}" data-n="{number}"{title}>{escape(text)}</span>'
-
-

@@ -150,7 +150,7 @@ def _read_file(file: InputFile, options: ReadOptions, guesses_told: set[str]) ->
                 document.source = document.source or cited_path
                 yield document
         except EduError as error:
-            if is_guessed and format_name != "txt":
+            if is_guessed and format_name not in ("txt", "pdf", "docx"):
                 raise EduError(f"{error} (It looked like {format_name}. {_AS_TEXT})") from error
             raise
 

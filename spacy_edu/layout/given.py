@@ -19,7 +19,7 @@ from ..data.kinds import (
     BlockStart,
 )
 from ..errors import EduError, require_choice
-from .inline import _mark_code
+from .inline import mark_code
 from .lines import typed_region
 from .notes import mark_notes
 from .outline import ATTACHED, UNREAD, Line, Outline, Region
@@ -122,7 +122,7 @@ def _extents(text: str, blocks: Sequence[Any]) -> Iterator[tuple[BlockStart, int
 def _mark_inline(outline: Outline, marks: InlineMarks) -> None:
     """Flag code, notes and markers as they are flagged in Markdown."""
     for start, end in marks.code:
-        _mark_code(outline, start, start, end)
+        mark_code(outline, start, start, end)
         outline.flags[start] &= ~ATTACHED  # there is no backtick for a cut to fall before
     for start, end in marks.notes:
         outline.mark(start, end, UNREAD | ATTACHED)

@@ -104,7 +104,7 @@ def mark_inline(
             _mark(outline, match, first + start)
         for formula in formulas:
             opening, content_start, content_end, closing = (first + start + i for i in formula)
-            _mark_code(outline, opening, content_start, content_end)
+            mark_code(outline, opening, content_start, content_end)
             outline.closing_markup(content_end, closing)
         start = end
 
@@ -189,7 +189,7 @@ def _mark(outline: Outline, match: _Match, offset: int) -> None:
     elif match.rule in ("backticks", "autolink"):
         fence = 1 if match.rule == "autolink" else len(source) - len(source.lstrip("`"))
         role = _ROLE.search(outline.text, max(0, start - 30), start)
-        _mark_code(outline, role.start() if role else start, start + fence, end - fence)
+        mark_code(outline, role.start() if role else start, start + fence, end - fence)
         outline.closing_markup(end - fence, end)
     elif match.rule == "entity":
         if source != (meaning := html.unescape(source)):
@@ -200,7 +200,7 @@ def _mark(outline: Outline, match: _Match, offset: int) -> None:
         elif len(source) > 1 and source[1].isascii() and not source[1].isalnum():
             outline.opening_markup(start, start + 1)
     elif element := _CODE_ELEMENT.match(outline.text, start):
-        _mark_code(outline, start, *element.span(2))
+        mark_code(outline, start, *element.span(2))
     elif _CLOSING_TAG.match(source):
         outline.closing_markup(start, end)
     else:
@@ -222,7 +222,7 @@ def _mark_delimiters(outline: Outline, match: _Match, offset: int) -> None:
         position += width
 
 
-def _mark_code(outline: Outline, opening: int, start: int, end: int) -> None:
+def mark_code(outline: Outline, opening: int, start: int, end: int) -> None:
     """Flag code or a formula from `start` to `end`, and its delimiter from `opening` on.
 
     It is read as it stands if it is plain words, and otherwise as one noun.

@@ -2,6 +2,7 @@
 
 A PDF holds no paragraphs, only letters at places on pages. The steps are:
 
+    size        refuses a file that unpacks to a huge size
     words       words, from PDFium
     lines       words → lines
     furniture   drops running headers and page numbers

@@ -14,6 +14,7 @@ from ....errors import EduError
 from ...source import Source
 from ..blocks import MONOSPACED_FONT
 from ..signatures import PDF_MARK, binary_format, refuse_other_file
+from .size import refuse_huge_streams
 
 MOST_PAGES = 10_000
 # PDFium must never run in two threads at once.
@@ -78,6 +79,7 @@ def pages_of(source: Source) -> Iterator[Page]:
         raise EduError(f"{source.place} {cause}. {fix}")
     source.file.seek(0)
     data = source.file.read()
+    refuse_huge_streams(data, source.place)
     try:
         with _PDFIUM:
             pdf = pypdfium2.PdfDocument(data)
