@@ -156,7 +156,7 @@ def write(
     format: such as "jsonl" or "rs3". None goes by the extension, or else gives "edus".
     relations: for rs3, a list of relations or an rs3 file to copy them from.
     spans_key: where in `doc.spans` a Doc has its EDUs.
-    force: in a folder, also replace the files that were changed since we wrote them.
+    force: in a folder, set a corrected file aside and write it anew. Otherwise it is kept.
     """
     output = Output.at(path, format, relations, force=force)
     found = _documents(documents, spans_key, keeps_docs=output.format == "merge")

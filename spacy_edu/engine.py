@@ -1,4 +1,4 @@
-"""The one flow from Document to Document: tokens, then EDUs, then a discourse tree and chunks.
+"""The one flow from Document to Document: tokens, blocks, EDUs, a discourse tree and chunks.
 
 The spaCy components, the commands and the batch workers each build an Engine and call it.
 """
@@ -41,7 +41,7 @@ class Engine:
     chunker: cuts the text into chunks.
     lazy_finder: takes the place of `finder` where only chunks are wanted. Only the blocks that
         are too long for a chunk then get tokens and EDUs.
-    keeps_edus: leave a document's EDUs as they are, if it has any.
+    keeps_edus: `finder` skips a document whose `edus` is not None.
     language: the language code to record on the documents that are segmented.
     with_syntax: put each sentence's constituency tree in `document.trees`.
     nbest: put this many of each sentence's likeliest segmentations in `document.fields`.

@@ -231,3 +231,8 @@ def test_mistakes_show_even_if_the_text_needs_no_model(fast):
         with pytest.raises(EduError, match=message):
             split(given_, 10, **options)
     assert split(" \n", 10) == split("", 10) == []
+
+
+def test_a_chunk_of_japanese_inside_english_starts_with_no_closing_mark():
+    text = "It says:\n\n「図書館は来月から開きます。週末も開けます。どうぞ来てください。」\n\nFine."
+    assert not [chunk for chunk in split(text, 22) if chunk.text[0] in "。」"]

@@ -28,7 +28,7 @@ _LOADING = threading.Lock()
 
 
 def chunk_model(name: str, language: str) -> str:
-    """Name the model that chunks this language. The usual one reads only English."""
+    """Name the model that chunks this language. "fast" reads only English."""
     is_foreign = language not in (ENGLISH, ANY_LANGUAGE)
     return MULTILINGUAL if name == CHUNK_MODEL and is_foreign else name
 

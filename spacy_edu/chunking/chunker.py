@@ -20,7 +20,8 @@ class Chunker:
     """Cuts documents into chunks. Users' pickles name this class, so a new setting needs a default.
 
     max_length, length, overlap, join_sections, context: as for `spacy_edu.split`.
-    embedded: gives the string that must fit the limit, where a library adds to a chunk's text.
+    embedded: gives the string that must fit the limit in place of a chunk's text. LlamaIndex, for
+        one, embeds a chunk together with its metadata.
     parent_headings: if the text was a chunk itself, that chunk's headings as one string.
     """
 

@@ -23,7 +23,9 @@ AFTER_A_COLON = 0.2
 CODE_PARAGRAPH, CODE_LINE, BESIDE_A_FENCE = 1.0, 2.0, 5.0
 PAUSE, WORD, TOKEN = 12.0, 14.0, 30.0
 AFTER_A_HEADING, AFTER_A_TABLE_HEADER = 100.0, 200.0
-_UNSPACED_PAUSES = "，、；："
+_UNSPACED_PAUSES = "，、；：。！？"
+# In scripts without spaces, these marks stay with what stands before them.
+_UNSPACED_CLOSERS = _UNSPACED_PAUSES + "」』）》】”’"
 _PAUSES = ",;:،؛|" + _UNSPACED_PAUSES
 _LINE = re.compile(r"\S[^\r\n]*")
 _FENCE = re.compile(r"\s*(?:```|~~~|\$\$)")
@@ -127,7 +129,8 @@ class Cuts:
 
     def _opens_word(self, offset: int) -> bool:
         before = self._text[offset - 1]
-        return before.isspace() or before in _UNSPACED_PAUSES
+        is_closer = self._text[offset] in _UNSPACED_CLOSERS
+        return before.isspace() or (before in _UNSPACED_CLOSERS and not is_closer)
 
     def _is_bound(self, offset: int) -> bool:
         """Tell whether a character continues a formula, inline code or other markup."""

@@ -35,9 +35,9 @@ def read_paragraph(
     """Yield the stretches of a block, in order.
 
     `given_starts` says for each word whether it starts a sentence, or None to let the encoder
-    decide. Each window begins at the last sentence start that has been found. If no sentence ends
-    in a window, a longer window is tried, and then the sentence is cut at its likeliest EDU
-    boundary.
+    decide. Each window begins at the last cut, which is normally a sentence start. If no sentence
+    ends in a window, a longer window is tried. If none ends there either, the cut is the likeliest
+    EDU boundary in that window's second half.
 
     A window is read by itself, so no text's result depends on its batch. A sentence start, once
     decided, is never revised. A Doc that carries our sentence starts therefore gets the same
@@ -87,8 +87,8 @@ def _moved(scores: list[list[float]], moves: Mapping[int, int], first: int) -> l
     """Move a window's boundary scores to the places where a cut may fall.
 
     In a run of punctuation marks, the layout forbids a cut before some words. `moves` maps each
-    such word to the place that takes over its scores, if they are higher. `first` is the window's
-    first word.
+    such word to one where a cut is allowed, which gets the higher score.
+    `first` is the window's first word.
     """
     for index, word_scores in enumerate(scores[1:] if moves else (), start=1):
         if 0 < (target := moves.get(first + index, 0) - first) < len(scores):

@@ -101,14 +101,14 @@ def _nuclear_relations(
 
     `counts` says how many children have each relation, and `types` how each is declared.
     """
-    # A group that is typed "span" and has no such child is a multinuc, as isanlp_rst writes it.
+    # isanlp_rst types a multinuc "span" too. Only a child in the relation "span" shows a real one.
     if parent.kind == SEGMENT or (parent.kind not in (MULTINUC, SCHEMA) and SPAN in counts):
         return {SPAN}
     possible = {name for name in counts if name == SPAN or types.get(name) != {RST}}
     certain = {name for name in possible if name == SPAN or RST not in types.get(name, {RST})}
     repeated = {name for name in possible if counts[name] > 1}
-    # A name that is declared with both types, or not at all, could be either. As in rstWeb, one
-    # that stands alone beside a repeated name is a satellite's: "contrast, joint, joint".
+    # A name that is declared with both types, or not at all, could be either. As in rstWeb, it
+    # marks a satellite if it occurs once while another name repeats: "contrast, joint, joint".
     if parent.kind != SCHEMA and (repeated or SPAN in counts):
         return certain | repeated
     return possible

@@ -62,7 +62,7 @@ def document_name(path: Path) -> str:
 def walk(root: Path) -> list[Path]:
     """List the files in a folder and its subfolders, except the hidden ones.
 
-    A link to a folder is followed, unless that folder is searched anyway.
+    A link is followed, unless it leads into or above a folder that is searched anyway.
     """
     paths, unreadable = [], []
     entered = {Path(os.path.realpath(root))}
@@ -101,7 +101,8 @@ def files_to_read(
     """Choose among a folder's files, and count the others in `passed_over`.
 
     wanted: the formats to read. Of a document's copies, the one in the earliest format is read.
-    is_stated: whether the user has named the format. Its files may then have any extension.
+    is_stated: whether the user has named the format.
+        If no file has its extension, text files and files of unknown kinds are read as it.
     """
     formats = {path: format_by_extension(path) for path in paths}
     ranks = {path: wanted.index(name) for path, name in formats.items() if name in wanted}

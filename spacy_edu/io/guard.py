@@ -1,8 +1,12 @@
 """Writes output files without destroying anybody's work.
 
 In an output folder, a file is destroyed only if we wrote it, from the same input, and it is
-unchanged. Any other file is kept, or else set aside: copied into the hidden folder, with a warning.
-A file that the user names as the output is replaced, but an rs3 file is set aside first.
+unchanged. A file that the user corrected, or that lies among the inputs, is kept: writing it is
+refused, unless --force is given. Any other file is set aside: it is copied into .spacy-edu/ with a
+warning, and then replaced.
+
+A file that the user names as the output is replaced. It is set aside first if it is an rs3 file, a
+corrected output, or among the inputs. An input or a read-only file is never replaced.
 """
 
 import secrets

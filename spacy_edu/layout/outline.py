@@ -143,7 +143,7 @@ class Outline:
         return " ".join("".join(kept).split())
 
     def add_headings(self) -> None:
-        """Give each region the titles above it."""
+        """Give each region the titles of the sections that it lies in, a heading's own included."""
         above: dict[int, str] = {}
         titles: tuple[str, ...] = ()
         for region in self.regions:

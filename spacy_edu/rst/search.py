@@ -20,7 +20,7 @@ from .network import Indices, Scorer
 
 Label = tuple[str, str]  # nuclearity and relation
 Probabilities = NDArray[np.floating]
-# A span that is less likely than this is split only if it is a likelier span's best child.
+# A span that is less likely than this is split only if it is a half of another's best split.
 LEAST_PROBABILITY = 0.01
 # The network is too sure of its splits, so their scores are divided by this.
 TEMPERATURE = 1.5
@@ -61,7 +61,7 @@ class Decision(NamedTuple):
 
 
 def best_shape(scorer: Scorer, edges: Sequence[int]) -> list[BareSplit]:
-    """Find the binary tree that expects the most right spans, and list its splits in pre-order.
+    """Find the binary tree with the most correct spans to expect. List its splits in pre-order.
 
     `edges` holds the first EDU of each subtree, and then the end of the last one.
     """

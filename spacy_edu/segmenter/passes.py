@@ -26,7 +26,7 @@ class Featuriser:
 
     @property
     def needs_evidence(self) -> bool:
-        """Whether these features, or those of an adapted segmenter, use the encoder's scores."""
+        """Whether these features, or those of the base segmenter, use the encoder's scores."""
         adapted = self.adapted
         return self.settings.evidence or bool(adapted and adapted.featuriser.needs_evidence)
 

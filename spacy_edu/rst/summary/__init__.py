@@ -41,7 +41,10 @@ def summarise(
 def candidates_in(
     document: Document, tree: DiscourseTree, first_edu: int
 ) -> tuple[dict[int, Candidate], list[str]]:
-    """Give the full sentences under a tree by their indices, and the texts of all its sentences."""
+    """Give the complete sentences that lie wholly under a tree, by their indices.
+
+    Also give the text of every sentence that the tree touches.
+    """
     if not document.blocks:
         document = with_earlier_structure(document, AUTO)
     satellites = [
