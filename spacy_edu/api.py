@@ -39,8 +39,8 @@ def load(model: str | Path = "default", *, lang: str = "en", **settings: Any) ->
     lang: the pipeline's language. In any but English, "default" means "multilingual".
     settings: any others of `EduSegmenter`, such as layout or threshold.
     """
-    _, splits = Choice(str(model), lang, settings.get("guidelines")).tokenisation()
-    nlp = blank_pipeline(lang, splits)
+    _, method = Choice(str(model), lang, settings.get("guidelines")).language_and_method()
+    nlp = blank_pipeline(lang, method.splits_glued_words)
     known = list(nlp.get_factory_meta("edu_segmenter").default_config or ())
     for name in settings.keys() - known:
         hint = "".join(f" Did you mean {close}?" for close in get_close_matches(name, known, n=1))

@@ -11,8 +11,7 @@ from ..data.document import Document
 from ..data.languages import ANY_LANGUAGE, ENGLISH
 from ..engine import Engine, LazyFinder
 from ..errors import EduError
-from ..models.catalogue import MULTILINGUAL, Choice
-from ..models.model import MODEL_SETTINGS, Method, read_method
+from ..models.catalogue import MULTILINGUAL
 from ..models.rst_runtime import RstRuntime
 from ..models.runtime import SegmenterRuntime
 from ..models.settings import RstSettings, Settings
@@ -62,14 +61,14 @@ class Worker:
         self.job = job
         self.runtime = SegmenterRuntime(job.settings, job.language, device=spacy_device())
         choice = job.settings.choice(job.language)
-        self.model_language, splits_glued_words = choice.tokenisation()
+        self.model_language, method = choice.language_and_method()
         self.language = self.model_language if job.language == ANY_LANGUAGE else job.language
         if self.model_language not in (self.language, ANY_LANGUAGE):
             self.runtime.load()  # raises the error for a model of another language
-        self._layout = job.settings.layout or _method_of(choice).layout
+        self._layout = job.settings.layout or method.layout
         self._rst = job.rst and RstRuntime(job.rst, self.language)
         self._rst_hash = self._rst and self._rst.model.sha256
-        self.tokenise = OffsetTokenizer(self.language, splits_glued_words)
+        self.tokenise = OffsetTokenizer(self.language, method.splits_glued_words)
         self.watch = LanguageWatch(lambda: self.model_language)
 
     def engine(self, *, segments: bool = True) -> Engine:
@@ -110,12 +109,6 @@ class Worker:
     def portable(self) -> Answer:
         """Give a function that does this job in another process, and loads the model there."""
         return partial(_answer_elsewhere, self.job, self.identity)
-
-
-def _method_of(choice: Choice) -> Method:
-    """Read how a model runs, without reading its weights."""
-    stored, _ = choice._files(lambda file_name: file_name == MODEL_SETTINGS)
-    return read_method(stored, has_evidence=True)
 
 
 def _reply(result: Document | Exception) -> Reply:

@@ -10,7 +10,7 @@ from ..errors import EduError
 from ..storage.folders import read_folder
 from ..storage.model_files import MANIFEST, ModelFiles
 from .family import Family
-from .model import MODEL_SETTINGS, Model, read_method, read_settings
+from .model import MODEL_SETTINGS, Method, Model, read_method, read_settings
 
 SHIPPED = Path(__file__).parents[1] / "weights"
 # The encoder of each shipped English model.
@@ -36,14 +36,13 @@ class Choice:
         model = Model.from_files(replace(stored, files={**stored.files, **encoder_files}))
         return replace(model, language=language or model.language)
 
-    def tokenisation(self) -> tuple[str, bool]:
-        """Give the model's language, and whether its tokenizer splits glued words ("end.Next").
+    def language_and_method(self) -> tuple[str, Method]:
+        """Give the model's language and how it runs: its layout and its tokenizer, for example.
 
         Only the model's settings are read, so this is much quicker than `load`.
         """
         stored, language = self._files(lambda file_name: file_name == MODEL_SETTINGS)
-        splits = read_method(stored, has_evidence=True).splits_glued_words
-        return language or read_settings(stored)["language"], splits
+        return language or read_settings(stored)["language"], read_method(stored, has_evidence=True)
 
     def _files(self, wanted: Callable[[str], bool]) -> tuple[ModelFiles, str | None]:
         """Read the wanted files. For a family's member, also give the language it is used for."""
