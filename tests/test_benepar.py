@@ -175,6 +175,7 @@ def test_benepars_pipe_runs_our_exported_parser_before_us(exported, model):
     ("language", "spaces"),
     [("de", [False, True]), ("zh", [False, False]), ("ar", [True, True]), ("he", [True, True])],
 )
+@pytest.mark.slow
 def test_words_are_spaced_as_a_languages_benepar_model_was_trained(t5_folder, language, spaces):
 
     nlp = build(spacy.blank(language), parser=str(t5_folder))

@@ -223,6 +223,7 @@ def test_an_english_model_refuses_another_language():
         build(spacy.blank("de"), model="paper")
 
 
+@pytest.mark.slow
 def test_an_unused_install_loads_no_model_and_a_used_one_is_silent():
     code = f"""
 import sys, spacy

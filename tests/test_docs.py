@@ -27,9 +27,12 @@ def run_shell(script):
             subprocess.run(line, shell=True, check=True, env=os.environ | {"PATH": path})
 
 
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=lambda page: page.name
-)
+def case_of(page):
+    downloads = page.name == "languages.md"
+    return pytest.param(page, id=page.name, marks=[pytest.mark.slow] * downloads)
+
+
+@pytest.mark.parametrize("page", [case_of(p) for p in PAGES if BLOCK.search(p.read_text("utf-8"))])
 def test_examples_run(page, tmp_path, monkeypatch, capsys):
     shutil.copytree(SAMPLE, tmp_path / "assets" / "sample")
     monkeypatch.chdir(tmp_path)

@@ -91,6 +91,7 @@ def started(*arguments, **options):
 
 @posix_only
 @pytest.mark.parametrize("jobs", ["1", "2"])
+@pytest.mark.slow
 def test_ctrl_c_ends_quietly_and_keeps_the_old_output(cli, jobs):
     def as_in_a_terminal():
         os.setsid()
@@ -104,6 +105,7 @@ def test_ctrl_c_ends_quietly_and_keeps_the_old_output(cli, jobs):
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_kill_keeps_the_old_output_and_leaves_no_worker(cli):
     process = started("--jobs", "2")
     assert len(process.children()) >= 2
@@ -162,6 +164,7 @@ write_folder(pathlib.Path({str(tmp_path)!r}), ModelFiles({new!r}))
 
 
 @posix_only
+@pytest.mark.slow
 def test_ctrl_c_ends_workers_in_the_middle_of_a_shard_and_a_second_does_no_harm(cli):
     for name in "ab":  # each is many minutes of work
         Path(f"{name}.txt").write_text(sample_text().replace("\n", " ") * 500)
@@ -181,6 +184,7 @@ def test_ctrl_c_ends_workers_in_the_middle_of_a_shard_and_a_second_does_no_harm(
 
 
 @posix_only
+@pytest.mark.slow
 def test_paper_runs_in_a_child_after_a_bare_fork():
     code = f"""
 import os, signal, spacy

@@ -51,6 +51,7 @@ def guidelines_of(nlp):
 
 
 @pytest.mark.parametrize("language", UNITS)
+@pytest.mark.slow
 def test_the_same_line_segments_each_language(language):
     doc = build(spacy.blank(language))("".join(UNITS[language]))
     assert edus(doc) == [unit.strip() for unit in UNITS[language]]
@@ -58,6 +59,7 @@ def test_the_same_line_segments_each_language(language):
     assert_guarantees(doc)
 
 
+@pytest.mark.slow
 def test_a_language_gets_its_own_guidelines_or_those_that_it_names():
     assert guidelines_of(spacy_edu.load(lang="fr")) == "fra.sdrt.annodis"
     assert guidelines_of(spacy_edu.load("multilingual")) == "eng.erst.gum"
@@ -71,6 +73,7 @@ def test_a_language_gets_its_own_guidelines_or_those_that_it_names():
         build(guidelines="deu.rst.pcc")
 
 
+@pytest.mark.slow
 def test_a_saved_pipeline_keeps_its_guidelines_and_results(tmp_path):
     nlp = spacy_edu.load(lang="zh")
     text = "".join(UNITS["zh"])
@@ -89,6 +92,7 @@ def test_the_package_holds_at_most_20_mb_of_it():
     assert 1e6 < sum(path.stat().st_size for path in files) <= 20e6
 
 
+@pytest.mark.slow
 def test_the_encoder_reads_tokenised_text_as_running_text():
     reader = spacy_edu.load(lang="zh").get_pipe("edu_segmenter")._runtime.finder().analyser.reader
 
@@ -131,6 +135,7 @@ def test_a_cut_leaves_each_quotation_mark_with_its_words(language, marked):
     assert text == marked
 
 
+@pytest.mark.slow
 def test_chinese_has_headings_wrapped_lines_and_chunks():
     sentences = "因为今天一直在下雨而且风也很大，所以我们没有出门。晚上朋友来了，大家一起做饭。" * 2
     wrapped = "\n".join(sentences[i : i + 30] for i in range(0, len(sentences), 30))
@@ -141,6 +146,7 @@ def test_chinese_has_headings_wrapped_lines_and_chunks():
     assert all(chunk.text[-1] == "。" and chunk._.headings == ["周末的天气"] for chunk in chunks)
 
 
+@pytest.mark.slow
 def test_constraints_hold_in_another_language():
     nlp = spacy_edu.load(lang="de")
     doc = nlp.make_doc(GERMAN)
@@ -149,6 +155,7 @@ def test_constraints_hold_in_another_language():
 
 
 @pytest.mark.parametrize("name", ["jsonl", "rs3", "conllu", "spacy", "csv"])
+@pytest.mark.slow
 def test_the_command_takes_a_language_and_chinese_survives_a_format(cli, name):
     Path("a.txt").write_text("".join(UNITS["zh"]), "utf-8")
     assert cli("segment", "a.txt", "--lang", "zh", "--output", f"b.{name}")[0] == 0
@@ -156,6 +163,7 @@ def test_the_command_takes_a_language_and_chinese_survives_a_format(cli, name):
     assert (units(document), document.text) == (UNITS["zh"], "".join(UNITS["zh"]))
 
 
+@pytest.mark.slow
 def test_the_page_names_its_language_and_direction(cli):
     Path("a.txt").write_text("".join(UNITS["fa"]), "utf-8")
     assert '<html lang="fa" dir="rtl">' in cli("segment", "a.txt", "--lang=fa", "--to=html")[1]
@@ -164,6 +172,7 @@ def test_the_page_names_its_language_and_direction(cli):
     assert code == 1 and "'qq' cannot be used" in errors
 
 
+@pytest.mark.slow
 def test_an_english_model_warns_once_of_another_language(cli):
     nlp = build()
     with pytest.warns(EduWarning, match='is not English.*lang="de"') as caught:
@@ -202,10 +211,12 @@ def test_english_that_quotes_another_script_is_english():
 
 
 @given(st.text("雨了，。“”«» \nаб؟ب\u200cß'l-2", max_size=60), st.sampled_from(["de", "fa", "zh"]))
+@pytest.mark.slow
 def test_any_text_gets_the_guarantees(text, language):
     assert_guarantees(pipeline_for(language)(text))
 
 
+@pytest.mark.slow
 def test_training_moves_the_encoder_to_new_guidelines(cli, monkeypatch):
     """Here, every "y" opens a unit."""
     monkeypatch.setattr(tuning, "LEAST_WORDS", 100)
@@ -222,6 +233,7 @@ def test_training_moves_the_encoder_to_new_guidelines(cli, monkeypatch):
     assert load_model("es").encoder != Choice("multilingual").load().encoder
 
 
+@pytest.mark.slow
 def test_a_small_corpus_fits_only_the_crfs_and_may_bring_its_trees(cli):
     trees = ["--trees", SAMPLE / "const", "--dev", SAMPLE / "dep" / "*market*"]
     code, _, errors = cli("train", SAMPLE / "dep", *trees, "--base", "multilingual", "-o", "m")

@@ -268,6 +268,7 @@ def test_trees_and_another_programs_manifest_are_kept(cli):
 
 
 @posix_only
+@pytest.mark.slow
 def test_redirected_input_is_an_input():
     Path("s.csv").write_text("text\nHello\n")
     for line in ("- --from csv -o s.csv < s.csv", "s.csv >> s.csv"):
@@ -276,6 +277,7 @@ def test_redirected_input_is_an_input():
 
 
 @posix_only
+@pytest.mark.slow
 def test_descriptors_are_written_in_place():
     Path("a.edus").write_text("unit\n")
     Path("log").write_text("old\n")
@@ -291,6 +293,7 @@ def test_descriptors_are_written_in_place():
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_closed_stream_gets_a_message_only_if_it_is_needed():
     Path("a.edus").write_text("unit\n")
     for arguments, message in (("a.edus --to edus >&-", "output"), ("- --to edus <&-", "input")):

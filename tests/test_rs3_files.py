@@ -150,7 +150,7 @@ def test_a_file_that_an_editor_saved_as_unicode_is_read_as_that(tmp_path, encodi
         encoded("Snow.", "utf-8", declaration="UTF-16"),
         encoded("Snow.", "utf-8", declaration="unicode_escape"),
         encoded("Snow.", "utf-8", declaration="base64"),
-        encoded("Snow.", "utf-8", element="Standard"),
+        encoded("Snow.", "utf-8", element="Nonesuch"),
     ],
 )
 def test_an_unknown_or_contradicted_encoding_is_ignored(data):

@@ -67,6 +67,7 @@ def test_any_text_gets_one_tree_over_its_edus(parsing, lines):
     assert_is_a_tree_of_the_edus(parsing("\n".join([*lines, "Bye."])))
 
 
+@pytest.mark.slow
 def test_the_accurate_parser_finds_a_cause_and_a_condition():
     nlp = spacy_edu.load()
     nlp.add_pipe("rst_parser", config={"model": "accurate"})
@@ -85,6 +86,7 @@ def test_a_tree_survives_storing_and_processes(parsing):
         assert nodes(copy._.rst_tree) == nodes(doc._.rst_tree)
 
 
+@pytest.mark.slow
 def test_a_pipeline_survives_saving_and_runs_without_torch(parsing, tmp_path):
     expected = nodes(parsing(TEXT)._.rst_tree)
     assert nodes(pickle.loads(pickle.dumps(parsing))(TEXT)._.rst_tree) == expected
@@ -195,6 +197,7 @@ def test_evaluate_scores_trees_over_gold_edus_and_from_raw_text(cli):
     assert scores["rst_by_relation"]["causal"]["gold"] > 0
 
 
+@pytest.mark.slow
 def test_train_parser_learns_a_corpus_with_its_own_relations(cli):
     Path("mine").mkdir()
     for path in TREES.iterdir():
@@ -206,6 +209,7 @@ def test_train_parser_learns_a_corpus_with_its_own_relations(cli):
     assert "no discourse tree" in cli("train-parser", SAMPLE / "dep", "--output", "q")[2]
 
 
+@pytest.mark.slow
 def test_the_workflows_train_a_parser_on_gum_and_on_rst_dt(project):
     recipe = '[parser]\nencoder = "shallow"\nepochs = 1\nlearning_rate = 0.0001\n'
     (project / "configs" / "parser_tiny.cfg").write_text(recipe)

@@ -55,6 +55,7 @@ def test_a_saved_pipeline_can_be_named_as_a_model_or_sourced(nlp, tmp_path):
 @pytest.mark.parametrize(
     ("method", "model"), [("fork", "default"), ("fork", "paper"), ("spawn", "default")]
 )
+@pytest.mark.slow
 def test_two_processes_give_the_results_of_one(tmp_path, method, model):
     script = tmp_path / "run.py"
     script.write_text(f"""

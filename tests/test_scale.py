@@ -77,6 +77,7 @@ def shard_counts(errors):
     return int(words[0]), int(words[4])
 
 
+@pytest.mark.slow
 def test_jobs_give_the_output_of_one_process(cli):
     write_corpus()
     spacy_edu.write(spacy_edu.read(SAMPLE / "dep"), "in/docs.spacy")
@@ -86,6 +87,7 @@ def test_jobs_give_the_output_of_one_process(cli):
     assert contents("out1") == contents("out2") and len(contents("out1")) == 4
 
 
+@pytest.mark.slow
 def test_a_worker_killed_mid_run_loses_and_doubles_nothing(cli, cluster):
     write_corpus(records=60)
     assert cli("segment", "in", "--to", "jsonl", "--output", "alone")[0] == 0
@@ -108,6 +110,7 @@ def test_a_worker_killed_mid_run_loses_and_doubles_nothing(cli, cluster):
     assert victim not in cluster.run(os.getpid).values()
 
 
+@pytest.mark.slow
 def test_a_rerun_skips_what_is_finished_and_notices_changes(cli, cluster):
     write_corpus()
     build().get_pipe("edu_segmenter").to_disk("mine")
