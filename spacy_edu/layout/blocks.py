@@ -101,6 +101,8 @@ def _parts(
 
 def _read_words(outline: Outline, passage: Passage, extent: range) -> list[_Word]:
     """Give the words that the model reads of these tokens."""
+    if outline.is_plain(passage.words[extent[0]][0], passage.words[extent[-1]][1]):
+        return list(map(_Word, passage.spellings(extent), extent, extent))
     words: list[_Word] = []
     opening = None
     for token in extent:

@@ -23,7 +23,12 @@ class Words:
     def __init__(self, doc: Doc, part: Span | None = None) -> None:
         self.doc = doc
         self._part = doc if part is None else part
-        self.tokens = [token.i for token in self._part if not token.text.isspace()]
+        self._extent = range(len(doc)) if part is None else range(part.start, part.end)
+        # Arrays are several times as fast as Token objects.
+        self._orths = doc.to_array("ORTH").tolist()
+        self._spellings = {orth: doc.vocab.strings[orth] for orth in set(self._orths)}
+        spaces = {orth for orth, spelling in self._spellings.items() if spelling.isspace()}
+        self.tokens = [i for i in self._extent if self._orths[i] not in spaces]
 
     @classmethod
     def around(cls, span: Span) -> "Words":
@@ -55,12 +60,17 @@ class Words:
 
     def offsets(self) -> list[tuple[int, int]]:
         """Give each word's start and end in the Doc's text."""
-        return [trimmed(token.text, token.idx) for token in map(self.doc.__getitem__, self.tokens)]
+        edges = {orth: trimmed(spelling, 0) for orth, spelling in self._spellings.items()}
+        starts, orths = self.doc.to_array("IDX").tolist(), self._orths
+        return [
+            (starts[i] + edges[orths[i]][0], starts[i] + edges[orths[i]][1]) for i in self.tokens
+        ]
 
     def given_sentence_starts(self) -> list[bool | None]:
         """Give each word's `is_sent_start`. A start on whitespace moves to the next word."""
-        starts = [self.doc[i].is_sent_start for i in self.tokens]
-        for word in self._words_at(token.i for token in self._part if token.is_sent_start):
+        values = self.doc.to_array("SENT_START").astype(np.int64).tolist()  # 1, -1, or 0 for unset
+        starts = [values[i] > 0 if values[i] else None for i in self.tokens]
+        for word in self._words_at(i for i in self._extent if values[i] > 0):
             starts[word] = True
         return starts
 
