@@ -57,12 +57,16 @@ def _edu_headings(keys: list[str]) -> dict[str, str]:
     )
 
 
+def _keys_as_headings(keys: list[str]) -> dict[str, str]:
+    return {key: key for key in keys}
+
+
 def write_rows(
     rows: Iterable[Mapping[str, Any]],
     sink: Sink,
     delimiter: str,
     first_columns: Iterable[str],
-    headings: Callable[[list[str]], Mapping[str, str]] = lambda keys: {key: key for key in keys},
+    headings: Callable[[list[str]], Mapping[str, str]] = _keys_as_headings,
 ) -> None:
     """Write a table with `first_columns`, and a column for every other key that any row has.
 
