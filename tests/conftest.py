@@ -24,6 +24,13 @@ def ready():
     return spacy_edu.load()
 
 
+@pytest.fixture(scope="module")
+def parsing():
+    nlp = spacy_edu.load()
+    nlp.add_pipe("rst_parser")
+    return nlp
+
+
 @pytest.fixture(scope="session", params=["default", "paper"])
 def each_in_prose(request):
     return build(model=request.param, layout="prose")

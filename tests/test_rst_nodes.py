@@ -21,13 +21,6 @@ from spacy_edu.spacy_doc.conversion import document_of
 from spacy_edu.spacy_doc.stored_tree import set_tree
 
 
-@pytest.fixture(scope="module")
-def parsing():
-    nlp = spacy_edu.load()
-    nlp.add_pipe("rst_parser")
-    return nlp
-
-
 def scores(doc):
     return [node.score for node in doc._.rst_tree.walk()]
 

@@ -28,13 +28,6 @@ TREES = SAMPLE / "rst" / "lisp_nary"
 RAIN = "We left because it rained."
 
 
-@pytest.fixture(scope="module")
-def parsing():
-    nlp = spacy_edu.load()
-    nlp.add_pipe("rst_parser")
-    return nlp
-
-
 def nodes(root):
     return [(node.span.text, node.nuclearity, node.relation) for node in root.walk()]
 

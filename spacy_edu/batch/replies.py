@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from ..data.chunk import Chunk
 from ..data.discourse import DiscourseTree
 from ..data.document import Document, Edu
-from ..data.kinds import BlockStart
+from ..data.kinds import stored_blocks
 from ..data.markup import Markup
 from ..data.originals import Originals
 from ..errors import EduError
@@ -53,7 +53,7 @@ def from_plain(stored: dict[str, Any]) -> Document:
         stored["sentence_starts"],
         trees=stored["trees"],
         rst_tree=stored["rst_tree"] and DiscourseTree.from_json(stored["rst_tree"], len(edus)),
-        blocks=blocks and [BlockStart(b[0], b[1], tuple(b[2]), b[3]) for b in blocks],
+        blocks=blocks and stored_blocks(blocks),
         markup=stored["markup"] and Markup.from_json(stored["markup"]),
         chunks=chunks and [Chunk(*chunk) for chunk in chunks],
         language=stored["language"],

@@ -42,11 +42,10 @@ def answered(document: Document, reply: Reply, *, keeps_edus: bool = False) -> D
         raise EduError(f"{document.place or document.name or 'A document'}: {reply.cause}")
     if not keeps_edus or document.edus is None:
         document = document.with_segmentation(replace(reply, originals=Originals()))
-    relations = dict.fromkeys([*document.originals.relations, *reply.originals.relations])
     return replace(
         document,
         rst_tree=reply.rst_tree,
         chunks=reply.chunks,
         fields=without_clashes(document.fields, reply.fields) | reply.fields,
-        originals=replace(document.originals, relations=list(relations)),
+        originals=document.originals.with_relations_of(reply.originals),
     )

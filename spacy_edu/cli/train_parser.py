@@ -12,7 +12,7 @@ from ..models.rst_runtime import RstRuntime
 from ..models.settings import RstSettings
 from ..spacy_doc.blank import OffsetTokenizer
 from ..storage.folders import write_folder
-from ..training.rst_adapting import usual_learning_rate
+from ..training.rst_adapting import MOST_EPOCHS, USUAL_EPOCHS, usual_learning_rate
 from ..training.rst_examples import rst_examples
 from ..training.rst_scores import print_rst_scores
 from . import options
@@ -27,15 +27,23 @@ EXAMPLES = """
 def add_arguments(parser: ArgumentParser) -> None:
     add_corpus_arguments(parser)
     add = parser.add_argument
-    add("--epochs", type=float, default=8, metavar="N", help="passes over the corpus (8)")
+    add(
+        "--epochs",
+        type=float,
+        default=USUAL_EPOCHS,
+        metavar="N",
+        help=f"passes over the corpus ({USUAL_EPOCHS})",
+    )
     add("--encoder-path", metavar="DIR", help="a folder with the pretrained encoder (the hub)")
     options.add_input_options(parser)
 
 
 def run(args: Namespace) -> None:
     """Train a discourse parser, print its held-out scores before and after, and save it."""
-    if not 0 < args.epochs <= 1000:
-        raise EduError(f"--epochs must lie above 0 and be at most 1000, got {args.epochs:g}.")
+    if not 0 < args.epochs <= MOST_EPOCHS:
+        raise EduError(
+            f"--epochs must lie above 0 and be at most {MOST_EPOCHS}, got {args.epochs:g}."
+        )
     require_torch("train-parser")
     from ..training.rst_fitting import RstRecipe, fit_discourse_parser
 

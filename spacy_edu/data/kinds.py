@@ -1,8 +1,8 @@
 """The kinds of block, such as heading or code, and the record that says where a block starts."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 KINDS = PARAGRAPH, HEADING, ITEM, QUOTE, TABLE, CODE, FRONT_MATTER, MARKUP = (
     *("paragraph", "heading", "item", "quote"),
@@ -26,6 +26,11 @@ class BlockStart(NamedTuple):
     kind: str
     headings: tuple[str, ...] = ()
     level: int = 0
+
+
+def stored_blocks(rows: Iterable[Sequence[Any]]) -> list[BlockStart]:
+    """Restore blocks that msgpack has stored as lists."""
+    return [BlockStart(start, kind, tuple(titles), level) for start, kind, titles, level in rows]
 
 
 def block_index(blocks: Sequence[BlockStart], offset: int) -> int:

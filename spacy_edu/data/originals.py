@@ -1,7 +1,7 @@
 """What a reader keeps of a file, so that writing the same format again loses nothing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -33,3 +33,7 @@ class Originals:
     relations: Sequence[tuple[str, str]] = ()
     # What the file has and no format of ours can hold, for a warning.
     unread: Sequence[str] = ()
+
+    def with_relations_of(self, other: "Originals") -> "Originals":
+        """Give these originals with the other's relations added to their inventory."""
+        return replace(self, relations=list(dict.fromkeys([*self.relations, *other.relations])))

@@ -28,6 +28,7 @@ from ..spacy_doc.tokenising import word_splitter
 from ..spacy_doc.words import Words
 from ..storage.folders import packed, read_folder, unpacked, write_folder
 from ..training.segmenter_model import TrainingPlan, train_model
+from .examples import is_made_up
 from .runtime import Runtime
 from .saved_config import warn_of_unused_model
 
@@ -196,8 +197,7 @@ class EduSegmenter(Pipe):
             have the encoder's score.
         tune_encoder: when adapting a multilingual model, first train its encoder further.
         """
-        # Given no examples, `nlp.initialize` passes a function of its own that makes one up.
-        if getattr(get_examples, "__module__", None) == Language.__module__:
+        if is_made_up(get_examples):
             return
         docs = [example.reference for example in get_examples()]
         method = {"backend": backend, "syntax": syntax}

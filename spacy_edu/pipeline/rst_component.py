@@ -26,6 +26,7 @@ from ..storage.folders import packed, read_folder, unpacked, write_folder
 from ..training.rst_adapting import USUAL_EPOCHS, adapted_parser
 from ..training.rst_examples import rst_examples
 from . import extensions  # noqa: F401, as an unpickled pipeline runs no factory
+from .examples import is_made_up
 from .saved_config import warn_of_unused_model
 from .scorer import score_rst_trees
 
@@ -122,8 +123,7 @@ class RstParser(Pipe):
         epochs: how many passes to make over the examples.
         learning_rate: the rate for the encoder. None takes one that suits the model.
         """
-        # Given no examples, `nlp.initialize` passes a function of its own that makes one up.
-        if getattr(get_examples, "__module__", None) == Language.__module__:
+        if is_made_up(get_examples):
             return
         key, settings = self.cfg["spans_key"], self._runtime.settings
         references = (example.reference for example in get_examples())

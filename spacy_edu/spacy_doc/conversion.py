@@ -37,7 +37,7 @@ from .words import Words
 _DEEPEST_FIELD = 100
 
 
-def to_doc(document: Document, vocab: Vocab | None = None) -> Doc:
+def to_doc(document: Document) -> Doc:
     """Make a Doc of any document, with its EDUs and its discourse tree if it has them.
 
     A document without tokens is tokenised for its language, or else as English.
@@ -48,14 +48,13 @@ def to_doc(document: Document, vocab: Vocab | None = None) -> Doc:
             "[spacy_edu.to_doc(document) for document in spacy_edu.read(path)]"
         )
     original = original_doc(document) if document.edus is None else original_with_edus(document)
-    if vocab is None or document.tokens is None:
-        nlp = _blank(document.language or ENGLISH)
-        vocab, document = nlp.vocab if vocab is None else vocab, with_tokens(nlp, document)
+    nlp = _blank(document.language or ENGLISH)
     if original is not None:
-        doc = Doc(vocab).from_bytes(original.to_bytes())
+        doc = Doc(nlp.vocab).from_bytes(original.to_bytes())
         set_name_and_fields(doc, document)
         return doc
-    return (unannotated_doc if document.edus is None else annotated_doc)(vocab, document)
+    make_doc = unannotated_doc if document.edus is None else annotated_doc
+    return make_doc(nlp.vocab, with_tokens(nlp, document))
 
 
 @cache

@@ -23,8 +23,7 @@ def segment_documents(nlp: Language, documents: Iterable[Document]) -> Iterator[
     for doc, document in nlp.pipe(pairs, as_tuples=True):
         found = document_of(doc, key)
         done = document.with_segmentation(replace(found, trees=None, originals=Originals(doc=doc)))
-        relations = list(dict.fromkeys([*done.originals.relations, *found.originals.relations]))
-        yield replace(done, originals=replace(done.originals, relations=relations))
+        yield replace(done, originals=done.originals.with_relations_of(found.originals))
 
 
 def segment_document(nlp: Language, document: Document) -> Document:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from spacy.tokens import Doc, Span
 
 from ..data.document import Document, Origin
-from ..data.kinds import CODE, HEADING, ITEM, KINDS, PARAGRAPH, TABLE, BlockStart
+from ..data.kinds import CODE, HEADING, ITEM, KINDS, PARAGRAPH, TABLE, BlockStart, stored_blocks
 from ..data.markup import Markup, checksum_of
 from ..data.spelling import without_lone_surrogates
 from ..layout.given import checked_blocks
@@ -51,7 +51,7 @@ def with_given_structure(document: Document, doc: Doc) -> Document:
     if stored and stored["checksum"] == checksum_of(document.text):
         document = replace(document, origins=[Origin(*origin) for origin in stored["origins"]])
         if stored["blocks"] is not None:
-            blocks = [BlockStart(b[0], b[1], tuple(b[2]), b[3]) for b in stored["blocks"]]
+            blocks = stored_blocks(stored["blocks"])
             markup = stored["markup"] and Markup.from_json(stored["markup"])
             return replace(document, blocks=blocks, markup=markup)
     spans = sorted(doc.spans.get(LAYOUT_SPANS, ()), key=lambda span: (span.start, -span.end))
