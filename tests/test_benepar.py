@@ -72,12 +72,13 @@ def test_a_window_of_one_sentence_equals_benepars_forward_pass(network, exported
         torch.testing.assert_close(network.f_tag(vectors), tags[0], atol=1e-3, rtol=0)
 
 
-@given(st.integers(1, 9), st.integers(0, 10_000))
-def test_our_decoder_finds_benepars_tree(length, seed):
+# With the low mean, few spans score above 0, and so they often fit in one tree without a search.
+@given(st.integers(1, 9), st.integers(0, 10_000), st.sampled_from([-0.5, -1.8]))
+def test_our_decoder_finds_benepars_tree(length, seed, mean):
     from benepar.decode_chart import ChartDecoder
 
     labels = ["", "NP", "S::VP", "PP"]
-    scores = np.random.default_rng(seed).normal(-0.5, size=(length, length, 4)).astype("float32")
+    scores = np.random.default_rng(seed).normal(mean, size=(length, length, 4)).astype("float32")
     scores[..., 0] = 0
     decoder = ChartDecoder({label: i for i, label in enumerate(labels)})
     theirs = decoder.tree_from_scores(scores, [("w", "NN")] * length)

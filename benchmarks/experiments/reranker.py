@@ -133,7 +133,7 @@ def _rows(tokens: Tokens, candidates: Candidates) -> Iterator[dict[str, int]]:
 def _edu_features(tokens: Tokens, start: int, end: int) -> list[str]:
     """Describe an EDU by its words, its constituents, and the subtree that contains it."""
     top, verbs = tokens.syntax.lowest_spanning(start, end), _verbs(tokens, start, end)
-    parts = " ".join(node.label for node in _inside(top, start, end)[:_MOST_LABELS])
+    parts = " ".join(node.label for node in _inside(tokens, top, start, end)[:_MOST_LABELS])
     left, right = _path(tokens, top, start), _path(tokens, top, end - 1)
     return [
         f"length&verbs={bucket(end - start)} | {verbs}",
@@ -170,18 +170,19 @@ def _verbs(tokens: Tokens, start: int, end: int) -> str:
     return f"{min(finite, 2)} finite, other {any(tag in ('VB', 'VBG', 'VBN') for tag in tags)}"
 
 
-def _inside(node: Node, start: int, end: int) -> list[Node]:
+def _inside(tokens: Tokens, node: Node, start: int, end: int) -> list[Node]:
     """Find the largest constituents that lie within these words."""
     if start <= node.start and node.end <= end:
         return [node]
-    overlapping = (child for child in node.children if child.start < end and start < child.end)
-    return [part for child in overlapping for part in _inside(child, start, end)]
+    children = tokens.syntax.children(node)
+    overlapping = (child for child in children if child.start < end and start < child.end)
+    return [part for child in overlapping for part in _inside(tokens, child, start, end)]
 
 
 def _path(tokens: Tokens, top: Node, word: int) -> str:
     """Give the first labels on the way from `top` down to a word, and then the word's tag."""
     labels, node = [], top
-    while node.children and len(labels) < _MOST_LABELS - 1:
+    while (children := tokens.syntax.children(node)) and len(labels) < _MOST_LABELS - 1:
         labels.append(node.label)
-        node = next(child for child in node.children if word < child.end)
+        node = next(child for child in children if word < child.end)
     return " ".join([*labels, tokens.tags[word]])

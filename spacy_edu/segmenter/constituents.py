@@ -14,7 +14,6 @@ class Node:
     label: str
     depth: int
     parent: "Node | None" = field(repr=False)
-    children: list["Node"] = field(repr=False)
     # The production rule, such as "S -> NP VP". Rules hold no words, so a tag's rule is the tag.
     rule: str
 
@@ -32,15 +31,17 @@ class Constituents:
             while ancestors and ancestors[-1].end <= start:
                 ancestors.pop()
             parent = ancestors[-1] if ancestors else None
-            node = Node(start, end, label, len(ancestors), parent, [], label)
+            node = Node(start, end, label, len(ancestors), parent, label)
             if parent:
-                parent.children.append(node)
+                parent.rule += f" -> {label}" if parent.start == start else f" {label}"
             ancestors.append(node)
             self._starting[start].append(node)
             self._ending[end - 1].append(node)
-        for nodes in self._starting:
-            for node in nodes[:-1]:
-                node.rule += f" -> {' '.join([child.label for child in node.children])}"
+
+    def children(self, parent: Node) -> list[Node]:
+        """List a constituent's children. Nodes do not hold them, as cycles are slow to free."""
+        inside = self._starting[parent.start : parent.end]
+        return [node for nodes in inside for node in nodes if node.parent is parent]
 
     def largest_starting_with(self, word: int) -> Node:
         return self._starting[word][0]

@@ -6,15 +6,17 @@ feature set in `settings.py`.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
+from typing import TypeVar
 
 from .constituents import Constituents
 
 _BUCKET_TOPS = (0, 1, 2, 3, 4, 5, 7, 10, 15, 20)
 _BUCKETS = ("0", "1", "2", "3", "4", "5", "6-7", "8-10", "11-15", "16-20", "21+")
 _MOST_CONSTITUENTS = 6
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -56,12 +58,17 @@ def basic_features_of(tokens: Tokens, token: int) -> list[str]:
         ("starts", tokens.syntax.largest_starting_with(token)),
         ("ends", tokens.syntax.largest_ending_with(token)),
     ):
-        features += [
-            f"{edge}.label={largest.label}",  # the top syntactic tag,
-            f"{edge}.depth={bucket(largest.depth)}",  # the depth,
-            f"{edge}.rule={largest.rule}",  # and the top production rule.
-        ]
+        features += _constituent_features(edge, largest.label, largest.depth, largest.rule)
     return features
+
+
+@lru_cache(maxsize=1 << 13)
+def _constituent_features(edge: str, label: str, depth: int, rule: str) -> tuple[str, ...]:
+    return (
+        f"{edge}.label={label}",  # the top syntactic tag,
+        f"{edge}.depth={bucket(depth)}",  # the depth,
+        f"{edge}.rule={rule}",  # and the top production rule.
+    )
 
 
 def global_features(tokens: Tokens, initial: Sequence[int], *, pairing: bool) -> list[list[str]]:
@@ -69,30 +76,48 @@ def global_features(tokens: Tokens, initial: Sequence[int], *, pairing: bool) ->
 
     `initial` holds the positions of the boundaries that the first pass found, in order.
     """
+    return global_values(tokens, initial, list, stretch_features, pairing=pairing)
+
+
+def global_values(
+    tokens: Tokens,
+    initial: Sequence[int],
+    of_names: Callable[[list[str]], list[Value]],
+    of_stretch: Callable[[str, int, int, str], Sequence[Value]],
+    *,
+    pairing: bool,
+) -> list[list[Value]]:
+    """Go through each position's global features, and list their names or their weights.
+
+    `of_names` gives the values of a neighbouring boundary's features. `of_stretch` takes the
+    arguments of `stretch_features`, and gives the values of those features.
+    """
     edges = [0, *initial, len(tokens)]
-    described = {
-        (neighbour, edge): _boundary_features(tokens, neighbour, edge)
+    as_before, as_after = (
+        [of_names(_boundary_features(tokens, neighbour, edge)) for edge in edges]
         for neighbour in ("boundary_before", "boundary_after")
-        for edge in edges
-    }
+    )
+    measured: dict[tuple[int, int], tuple[int, int, str]] = {}
 
-    @cache  # neighbouring pairs share a token
     def stretch(start: int, end: int) -> tuple[int, int, str]:
-        constituents = tokens.syntax.fewest_covering(start, end, up_to=_MOST_CONSTITUENTS)
-        return end - start, constituents, tokens.syntax.lowest_spanning(start, end).label
+        if (start, end) not in measured:  # neighbouring pairs share a token
+            count = tokens.syntax.fewest_covering(start, end, up_to=_MOST_CONSTITUENTS)
+            subtree = tokens.syntax.lowest_spanning(start, end).label
+            measured[start, end] = end - start, count, subtree
+        return measured[start, end]
 
-    features = []
+    sides = [(f"{s}.boundary_before", f"{s}.boundary_after", i) for s, i in _pair(0, pairing)]
+    by_position = []
     for position in range(1, len(tokens)):
         # A boundary at this very position does not count as its neighbour.
-        before = edges[bisect_left(edges, position) - 1]
-        after = edges[bisect_right(edges, position)]
+        before, after = bisect_left(edges, position) - 1, bisect_right(edges, position)
         # Both tokens of the pair have the same neighbours, so these are listed once.
-        names = described["boundary_before", before] + described["boundary_after", after]
-        for side, token in _pair(position, pairing):
-            names += _stretch_features(f"{side}.boundary_before", *stretch(before, token + 1))
-            names += _stretch_features(f"{side}.boundary_after", *stretch(token, after))
-        features.append(names)
-    return features
+        values = as_before[before] + as_after[after]
+        for back, ahead, offset in sides:
+            values += of_stretch(back, *stretch(edges[before], position + offset + 1))
+            values += of_stretch(ahead, *stretch(position + offset, edges[after]))
+        by_position.append(values)
+    return by_position
 
 
 def _boundary_features(tokens: Tokens, neighbour: str, position: int) -> list[str]:
@@ -108,7 +133,7 @@ def _boundary_features(tokens: Tokens, neighbour: str, position: int) -> list[st
 
 
 @lru_cache(maxsize=1 << 14)
-def _stretch_features(name: str, length: int, constituents: int, subtree: str) -> tuple[str, ...]:
+def stretch_features(name: str, length: int, constituents: int, subtree: str) -> tuple[str, ...]:
     """List the features of the tokens between a token and its neighbouring boundary."""
     return (
         # The distance to that boundary.

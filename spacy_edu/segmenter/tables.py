@@ -6,12 +6,14 @@ weights for all those uses. So it is looked up only once.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import accumulate, chain, repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .vectors import SentenceVectors
+from .features import global_values, stretch_features
+from .vectors import SentenceVectors, boundaries_in
 
 Scores = NDArray[np.float64]
 _PREVIOUS, _CURRENT, _NEXT = range(3)
@@ -55,6 +57,9 @@ class WeightTables:
     def __init__(self, first: Mapping[str, float], second: Mapping[str, float]) -> None:
         self._weights = (first, second) if second else (first,)
         self._of_tokens, self._of_positions = _Table(2, 3, 2), _Table(3, 2)
+        # A global feature's weights in pass 2: for the previous, the current and the next position.
+        self._of_globals: dict[str, list[float]] = {}
+        self._of_stretch = lru_cache(1 << 14)(lambda *key: self._summed(stretch_features(*key)))
         of_tokens, of_positions = [], []
         for name in {**first, **second}:
             weights = first.get(name, 0), second.get(name, 0)
@@ -62,7 +67,9 @@ class WeightTables:
             context, name = (_CONTEXTS[head], rest) if head in _CONTEXTS else (_CURRENT, name)
             side, _, rest = name.partition(".")
             kind = rest.partition("=")[0]
-            if side in _SIDES and "&" not in kind and "boundary" not in kind:
+            if "boundary" in name.partition("=")[0]:
+                self._of_globals.setdefault(name, [0.0] * 3)[context] = weights[1]
+            elif side in _SIDES and "&" not in kind:
                 of_tokens.append((self._of_tokens.id_for(rest), _SIDES[side], context, *weights))
             else:
                 of_positions.append((self._of_positions.id_for(name), context, *weights))
@@ -83,8 +90,14 @@ class WeightTables:
         """Give what the global features add to each position's log-odds in pass 2."""
         if not initial:
             return np.zeros(0)
-        by_pair = self._of_positions.sums(vectors.global_features(initial))
-        return vectors.value * _in_context(by_pair)[:, 1]
+        tokens, found, pairing = vectors.tokens, boundaries_in(initial), vectors.pairing
+        rows = global_values(tokens, found, self._summed, self._of_stretch, pairing=pairing)
+        return vectors.value * _in_context(np.array(rows).reshape(len(rows), -1, 3).sum(1))
+
+    def _summed(self, names: Sequence[str]) -> list[float]:
+        """Add up the weights of some global features, for each of the three contexts."""
+        rows = filter(None, map(self._of_globals.get, names))
+        return list(map(sum, zip((0.0, 0.0, 0.0), *rows, strict=True)))
 
 
 def _in_context(by_pair: Scores) -> Scores:

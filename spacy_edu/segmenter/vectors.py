@@ -16,6 +16,11 @@ from .settings import TABLE_1, WORDS, FeatureRules, FeatureSettings
 from .words import word_features, word_pairs
 
 
+def boundaries_in(labels: Sequence[bool]) -> list[int]:
+    """Give the positions that are labelled as boundaries."""
+    return [position for position, found in enumerate(labels, start=1) if found]
+
+
 class SentenceVectors:
     """Computes one sentence's features, for the first and for the second pass.
 
@@ -36,7 +41,7 @@ class SentenceVectors:
         self._lemmas = [lemma_of(form, tag, lemma_table) for form, tag in pairs]
         self.value = rules.value_beside_evidence if evidence else 1.0
         self._surest = rules.surest_log_odds
-        self._settings = settings
+        self._settings, self.pairing = settings, settings.pairing
         self._evidence = evidence
 
     def __len__(self) -> int:
@@ -56,7 +61,7 @@ class SentenceVectors:
     @cached_property
     def first_pass(self) -> list[Vector]:
         """The feature vector of each position in pass 1."""
-        basic = paired(self.by_token(), pairing=self._settings.pairing)
+        basic = paired(self.by_token(), pairing=self.pairing)
         parts = zip(
             with_contextual_features(basic), self.conjunctions(), self.evidence(), strict=True
         )
@@ -64,19 +69,16 @@ class SentenceVectors:
 
     def second_pass(self, initial: Sequence[bool]) -> list[Vector]:
         """Give the vectors of pass 2: those of pass 1, plus the global features of its labels."""
-        names = with_contextual_features(self.global_features(initial))
+        by_position = global_features(self.tokens, boundaries_in(initial), pairing=self.pairing)
+        names = with_contextual_features(by_position)
         return [
             vector | dict.fromkeys(global_names, self.value)
             for vector, global_names in zip(self.first_pass, names, strict=True)
         ]
 
-    def global_features(self, initial: Sequence[bool]) -> list[list[str]]:
-        boundaries = [position for position, found in enumerate(initial, start=1) if found]
-        return global_features(self.tokens, boundaries, pairing=self._settings.pairing)
-
     def conjunctions(self) -> list[list[str]]:
         """List each position's features that combine both its sides, if the model has any."""
-        if self._settings.feature_set == TABLE_1 or not self._settings.pairing:
+        if self._settings.feature_set == TABLE_1 or not self.pairing:
             return [[] for _ in range(len(self))]
         if self._settings.feature_set == WORDS:
             return word_pairs(self._lemmas)
