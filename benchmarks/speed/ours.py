@@ -1,16 +1,12 @@
-"""Measurements of our models. Each function runs in a new process, and returns its figures."""
+"""Measurements of our models. Each function runs in a new process, by way of measure.py."""
 
 import re
 import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import cycle, islice
-from typing import Any
 from unittest.mock import patch
 
 import psutil
-import spacy
-from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_edu import Document
@@ -18,10 +14,9 @@ from spacy_edu.encoding.threads import in_threads
 from spacy_edu.evaluation.report import Report
 from spacy_edu.spacy_doc.conversion import document_of
 
-from ..timing import seconds, word_count
+from ..timing import seconds
+from .systems import Figures, System, pipeline, segmenter
 
-Figures = dict[str, Any]
-SHORT_TEXTS = 5000
 ROUNDS = 3
 
 
@@ -42,60 +37,44 @@ def raw_text_f1(gold: Sequence[Document], predicted: Iterable[Document]) -> floa
     return 100 * report.scores()["edu_raw_f"]
 
 
-def _pipeline(model: str = "default") -> tuple[Language, Any]:
-    nlp = spacy.blank("en")
-    runtime = nlp.add_pipe("edu_segmenter", config={"model": model})._runtime
-    nlp("The first call loads the encoder.")
-    return nlp, runtime
-
-
-def model(documents: Sequence[Document], name: str) -> Figures:
-    """Measure a shipped model's speed and raw-text F1."""
-    nlp, _ = _pipeline(name)
-    docs: list[Doc] = []
-    elapsed = seconds(lambda: docs.extend(nlp.pipe(document.text for document in documents)))
-    return {
-        "speed": word_count(documents) / elapsed,
-        "f1": raw_text_f1(documents, map(document_of, docs)),
-    }
-
-
-def with_trees(documents: Sequence[Document]) -> Figures:
-    """Measure the speed of the default segmenter followed by the discourse parser."""
-    nlp, _ = _pipeline()
-    nlp.add_pipe("rst_parser")(nlp("The first call loads the parser."))
-    elapsed = seconds(lambda: list(nlp.pipe(document.text for document in documents)))
-    return {"speed": word_count(documents) / elapsed}
+def model(documents: Sequence[Document], name: str) -> System:
+    """Give a shipped model, whose figure is its raw-text F1."""
+    system, docs = segmenter(documents, name), list[Doc]()
+    return System(
+        lambda turn: docs.extend(system.run(turn)),
+        lambda: {"f1": raw_text_f1(documents, map(document_of, docs))},
+    )
 
 
 def in_float32(documents: Sequence[Document], name: str) -> Figures:
     """Measure a model's F1 with its encoder on torch in float32, to show what int8 costs."""
-    nlp, runtime = _pipeline(name)
+    nlp = pipeline(name)
+    runtime = nlp.get_pipe("edu_segmenter")._runtime
     runtime.use(replace(runtime.model, method=replace(runtime.model.method, backend="torch")))
     return {"f1": raw_text_f1(documents, (document_of(nlp(d.text)) for d in documents))}
 
 
-def encoder_alone(documents: Sequence[Document]) -> Figures:
-    """Time the encoder alone on the windows that the pipeline reads, overlaps included."""
-    nlp, runtime = _pipeline()
-    reader = runtime.finder().analyser.reader
-    with patch.object(reader, "read", wraps=reader.read) as read:
-        for document in documents:
+def encoder_alone(documents: Sequence[Document]) -> System:
+    """Give the encoder alone, on the windows that the pipeline reads, overlaps included."""
+    nlp, windows = pipeline(), {}
+    reader = nlp.get_pipe("edu_segmenter")._runtime.finder().analyser.reader
+    for document in documents:
+        with patch.object(reader, "read", wraps=reader.read) as read:
             nlp(document.text)
-    windows = [call.args[0] for call in read.call_args_list]
-    elapsed = seconds(
-        lambda: list(in_threads(lambda window: len(reader.read(window)), [windows], len))
-    )
-    return {"speed": word_count(documents) / elapsed}
+        windows[document.text] = [call.args[0] for call in read.call_args_list]
+
+    def run(turn: Sequence[Document]) -> None:
+        groups = [windows[document.text] for document in turn]
+        list(in_threads(lambda window: len(reader.read(window)), groups, len))
+
+    return System(run)
 
 
-def short_texts(documents: Sequence[Document]) -> Figures:
-    """Measure the speed on texts of one sentence each."""
-    nlp, _ = _pipeline()
-    sentences = [(d.text[s[0][0] : s[-1][1]], len(s)) for d in documents for s in sentences_of(d)]
-    count = min(SHORT_TEXTS, 10 * len(sentences))
-    texts, lengths = zip(*islice(cycle(sentences), count), strict=True)
-    return {"texts": count, "speed": sum(lengths) / seconds(lambda: list(nlp.pipe(texts)))}
+def short_texts(documents: Sequence[Document]) -> System:
+    """Give the default model, with each sentence as a text."""
+    nlp = pipeline()
+    texts = {d.text: [d.text[s[0][0] : s[-1][1]] for s in sentences_of(d)] for d in documents}
+    return System(lambda turn: list(nlp.pipe(text for d in turn for text in texts[d.text])))
 
 
 def stream(documents: Sequence[Document]) -> Figures:
@@ -103,7 +82,7 @@ def stream(documents: Sequence[Document]) -> Figures:
 
     Each copy spells its long words differently, so that the vocabulary keeps growing.
     """
-    nlp, _ = _pipeline()
+    nlp = pipeline()
     times, megabytes = [], []
     for letter in "abcdefghij":
         texts = [re.sub(r"(?<=\w{8})\w\b", letter, document.text) for document in documents]
@@ -114,7 +93,7 @@ def stream(documents: Sequence[Document]) -> Figures:
 
 def one_document(documents: Sequence[Document]) -> Figures:
     """Compare the time for the longest text that spaCy allows with that for a tenth of it."""
-    nlp, _ = _pipeline()
+    nlp = pipeline()
     text = ("\n\n".join(document.text for document in documents) * 10)[: nlp.max_length]
     tenth = len(text) // 10
     parts = [text[i * tenth : (i + 1) * tenth] for i in range(ROUNDS)]

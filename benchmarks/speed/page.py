@@ -1,8 +1,10 @@
 """The benchmark's results as Markdown."""
 
+from functools import partial
 from typing import Any
 
 from ..pages import table
+from .turns import median_ratio
 
 _SYSTEMS = {
     "default": "`default`",
@@ -22,6 +24,8 @@ _SYSTEMS = {
 
 def results_page(results: dict[str, Any]) -> str:
     """Write the generated part of docs/speed.md."""
+    for group in results["groups"]:
+        results = group | results  # a system that is in several groups has the first one's figures
     rows = (
         [
             title,
@@ -32,7 +36,7 @@ def results_page(results: dict[str, Any]) -> str:
         for name, title in _SYSTEMS.items()
         if (figures := results.get(name))
     )
-    share = results["default"]["speed"] / results["encoder"]["speed"]
+    share = _against(results, "default", "encoder")
     start, (_, *memory) = results["start-up"], results["stream"]["memory after each"]
     parts = [
         "## Results",
@@ -47,14 +51,18 @@ def results_page(results: dict[str, Any]) -> str:
     return "\n\n".join(parts) + "\n"
 
 
+def _against(results: dict[str, Any], ours: str, theirs: str) -> float | None:
+    """Give one system's speed over another's, turn by turn if they took turns."""
+    for group in results["groups"]:
+        if ours in group and theirs in group:
+            return median_ratio(group[ours], group[theirs])
+    return results[ours]["speed"] / results[theirs]["speed"] if theirs in results else None
+
+
 def _ratios(results: dict[str, Any]) -> list[list[str]]:
     """Give the rows of the table of ratios. A ratio to a system that was not run is left out."""
-
-    def against(ours: str, theirs: str) -> float | None:
-        return results[ours]["speed"] / results[theirs]["speed"] if theirs in results else None
-
+    against = partial(_against, results)
     start, long = results["start-up"], results["one document"]
-    short = f"speed on {results['short']['texts']:,} one-sentence texts, over that on documents"
     figures = {
         "`default`'s speed over the float32 classifier's": against("default", "classifier"),
         "over stock benepar's": against("default", "benepar"),
@@ -66,7 +74,11 @@ def _ratios(results: dict[str, Any]) -> list[list[str]]:
         "`multilingual`'s speed over the float32 xlm-roberta-base classifier's": against(
             "multilingual", "multilingual classifier"
         ),
-        short: against("short", "default"),
+        "speed on one-sentence texts, over that on documents": against("short", "default"),
+        **{
+            f"`{n}`'s speed over the baseline's": against(n, f"baseline {n}")
+            for n in ("default", "accurate", "fast")
+        },
         **{
             f"F1 that `{n}` gives up to int8": results[f"{n} float32"]["f1"] - results[n]["f1"]
             for n in ("default", "accurate", "fast")

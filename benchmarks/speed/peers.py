@@ -15,8 +15,9 @@ from spacy_edu import Document
 from spacy_edu.models.catalogue import load_encoder
 from spacy_edu.syntax.benepar_models import ExportedBeneparParser
 
-from ..timing import seconds, word_count
-from .ours import Figures, sentences_of
+from ..timing import word_count
+from .ours import sentences_of
+from .systems import Figures, System
 
 ROBERTA, T5 = "FacebookAI/roberta-base", "google-t5/t5-small"
 XLM_ROBERTA = "FacebookAI/xlm-roberta-base"
@@ -40,25 +41,25 @@ _BENEPAR_EN3 = {
 }
 
 
-def classifier(documents: Sequence[Document], name: str = ROBERTA) -> Figures:
-    """Time a token classifier in float32. Its head is untrained, as only the speed matters."""
+def classifier(documents: Sequence[Document], name: str = ROBERTA) -> System:
+    """Give a token classifier in float32. Its head is untrained, as only the speed matters."""
     network = AutoModelForTokenClassification.from_pretrained(name, dtype=torch.float32)
-    return _classified(documents, network.eval(), AutoTokenizer.from_pretrained(name))
+    return _classifying(network.eval(), AutoTokenizer.from_pretrained(name))
 
 
-def multilingual_classifier(documents: Sequence[Document]) -> Figures:
+def multilingual_classifier(documents: Sequence[Document]) -> System:
     return classifier(documents, XLM_ROBERTA)
 
 
-def sat(documents: Sequence[Document]) -> Figures:
-    """Time an untrained network in the shape of wtpsplit's sat-1l: one layer of XLM-RoBERTa."""
+def sat(documents: Sequence[Document]) -> System:
+    """Give an untrained network in the shape of wtpsplit's sat-1l: one layer of XLM-RoBERTa."""
     config = AutoConfig.from_pretrained(XLM_ROBERTA, num_hidden_layers=1)
     network = AutoModelForTokenClassification.from_config(config)
-    return _classified(documents, network.eval(), AutoTokenizer.from_pretrained(XLM_ROBERTA))
+    return _classifying(network.eval(), AutoTokenizer.from_pretrained(XLM_ROBERTA))
 
 
-def _classified(documents: Sequence[Document], network: torch.nn.Module, tokenizer: Any) -> Figures:
-    """Time a classifier on the paragraphs, in windows without overlap that are sorted by length."""
+def _classifying(network: torch.nn.Module, tokenizer: Any) -> System:
+    """Give a classifier that reads paragraphs in windows without overlap, sorted by length."""
 
     @torch.inference_mode()
     def run(texts: list[str]) -> None:
@@ -74,12 +75,11 @@ def _classified(documents: Sequence[Document], network: torch.nn.Module, tokeniz
             network(**tokenizer.pad({"input_ids": batch}, return_tensors="pt")).logits.argmax(-1)
 
     run(["The first call warms it up."])
-    paragraphs = [part for document in documents for part in document.text.split("\n\n")]
-    return {"speed": word_count(documents) / seconds(lambda: run(paragraphs))}
+    return System(lambda turn: run([part for d in turn for part in d.text.split("\n\n")]))
 
 
-def benepar(documents: Sequence[Document]) -> Figures:
-    """Time benepar's `parse`, as its spaCy pipe calls it. It is given gold words and sentences."""
+def benepar(documents: Sequence[Document]) -> System:
+    """Give benepar's `parse`, as its spaCy pipe calls it. It is given gold words and sentences."""
     settings = load_encoder("compact").settings
     config = AutoConfig.from_pretrained(T5)
     config.benepar = {
@@ -105,7 +105,7 @@ def benepar(documents: Sequence[Document]) -> Figures:
         syntax_parser.parse(examples, return_compressed=True, subbatch_max_tokens=500)
 
     parse(Document("", "The first call warms it up ."))
-    return {"speed": word_count(documents) / seconds(lambda: list(map(parse, documents)))}
+    return System(lambda turn: list(map(parse, turn)))
 
 
 def authors(documents: Sequence[Document], python: str) -> Figures:
