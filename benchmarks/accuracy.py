@@ -15,6 +15,7 @@ from spacy.language import Language
 from benchmarks.corpus_syntax import CorpusSyntaxAnalyser
 from spacy_edu import Document, read, segment
 from spacy_edu.evaluation.measures import Annotation, Confusion
+from spacy_edu.project.gum import NON_COMMERCIAL_GENRES
 from spacy_edu.segmenter import Constituents, probability
 from spacy_edu.training.reserve import genre
 
@@ -136,10 +137,13 @@ def main() -> None:
         confusions = on_raw_text(pipeline(args.model, args.after, sentences), documents)
         print(f"  after the pipeline, sentences={sentences}", summary(confusions), flush=True)
     genres = [genre(document.name) for document in documents]
-    for name in sorted(set(genres) - {"all"}):
+    groups = {name: {name} for name in sorted(set(genres) - {"all"})}
+    if non_commercial := groups.keys() & NON_COMMERCIAL_GENRES:
+        groups |= {"non-commercial": non_commercial, "the others": groups.keys() - non_commercial}
+    for name, members in groups.items():
         cells = []
         for measure, confusions in measures.items():
-            in_genre = (c for c, other in zip(confusions, genres, strict=True) if other == name)
+            in_genre = (c for c, other in zip(confusions, genres, strict=True) if other in members)
             cells.append(f"{measure} {100 * sum(in_genre, Confusion()).prf()[2]:.1f}")
         print(f"{name:14}", *cells)
     if args.errors:

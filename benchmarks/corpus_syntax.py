@@ -8,6 +8,7 @@ import spacy
 from spacy_edu.data.document import Document
 from spacy_edu.data.languages import ANY_LANGUAGE
 from spacy_edu.data.sentence import LabelledSentence
+from spacy_edu.models.catalogue import Choice, load_encoder
 from spacy_edu.models.settings import Settings
 from spacy_edu.pipeline.runtime import Runtime
 from spacy_edu.spacy_doc.conversion import annotated_doc
@@ -17,10 +18,15 @@ from spacy_edu.training.crfs import corpus_lemmas, labelled_sentences
 
 
 class CorpusSyntaxAnalyser:
-    """Analyses gold documents with a model. `syntax_source` is the `parser` setting."""
+    """Analyses gold documents with a model. `syntax_source` is the `parser` setting.
 
-    def __init__(self, model: str, syntax_source: str = "auto") -> None:
+    `encoder` names an encoder to run in place of the model's.
+    """
+
+    def __init__(self, model: str, syntax_source: str = "auto", encoder: str | None = None) -> None:
         self._runtime = Runtime(Settings(model, syntax_source), ANY_LANGUAGE)
+        if encoder:
+            self._runtime.use(Choice(model).load(load_encoder(encoder)))
         self.segmenter = self._runtime.model.segmenter
 
     def sentences(

@@ -10,12 +10,15 @@ from helpers import EDUS, ROOT, SAMPLE, TEXT, run_project, sample_text, tiny_rec
 from thinc.api import Config
 
 from spacy_edu import EduError, read
+from spacy_edu.data.ancestry import UNRECORDED, Ancestry
 from spacy_edu.encoding.backends import load_network
 from spacy_edu.encoding.encoder import fingerprint
 from spacy_edu.encoding.network import WindowNetwork
 from spacy_edu.encoding.weights import EncoderWeights
-from spacy_edu.models.catalogue import load_encoder
+from spacy_edu.models.catalogue import load_encoder, load_model
 from spacy_edu.project import encoder, gum, teach
+from spacy_edu.storage.folders import write_folder
+from spacy_edu.storage.model_files import ModelFiles, as_json
 from spacy_edu.training.curriculum import Curriculum
 from spacy_edu.training.pruning import narrow
 from spacy_edu.training.recipe import Recipe
@@ -58,6 +61,43 @@ def test_only_changed_text_is_labelled_again(teacher_labels, tmp_path, monkeypat
     assert len(calls) == 1 and not set(TeacherLabels.at(teacher_labels.folder).shards) & set(
         teacher_labels.shards
     )
+
+
+def test_a_second_teacher_labels_the_share_that_the_first_left(tmp_path, monkeypatch):
+    monkeypatch.setattr(teach, "_EXCERPT_CHARACTERS", 1)
+    monkeypatch.setattr(teach, "_SHARD_CHARACTERS", 1)
+    (tmp_path / "talk.txt").write_text("\n\n".join(f"We left at {hour}." for hour in range(8)))
+    second = replace(load_model("default"), fitted_documents=frozenset({"its own"}))
+    write_folder(tmp_path / "second", second.to_files())
+
+    def labelled(teacher, *portion):
+        teach.teach(teacher, str(tmp_path / "talk.txt"), tmp_path / "out", teach.Portion(*portion))
+        return TeacherLabels.at(tmp_path / "out")
+
+    by_second = labelled(str(tmp_path / "second"), 0.25)
+    by_both = labelled("default", 0.75, True)
+    assert by_both.shards[:2] == by_second.shards
+    assert len({document[0].text for document in by_both.documents()}) == 6
+    assert "talk" in by_both.ancestry.texts and "its own" in by_both.ancestry.documents
+    replaced = labelled("default", 0.75)
+    assert not set(replaced.shards) & set(by_second.shards)
+    assert "its own" not in replaced.ancestry.documents
+    with pytest.raises(EduError, match=r"share must lie above 0 .* got 50"):
+        labelled("default", 50)
+
+
+def test_an_excerpt_never_ends_inside_fenced_code(monkeypatch):
+    monkeypatch.setattr(teach, "_EXCERPT_CHARACTERS", 1)
+    parts = ["Run this.", "```\na = 1\n\nb = 2\n```", "It adds."]
+    assert list(teach._excerpts("\n\n".join(parts))) == parts
+
+
+def test_labels_of_version_1_are_read_and_their_sources_are_unrecorded(teacher_labels):
+    index = {"version": 1, "shards": teacher_labels.shards, "learnt_documents": ["abc"]}
+    srsly.write_json(teacher_labels.folder / "index.json", index)
+    labels = TeacherLabels.at(teacher_labels.folder)
+    assert list(labels.documents()) == list(teacher_labels.documents())
+    assert labels.ancestry.documents == {"abc": ""} and labels.ancestry.texts == {UNRECORDED}
 
 
 def test_labels_that_cannot_be_used_say_what_to_run(teacher_labels, tmp_path):
@@ -110,6 +150,7 @@ def test_the_student_workflow_takes_any_folder_of_text(project):
     encoder.train(recipe, project / "train.spacy", project / "dev.spacy", project / "first one")
     (project / "configs" / "student_tiny.cfg").write_text(
         f"{recipe.read_text()}taught_epochs = 3\nfeed_forward_size = 16\nhas_chart = false\n"
+        "bfloat16 = true\nlookahead_words = 2\n"
     )
     (project / "my text").mkdir()
     (project / "my text" / "a.txt").write_text(sample_text())
@@ -118,22 +159,39 @@ def test_the_student_workflow_takes_any_folder_of_text(project):
     assert "boundary head" in output and "bracket" not in output
     student = load_encoder(str(project / "training" / "student_tiny"))
     assert not student.has_chart and student.settings["config"]["intermediate_size"] == 16
-    assert student.learnt_documents > load_encoder("compact").learnt_documents
+    start, teacher = load_encoder(str(project / "first one")), load_model("default").ancestry
+    assert student.learnt_documents == start.learnt_documents and student.rules.lookahead_words == 2
+    assert student.ancestry.documents.keys() == {*teacher.documents, *start.ancestry.documents}
+    assert all(start.ancestry.documents.values()) and student.ancestry.texts == {
+        *teacher.texts,
+        "a",
+    }
+    assert student.ancestry.pretrained == teacher.pretrained | start.ancestry.pretrained
     assert not any("f_label" in name for name in load_network(student, None).state_dict())
 
 
 @pytest.mark.parametrize("commercial_only", [False, True])
 def test_a_teacher_that_learnt_what_it_may_not_is_refused(teacher_labels, project, commercial_only):
     gum.convert(SAMPLE, project)
-    if not commercial_only:
-        learnt = [fingerprint(d.text.split()) for d in read(project / "train.spacy")]
-        replace(teacher_labels, learnt_documents=learnt).finish()
+    learnt = [fingerprint(d.text.split()) for d in read(project / "dev.spacy")]
+    replace(teacher_labels, ancestry=Ancestry.of_fingerprints([*learnt, "other"])).finish()
     paths = tiny_recipe(project), project / "train.spacy", project / "dev.spacy", project / "out"
-    count = 150 if commercial_only else 2
+    count = len(learnt) + commercial_only
     with pytest.raises(EduError, match=f"teacher of .* learnt from {count} documents that are"):
         encoder.train(
             *paths, encoder.Distillation(teacher_labels.folder, commercial_only=commercial_only)
         )
+
+
+def test_a_start_that_learnt_a_reserved_document_is_refused(project):
+    gum.convert(SAMPLE, project)
+    files = dict(load_encoder("compact").to_files().files)
+    learnt = [fingerprint(d.text.split()) for d in read(project / "train.spacy")]
+    settings = srsly.json_loads(files["encoder.json"]) | {"learnt_documents": learnt}
+    write_folder(project / "start", ModelFiles(files | {"encoder.json": as_json(settings)}))
+    paths = tiny_recipe(project), project / "train.spacy", project / "dev.spacy", project / "out"
+    with pytest.raises(EduError, match="start learnt from 2 documents that are reserved"):
+        encoder.train(*paths, encoder.Distillation(start=str(project / "start")))
 
 
 @pytest.mark.slow
@@ -153,11 +211,10 @@ def test_the_licence_switch_leaves_non_commercial_genres_out_of_train(project):
 
 
 @pytest.mark.parametrize("name", ["compact", "shallow"])
-def test_a_shipped_student_has_its_recipes_shape_and_its_teachers_documents(name):
-
+def test_a_shipped_student_has_its_recipes_shape_and_rules(name):
     recipe = Recipe(**Config().from_disk(ROOT / f"configs/student_{name}.cfg")["encoder"])
     shipped = load_encoder(name)
     config = srsly.json_loads(shipped.stored.files["encoder.json"])["config"]
     assert (config["num_hidden_layers"], shipped.has_chart) == (recipe.layers, recipe.has_chart)
     assert shipped.rules.sentence_log_odds == recipe.sentence_log_odds
-    assert shipped.learnt_documents == load_encoder("base").learnt_documents
+    assert shipped.rules.lookahead_words == recipe.lookahead_words

@@ -139,10 +139,13 @@ def test_the_back_end_is_apart_from_the_evidence(backend, evidence):
 def test_int8_products_give_nearly_the_values_and_gradients_of_float32():
 
     torch.manual_seed(0)
-    frozen, inputs = torch.nn.Linear(64, 32), torch.randn(2, 16, 64, requires_grad=True)
+    frozen, inputs = torch.nn.Linear(64, 32), torch.randn(2, 16, 64)
+    inputs[..., 3] *= 30  # a huge feature with small weights, as RoBERTa has
+    frozen.weight.data[:, 3] /= 30
+    inputs.requires_grad_()
     results = []
-    for is_int8 in (False, True):
-        outputs = AdaptedLinear(frozen.requires_grad_(False), 0, is_int8=is_int8)(inputs)
+    for usual_inputs in (None, inputs.detach()[0]):
+        outputs = AdaptedLinear(frozen.requires_grad_(False), 0, usual_inputs)(inputs)
         results.append((outputs, *torch.autograd.grad(outputs.square().sum(), inputs)))
     for exact, rounded in zip(*results, strict=True):
         assert 0 < (exact - rounded).norm() < 0.03 * exact.norm()

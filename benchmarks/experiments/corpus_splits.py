@@ -9,6 +9,7 @@ from benchmarks.corpus_syntax import CorpusSyntaxAnalyser
 from spacy_edu.data.sentence import LabelledSentence, ParsedSentence
 from spacy_edu.data.syntax_tree import Constituent, SyntaxTree
 from spacy_edu.evaluation.measures import Confusion
+from spacy_edu.models.catalogue import SHIPPED_ENCODERS
 from spacy_edu.segmenter import Labels
 
 from .workspace import Workspace
@@ -70,7 +71,9 @@ def _parse(workspace: Workspace, syntax_source: str, split: str) -> dict[str, An
         ("paper", "doc") if syntax_source == CORPUS_TREES else (syntax_source, "builtin")
     )
     documents = workspace.documents(split)
-    by_document, lemmas = CorpusSyntaxAnalyser(model, parser_setting).sentences(
+    # Both designs get the same encoder, so that they differ in nothing but their CRFs.
+    encoder = SHIPPED_ENCODERS["paper"] if model == "default" else None
+    by_document, lemmas = CorpusSyntaxAnalyser(model, parser_setting, encoder).sentences(
         documents, as_in_training=True
     )
     return {

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, cast
 
+from ..data.ancestry import Ancestry
 from ..storage.model_files import ModelFiles, fields_of, sha256
 from .rules import ReadingRules
 
@@ -64,7 +65,10 @@ class Encoder:
             SETTINGS, base=dict | None, config=dict, tags=list, labels=list, learnt_documents=list
         )
         with stored.reading(SETTINGS) as data:
-            settings["heads"] = list(json.loads(data).get("heads", [""]))
+            optional = json.loads(data)
+            settings["heads"] = list(optional.get("heads", [""]))
+            if "ancestry" in optional:
+                settings["ancestry"] = Ancestry.from_record(optional["ancestry"])
             settings["config"] = fields_of(settings["config"], **ARCHITECTURE, **_FROM_THE_RECIPE)
             if settings["base"] is not None:
                 settings["base"] = fields_of(settings["base"], name=str, sha256=str)
@@ -101,3 +105,8 @@ class Encoder:
     def learnt_documents(self) -> frozenset[str]:
         """The fingerprints of its training documents. Its scores on these are misleadingly good."""
         return frozenset(self.settings["learnt_documents"])
+
+    @property
+    def ancestry(self) -> Ancestry:
+        """All that it learnt from, if it was trained by the project's workflow."""
+        return self.settings.get("ancestry") or Ancestry.unrecorded(self.learnt_documents)

@@ -142,11 +142,14 @@ class WindowNetwork(ChartParser):
         parts = [self.boundary_scores(vectors)]
         if self.labels:
             parts += self.f_tag(vectors[1:-1]), self.fenceposts(vectors)
-        return Reading(*(part.cpu().numpy() for part in parts))
+        return Reading(*(part.float().cpu().numpy() for part in parts))
 
     @torch.no_grad()
     def label_scores(self, fenceposts: Floats) -> Floats:
         arrays = fenceposts, *span_indices(len(fenceposts) - 1)
         return (
-            self.span_scores(*(torch.from_numpy(a).to(self.device) for a in arrays)).cpu().numpy()
+            self.span_scores(*(torch.from_numpy(a).to(self.device) for a in arrays))
+            .float()
+            .cpu()
+            .numpy()
         )

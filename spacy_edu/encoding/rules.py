@@ -13,6 +13,8 @@ from ..storage import format1
 from ..storage.model_files import ModelFiles, as_json, restored
 
 RULES = "reading.json"
+# A model that has no lookahead does not store that rule.
+_NO_LOOKAHEAD = {"lookahead_words": 0}
 _CLITICS = r"n't|'(s|d|m|re|ve|ll)"
 ATTACHED_IN_ANY_LANGUAGE = rf"[.,;:!?%)\]}}،؛؟]+|{_CLITICS}|[{UNSPACED}].*"
 
@@ -31,12 +33,15 @@ class ReadingRules:
     window_sizes: tuple[int, ...] = (128, 224)
     # The words at a window's end lack context, so the next window decides about them.
     margin_words: int = 8
+    # If above 0, a window ends this many words after its last full stop. The sentence that follows
+    # would be cut short and read again in any case.
+    lookahead_words: int = 0
     # The log-odds above which a word starts a sentence, chosen on dev. It lies above 0 because a
     # doubtful start is better left to the CRF, which can still put an EDU boundary there.
     sentence_log_odds: float = 1.5
     # A sentence that is too long for the constituency parser is cut after one of these marks.
     pauses: str = ",;:.!?—"
-    # The marks that end a sentence, for a model that has no encoder to predict sentences.
+    # The marks that usually end a sentence. A model with no encoder goes by them alone.
     full_stops: str = ".!?。！？؟।"
 
     def __post_init__(self) -> None:
@@ -44,16 +49,18 @@ class ReadingRules:
         # Otherwise a window might not move on.
         if not 8 <= 4 * self.most_pieces_per_word <= min(self.window_sizes):
             raise ValueError("a window must have room for four words")
-        if self.margin_words < 0 or not all(isinstance(size, int) for size in self.window_sizes):
-            raise ValueError("window sizes and the margin must be counts")
+        counts = self.margin_words, self.lookahead_words, *self.window_sizes
+        if not all(isinstance(count, int) and count >= 0 for count in counts):
+            raise ValueError("window sizes, the margin and the lookahead must be counts")
 
     @classmethod
     def from_files(cls, stored: ModelFiles) -> "ReadingRules":
         """Read a model's rules. Format 1 stores none, and gets those that it was trained with."""
         if stored.version == 1:
-            return restored(cls(), format1.READING_RULES)
+            return restored(cls(), _NO_LOOKAHEAD | format1.READING_RULES)
         with stored.reading(RULES) as data:
-            return restored(cls(), json.loads(data))
+            return restored(cls(), _NO_LOOKAHEAD | json.loads(data))
 
     def to_files(self) -> dict[str, bytes]:
-        return {RULES: as_json(asdict(self))}
+        stored = {name: value for name, value in asdict(self).items() if name not in _NO_LOOKAHEAD}
+        return {RULES: as_json(asdict(self) if self.lookahead_words else stored)}

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from ..data.block import Block
 from .reader import EDU, SENTENCE, Reader
+from .rules import ReadingRules
 
 
 @dataclass(frozen=True)
@@ -51,12 +52,10 @@ def read_paragraph(
     first = 0
     while first < len(words):
         for size in rules.window_sizes:
-            end = bisect_right(offsets, offsets[first] + size) - 1
+            limit = bisect_right(offsets, offsets[first] + size) - 1
+            end, settled = _window_ends(words, first, limit, rules, size == rules.window_sizes[-1])
             reading = reader.read(pieces[first:end])
             scores = _moved(reading.of_head(head).tolist(), block.moves, first)
-            settled = (
-                end if end == len(words) else end - min(rules.margin_words, (end - first) // 4)
-            )
             for word in range(first + 1, settled):
                 word_scores = scores[word - first]
                 evidence[word], sentence_evidence[word] = word_scores[EDU], word_scores[SENTENCE]
@@ -81,6 +80,28 @@ def read_paragraph(
                 sentence_evidence[start:stop],
             )
         first = cuts[-1]
+
+
+def _window_ends(
+    words: Sequence[str], first: int, limit: int, rules: ReadingRules, is_last_try: bool
+) -> tuple[int, int]:
+    """Give the end of the window that starts at `first`, and the end of the words it decides about.
+
+    The window has room for the words before `limit`. The last try for a sentence fills that room.
+    """
+    if limit == len(words):
+        return limit, limit
+    if rules.lookahead_words and not is_last_try:
+        for word in range(limit - rules.lookahead_words, first + 1, -1):
+            if _follows_full_stop(words, word, rules.full_stops):
+                return word + rules.lookahead_words, word + 1
+    return limit, limit - min(rules.margin_words, (limit - first) // 4)
+
+
+def _follows_full_stop(words: Sequence[str], word: int, full_stops: str) -> bool:
+    """Say whether a full stop comes just before a word, or before a mark such as a quote there."""
+    earlier, before = words[word - 2 : word]
+    return before in full_stops or (earlier in full_stops and not before.isalnum())
 
 
 def _moved(scores: list[list[float]], moves: Mapping[int, int], first: int) -> list[list[float]]:

@@ -5,6 +5,7 @@ import re
 from dataclasses import asdict, dataclass
 from typing import Any, cast
 
+from ..data.ancestry import Ancestry
 from ..encoding.backends import BACKENDS, ONNX
 from ..encoding.encoder import Encoder
 from ..encoding.rules import ReadingRules
@@ -48,6 +49,8 @@ class Model:
 
     `benepar_model` names a benepar model that makes the constituency trees in place of the encoder.
     `version` is the format that the model was read from, and it is saved in that format again.
+    `fitted_documents` holds the fingerprints of the documents that the CRFs and the lemmas come
+    from. It is None for a model that did not record them.
     """
 
     language: str
@@ -57,6 +60,7 @@ class Model:
     rules: ReadingRules
     method: Method
     version: int = FORMAT_VERSION
+    fitted_documents: frozenset[str] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the model as its versioned files, so that a pickle names none of our classes."""
@@ -67,6 +71,13 @@ class Model:
         """The language by whose rules words are spaced for benepar. Format 1 knew only English."""
         return self.language if self.version > 1 else "en"
 
+    @property
+    def ancestry(self) -> Ancestry:
+        """All that the encoder, the CRFs and the lemmas learnt from."""
+        fitted = self.fitted_documents
+        of_crfs = Ancestry.unrecorded(()) if fitted is None else Ancestry.of_fingerprints(fitted)
+        return self.encoder.ancestry | of_crfs if self.encoder else of_crfs
+
     def to_files(self) -> ModelFiles:
         """Give all the model's files, including the encoder's."""
         settings: dict[str, Any] = {
@@ -74,6 +85,8 @@ class Model:
             "has_encoder": self.encoder is not None,
             "parser": asdict(self.benepar_model) if self.benepar_model else None,
         }
+        if self.fitted_documents is not None:
+            settings["fitted_documents"] = sorted(self.fitted_documents)
         files = _segmenter_files(self.segmenter, self.version)
         if self.encoder:
             files |= self.encoder.stored.files
@@ -88,12 +101,14 @@ class Model:
         settings, segmenter = read_settings(stored), _read_segmenter(stored)
         encoder = Encoder.from_files(stored) if settings["has_encoder"] else None
         method = read_method(stored, has_evidence=segmenter.featuriser.needs_evidence)
-        with stored.reading(MODEL_SETTINGS):
+        with stored.reading(MODEL_SETTINGS) as data:
+            listed = json.loads(data).get("fitted_documents")
+            fitted = None if listed is None else frozenset(map(str, listed))
             if encoder and method.guidelines not in encoder.heads:
                 raise ValueError(f"its encoder has no head for {method.guidelines!r}")
         language, benepar_model = settings["language"], settings["parser"]
-        rules = ReadingRules.from_files(stored)
-        return cls(language, segmenter, encoder, benepar_model, rules, method, stored.version)
+        rules, version = ReadingRules.from_files(stored), stored.version
+        return cls(language, segmenter, encoder, benepar_model, rules, method, version, fitted)
 
 
 def unpickled_model(data: bytes) -> Model:

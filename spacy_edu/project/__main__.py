@@ -42,6 +42,9 @@ def command_line() -> argparse.ArgumentParser:
     add("--lessons", type=Path, help="the folder of a teacher's labels, which teach wrote")
     add("--start", help="a trained encoder, whose weights to start from")
     add("--control", action="store_true", help="as many steps as with --lessons, but on gold")
+    add = steps.choices["teach"].add_argument
+    add("--share", type=float, default=1.0, help="the share of the text to label, from 0 to 1")
+    add("--earlier", choices=["replace", "keep"], help="what to do with other teachers' labels")
     return parser
 
 
@@ -55,6 +58,8 @@ def run_step() -> None:
     module, options = import_module(f".{name}", __package__), {}
     if args.step == "convert":
         options["is_commercial"] = args.licences == "commercial"
+    elif args.step == "teach":
+        options["portion"] = module.Portion(args.share, args.earlier == "keep")
     elif args.step == "train-encoder":
         commercial_only = args.licences == "commercial"
         options["distillation"] = module.Distillation(

@@ -1,18 +1,18 @@
 """Training, scoring and exporting an encoder."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain
 from pathlib import Path
 
 import spacy
 from thinc.api import Config
 
+from ..data.ancestry import Ancestry
 from ..data.brackets import read_brackets
 from ..data.document import Document, indices_from
 from ..encoding.backends import load_network
-from ..encoding.encoder import fingerprint
+from ..encoding.encoder import Encoder, fingerprint
 from ..errors import EduError
 from ..io.finding import find_files
 from ..io.inputs import ReadOptions, read_files
@@ -23,12 +23,15 @@ from ..training.checkpoints import checkpoint_beside
 from ..training.curriculum import Curriculum, Documents
 from ..training.export import export_benepar
 from ..training.loop import train_network
+from ..training.precision import products_in_bfloat16
 from ..training.recipe import Recipe, new_network
 from ..training.reserve import reserved_names
 from ..training.saving import network_to_files
 from ..training.scores import encoder_scores
 from ..training.sentences import TrainingSentence
 from ..training.teaching import TeacherLabels
+
+_SAMPLED_SENTENCES = 130
 
 
 @dataclass(frozen=True)
@@ -44,19 +47,16 @@ class Distillation:
     # Whether to refuse a teacher or a start that learnt from any document outside this corpus.
     commercial_only: bool = False
 
-    def check(
-        self, name: object, its_documents: Iterable[str], training: set[str], unseen: set[str]
-    ) -> None:
+    def check(self, name: object, ancestry: Ancestry, corpus: set[str], dev: set[str]) -> None:
         """Refuse a teacher or a start that learnt from documents which the student may not see.
 
-        All documents are given as fingerprints. The student trains on `training`, and `unseen`
-        holds the reserved and the dev documents.
+        `corpus` and `dev` hold the fingerprints of the student's training set and dev set.
         """
-        others = set(its_documents) - training
-        if faulty := others if self.commercial_only else others & unseen:
+        others = ancestry.documents.keys() - corpus
+        if faulty := others if self.commercial_only else others & dev:
             raise EduError(
-                f"{name} learnt from {len(faulty)} documents that are reserved for the CRFs, "
-                "in dev, or left out for their licence. Train it again on this corpus."
+                f"{name} learnt from {len(faulty)} documents that are in dev, or left out for "
+                "their licence. Train it again on this corpus."
             )
 
 
@@ -70,37 +70,54 @@ def train(
     """Train an encoder by the recipe in `config`, save it in `output`, and print its dev scores."""
     distillation = distillation or Distillation()
     recipe = read_recipe(config)
-    documents, reserved = _split(train_path)
-    held_out = list(gold_documents(dev_path).values())
+    named, held_out = gold_documents(train_path), list(gold_documents(dev_path).values())
+    documents = _unreserved(named, train_path)
     dev = [sentence for document in held_out for sentence in document]
-    learnt, unseen = _fingerprints(documents), _fingerprints([*reserved, *held_out])
+    names = {_fingerprint(document): name for name, document in named.items()}
+    learnt = set(map(_fingerprint, documents))
     start = load_encoder(distillation.start) if distillation.start else None
     labels_folder = distillation.teacher_labels
     labels = TeacherLabels.at(labels_folder) if labels_folder else None
+    ancestry = Ancestry(frozenset({Path(recipe.pretrained).name}), dict.fromkeys(learnt, ""))
     for name, source in ((distillation.start, start), (f"The teacher of {labels_folder}", labels)):
         if source:
-            distillation.check(name, source.learnt_documents, learnt, unseen)
-    learnt.update(*(source.learnt_documents for source in (start, labels) if source))
-    if start and not start.has_chart:
-        raise EduError(f'{distillation.start} has no chart to start from. Use "compact", say.')
+            distillation.check(name, source.ancestry, set(names), set(map(_fingerprint, held_out)))
+            ancestry |= source.ancestry
+    ancestry |= Ancestry(documents={key: names.get(key, "") for key in ancestry.documents})
+    if start:
+        _check_start(distillation.start, start, reserved=names.keys() - learnt)
+        learnt |= start.learnt_documents
 
     network = new_network(recipe, list(chain.from_iterable(documents)), start)
     curriculum = Curriculum(recipe, network.tokenizer, word_splitter(spacy.blank("en")))
     teacher_labelled = list(labels.documents()) if labels else []
     sources = sorted(learnt), start and start.sha256, labels and labels.shards
-    sample_scores = partial(encoder_scores, network, dev[::5], has_chart=recipe.has_chart)
+    sample = dev[:: max(1, len(dev) // _SAMPLED_SENTENCES)]
+
+    def report(stage: str) -> None:
+        with products_in_bfloat16(is_wanted=recipe.bfloat16):
+            scores = encoder_scores(network, sample, has_chart=recipe.has_chart)
+        print(f"\n{stage}, dev sample: {scores}", flush=True)
+
     with checkpoint_beside(output, recipe, sources, distillation.is_control) as checkpoint:
-        train_network(
-            network,
-            curriculum.batches(documents, teacher_labelled, is_control=distillation.is_control),
-            recipe,
-            checkpoint,
-            lambda stage: print(f"\n{stage}, dev sample: {sample_scores()}", flush=True),
+        batches = curriculum.batches(
+            documents, teacher_labelled, is_control=distillation.is_control
         )
+        train_network(network, batches, recipe, checkpoint, report)
         if not recipe.has_chart:
             network.drop_syntax()
-        write_folder(output, network_to_files(network, recipe.adapted_encoder(), learnt))
+        write_folder(output, network_to_files(network, recipe.adapted_encoder(), learnt, ancestry))
     score(str(output), dev_path)
+
+
+def _check_start(name: object, start: Encoder, reserved: set[str]) -> None:
+    if seen := start.learnt_documents & reserved:
+        raise EduError(
+            f"{name} learnt from {len(seen)} documents that are reserved for the CRFs. Train it "
+            "again on this corpus."
+        )
+    if not start.has_chart:
+        raise EduError(f'{name} has no chart to start from. Use "compact", say.')
 
 
 def read_recipe(config: Path) -> Recipe:
@@ -111,22 +128,18 @@ def read_recipe(config: Path) -> Recipe:
         raise EduError(f"{config}: {error}. See configs/encoder_compact.cfg.") from error
 
 
-def _fingerprints(documents: Documents) -> set[str]:
-    return {
-        fingerprint([word for sentence in document for word in sentence.words])
-        for document in documents
-    }
+def _fingerprint(document: Sequence[TrainingSentence]) -> str:
+    return fingerprint([word for sentence in document for word in sentence.words])
 
 
-def _split(path: Path) -> tuple[Documents, Documents]:
-    """Read a corpus, and give the documents to train on and those reserved for the CRFs."""
-    named = gold_documents(path)
+def _unreserved(named: Mapping[str, Sequence[TrainingSentence]], path: Path) -> Documents:
+    """Give the documents to train on: all but those that are reserved for the CRFs."""
     reserved = reserved_names(named)
     documents = [named[name] for name in sorted(named) if name not in reserved]
     if not documents:
         raise EduError(f"{path} has too few documents to reserve some. Add more.")
     print(f"Training on {len(documents)} documents, with {len(reserved)} reserved for the CRFs")
-    return documents, [named[name] for name in reserved]
+    return documents
 
 
 def score(name: str, corpus: Path) -> None:

@@ -1,7 +1,10 @@
 """Labels a folder of plain text with a teacher model, for a student encoder to learn from."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
+from ..data.ancestry import Ancestry
 from ..data.batching import batches
 from ..data.document import Document
 from ..data.languages import ANY_LANGUAGE
@@ -18,15 +21,30 @@ from ..storage.model_files import as_json, sha256
 from ..syntax.sources import FromWindows
 from ..training.teaching import TeacherLabels, label_documents, write_shard
 
-_SHARD_CHARACTERS = 100_000
+_EXCERPT_CHARACTERS, _SHARD_CHARACTERS = 2_000, 100_000
 
 
-def teach(teacher: str, source: str, output: Path) -> None:
+@dataclass(frozen=True)
+class Portion:
+    """Which part of the text a teacher labels. A slow teacher has time for only some of it."""
+
+    # The share of the text that is labelled in the end, from 0 to 1.
+    share: float = 1.0
+    # Whether the labels that other teachers left in the folder are kept, and count in that share.
+    keeps_earlier: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 < self.share <= 1:
+            raise EduError(f"share must lie above 0 and be at most 1, got {self.share:g}.")
+
+
+def teach(teacher: str, source: str, output: Path, portion: Portion | None = None) -> None:
     """Label the texts in `source` with the model `teacher`, and write the labels to `output`.
 
-    Each shard is named by a hash of the teacher and its texts. So a second run labels only what is
-    new.
+    Each shard is named by a hash of its texts and a hash of the teacher. So a second run labels
+    only what is new.
     """
+    portion = portion or Portion()
     runtime = SegmenterRuntime(Settings(teacher, layout="auto"), ANY_LANGUAGE)
     model, finder = runtime.model, runtime.finder()
     if model.encoder is None or not isinstance(finder.analyser.syntax, FromWindows):
@@ -35,15 +53,41 @@ def teach(teacher: str, source: str, output: Path) -> None:
             'Use "accurate", or a model that was trained like it.'
         )
     nlp, identity = blank_pipeline(model.language, splits=True), sha256(packed(model.to_files()))
-    texts = (document.text for _, document in read_files(find_files([source]), ReadOptions()))
+    files = find_files([source])
+    parts = _shuffled_parts(document.text for _, document in read_files(files, ReadOptions()))
+    if not parts:
+        raise EduError(f"{source} holds no text. Name a folder of text files or JSON Lines.")
+    earlier = TeacherLabels.at(output) if portion.keeps_earlier else TeacherLabels(output, [])
+    kept = {shard.partition("-")[0]: shard for shard in earlier.shards}
     shards = []
-    parts = batches(texts, len, full_size=_SHARD_CHARACTERS, most_items=_SHARD_CHARACTERS)
-    for part in progress(parts, "Labelling", unit="shard"):
-        shards.append(f"{sha256(as_json([identity, *part]))[:16]}.json")
+    for part in progress(parts[: max(1, round(len(parts) * portion.share))], "Labelling"):
+        name = sha256(as_json(part))[:16]
+        shards.append(kept.get(name, f"{name}-{identity[:8]}.json"))
         if not (output / shards[-1]).exists():
             documents = [with_tokens(nlp, Document("", text)) for text in part]
             write_shard(output / shards[-1], label_documents(finder, documents))
-    if not shards:
-        raise EduError(f"{source} holds no text. Name a folder of text files or JSON Lines.")
-    TeacherLabels(output, shards, sorted(model.encoder.learnt_documents)).finish()
+    texts = Ancestry(texts=frozenset(file.name for file in files))
+    TeacherLabels(output, shards, earlier.ancestry | model.ancestry | texts).finish()
     print(f"Labelled {source} with {teacher}, into {len(shards)} shards in {output}")
+
+
+def _shuffled_parts(texts: Iterator[str]) -> list[list[str]]:
+    """Cut texts into excerpts, and deal those into parts that are each a fair sample of all."""
+    excerpts = sorted(
+        (excerpt for text in texts for excerpt in _excerpts(text) if excerpt.strip()),
+        key=lambda excerpt: sha256(excerpt.encode(errors="replace")),
+    )
+    return list(batches(excerpts, len, full_size=_SHARD_CHARACTERS, most_items=_SHARD_CHARACTERS))
+
+
+def _excerpts(text: str) -> Iterator[str]:
+    """Cut a text at blank lines, but not inside fenced code, which would then be read as prose."""
+    paragraphs: list[str] = []
+    size = fences = 0
+    for paragraph in text.split("\n\n"):
+        if size >= _EXCERPT_CHARACTERS and fences % 2 == 0:
+            yield "\n\n".join(paragraphs)
+            paragraphs, size = [], 0
+        paragraphs.append(paragraph)
+        size, fences = size + len(paragraph), fences + paragraph.count("```")
+    yield "\n\n".join(paragraphs)

@@ -10,6 +10,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from ..encoding.network import WindowNetwork
 from ..encoding.reader import span_indices
 from ..syntax.chart import chart_labels
+from .precision import products_in_bfloat16
 from .recipe import Recipe
 from .sentences import TrainingSentence
 
@@ -36,7 +37,9 @@ def window_loss(
     batch: Sequence[EncodedWindow],
 ) -> torch.Tensor:
     """Give these windows' share of the batch's mean loss for a word."""
-    return _summed_loss(network, windows, recipe) / sum(len(window.pieces) for window in batch)
+    with products_in_bfloat16(is_wanted=recipe.bfloat16):
+        loss = _summed_loss(network, windows, recipe)
+    return loss / sum(len(window.pieces) for window in batch)
 
 
 def _summed_loss(

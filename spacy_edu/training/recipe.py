@@ -19,7 +19,8 @@ from ..encoding.weights import PRETRAINED, EncoderWeights, Floats, prefix_of
 from ..errors import EduError
 from ..storage.model_files import file_hash
 from ..syntax.chart import chart_labels
-from .adapter import add_adapters
+from .adapter import add_adapters, round_frozen_weights
+from .precision import has_bfloat16
 from .pruning import narrow
 from .sentences import TrainingSentence
 
@@ -42,6 +43,8 @@ class Recipe:
     frozen_layers: int = 0
     # With adapters: whether to multiply by the frozen weights in int8, where that is faster.
     int8_products: bool = False
+    # Whether to multiply in bfloat16, where the processor has it.
+    bfloat16: bool = False
     seed: int = 0
     # A student makes `taught_epochs` passes over the teacher's text, mixed with `epochs` passes
     # over gold. It ends with `last_gold_epochs` passes over gold alone.
@@ -52,6 +55,7 @@ class Recipe:
     has_chart: bool = True
     # The threshold for a sentence start at run time. A student is less sure, and needs a lower one.
     sentence_log_odds: float = ReadingRules.sentence_log_odds
+    lookahead_words: int = ReadingRules.lookahead_words
     # Whether words are spaced as in any script, for a SentencePiece tokenizer.
     is_multilingual: bool = False
     encoder_path: str | None = None  # a copy of `pretrained`, in place of the hub
@@ -74,6 +78,7 @@ class Recipe:
             int8_products=True,
             has_chart=False,
             sentence_log_odds=encoder.rules.sentence_log_odds,
+            lookahead_words=encoder.rules.lookahead_words,
             **settings,
         )
 
@@ -128,20 +133,22 @@ def new_network(
         torch.nn.init.constant_(network.f_label[-1].bias, -6.0)
 
     encoder = network.pretrained_model
-    trained_layers = encoder.encoder.layer[recipe.frozen_layers :]
     encoder.requires_grad_(False)
     if recipe.adapter_rank:
-        frozen_layers = encoder.encoder.layer[: recipe.frozen_layers]
-        add_adapters(frozen_layers, 0, is_int8=recipe.int8_products)
-        add_adapters(trained_layers, recipe.adapter_rank, is_int8=recipe.int8_products)
+        rank, is_int8 = recipe.adapter_rank, recipe.int8_products
+        add_adapters(encoder, recipe.frozen_layers, rank, is_int8=is_int8)
     else:
-        trained_layers.requires_grad_(True)
+        encoder.encoder.layer[recipe.frozen_layers :].requires_grad_(True)
     if start:
         _take_weights(network, start_weights, recipe)
     if labels:
         network.f_label.requires_grad_(recipe.has_chart)
-    if recipe.feed_forward_size:
+    if 0 < recipe.feed_forward_size < config["intermediate_size"]:
         narrow(network, recipe.feed_forward_size, sentences)
+    if recipe.bfloat16 and has_bfloat16():
+        # torch's fused attention has a slow backward pass in bfloat16.
+        encoder.set_attn_implementation("eager")
+        round_frozen_weights(encoder)
     return network
 
 
@@ -154,8 +161,8 @@ def _tokenizer(recipe: Recipe, start: Encoder | None) -> PieceTokenizer:
     if recipe.is_multilingual:
         definition = spaced_as_given(definition)
         rules = replace(rules, attached_words=ATTACHED_IN_ANY_LANGUAGE)
-    threshold = float(recipe.sentence_log_odds)
-    return PieceTokenizer(definition, replace(rules, sentence_log_odds=threshold))
+    rules = replace(rules, sentence_log_odds=float(recipe.sentence_log_odds))
+    return PieceTokenizer(definition, replace(rules, lookahead_words=recipe.lookahead_words))
 
 
 def _load_pretrained(

@@ -7,6 +7,7 @@ import safetensors.numpy
 import srsly
 import torch
 
+from ..data.ancestry import Ancestry
 from ..encoding.encoder import SETTINGS, TOKENIZER, WEIGHTS
 from ..encoding.network import WindowNetwork
 from ..encoding.weights import SCALES, quantised
@@ -26,7 +27,10 @@ def weights_file(parameters: Mapping[str, torch.Tensor]) -> bytes:
 
 
 def network_to_files(
-    network: WindowNetwork, pretrained: dict[str, str] | None, learnt_documents: Iterable[str]
+    network: WindowNetwork,
+    pretrained: dict[str, str] | None,
+    learnt_documents: Iterable[str],
+    ancestry: Ancestry | None = None,
 ) -> ModelFiles:
     """Give an encoder's files.
 
@@ -44,6 +48,8 @@ def network_to_files(
         "heads": network.heads,
         "learnt_documents": sorted(learnt_documents),
     }
+    if ancestry:
+        settings["ancestry"] = ancestry.as_record()
     files = {
         SETTINGS: srsly.json_dumps(settings, indent=2).encode(),
         WEIGHTS: weights_file(saved),

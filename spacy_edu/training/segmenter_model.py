@@ -70,7 +70,11 @@ def train_model(
     )
     fitted = fit_crfs(corpus, featuriser, plan.fit, analyser, encoder)
     segmenter = replace(fitted, scoring=start.segmenter.scoring)
-    return Model(start.language, segmenter, encoder, benepar_model, start.rules, method)
+    model = Model(start.language, segmenter, encoder, benepar_model, start.rules, method)
+    inherited = start.fitted_documents if adapted else frozenset()
+    if inherited is None:
+        return model
+    return replace(model, fitted_documents=inherited | {gold.fingerprint for gold in corpus})
 
 
 def base_choice(settings: Settings, language: str) -> Choice:

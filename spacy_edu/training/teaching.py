@@ -5,11 +5,12 @@ A student encoder is then trained to reproduce the teacher's probabilities.
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from ..analysis import SegmentedSentence
+from ..data.ancestry import Ancestry
 from ..data.document import Document
 from ..data.passage import Passage
 from ..data.syntax_tree import Constituent, SyntaxTree
@@ -20,7 +21,7 @@ from ..storage.atomic import write_atomically
 from .sentences import TrainingSentence
 
 Sentences = list[TrainingSentence]
-INDEX, VERSION = "index.json", 1
+INDEX, VERSION = "index.json", 2
 
 
 def label_documents(teacher: EduFinder, documents: Sequence[Document]) -> list[Sentences]:
@@ -68,17 +69,19 @@ class TeacherLabels:
 
     folder: Path
     shards: Sequence[str]
-    # The fingerprints of the gold documents that the teacher's encoder learnt from.
-    learnt_documents: Sequence[str]
+    # What the teachers learnt from, and the text that they labelled.
+    ancestry: Ancestry = field(default_factory=Ancestry)
 
     @classmethod
     def at(cls, folder: Path) -> "TeacherLabels":
         """Read the index of a finished folder."""
         try:
             index = json.loads((folder / INDEX).read_bytes())
+            if index["version"] == 1:
+                return cls(folder, index["shards"], Ancestry.unrecorded(index["learnt_documents"]))
             if index["version"] != VERSION:
                 raise ValueError(f"version {index['version']}")
-            return cls(folder, index["shards"], index["learnt_documents"])
+            return cls(folder, index["shards"], Ancestry.from_record(index["ancestry"]))
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise EduError(
                 f"{folder} holds no finished labels ({error}). Run: spacy project run teach"
@@ -86,7 +89,7 @@ class TeacherLabels:
 
     def finish(self) -> None:
         """Write the index, once all the shards are there."""
-        index = {"shards": self.shards, "learnt_documents": self.learnt_documents}
+        index = {"shards": self.shards, "ancestry": self.ancestry.as_record()}
         write_atomically(self.folder / INDEX, json.dumps({"version": VERSION, **index}).encode())
 
     def documents(self) -> Iterator[Sentences]:
