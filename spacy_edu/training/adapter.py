@@ -82,7 +82,9 @@ def _product(rows: torch.Tensor, packed: torch.Tensor, scales: torch.Tensor) -> 
     """Round each row to 8 bits with a scale of its own, and multiply by a packed matrix."""
     sizes = rows.abs()
     row_scales = sizes.amax(1, keepdim=True).clamp_(min=1e-20) / 127
-    whole = torch.addcmul(torch.tensor(128.5), rows, 1 / row_scales, out=sizes).to(torch.uint8)
+    # The kernel wants 128 added. Flipping an int8's top bit does that, far faster than to(uint8).
+    whole = torch.mul(rows, 1 / row_scales, out=sizes).round_().to(torch.int8)
+    whole = whole.view(torch.uint8).bitwise_xor_(128)
     zeros = torch.zeros(len(scales), dtype=torch.long)
     return torch.ops.onednn.qlinear_pointwise(
         whole, 1.0, 128, packed, scales, zeros, None, 1.0, 0, torch.float32, "none", [], ""
