@@ -9,13 +9,14 @@ vars:
   model: "default" # a config in configs/: default, paper, accurate or fast
   licences: "all" # "commercial" leaves GUM's non-commercial genres out of training
   encoder: "compact" # the end of a recipe's name: configs/encoder_*.cfg or configs/student_*.cfg
-  teacher_encoder: "training/encoder_large" # the trained encoder that fit-teacher makes a model of
-  # For a student: a folder of plain text, the model that labels it, and the encoder to start from
+  continues: "" # a trained encoder that train-encoder is to train further
+  # For a student: a folder of plain text, the model or encoder that labels it, and its start
   text: "assets/text"
   teacher: "accurate"
   start: "training/encoder_compact" # "" starts from the pretrained model
   share: 1.0 # the share of the text to label
   earlier: "replace" # "keep" keeps the labels of earlier teachers, and labels only the rest
+  temperature: 1.0 # above 1, it softens the scores of a teacher that is an encoder
   split: "dev" # the split to score. Make choices on dev, and score test only once
   version: "0.1.0"
   jobs: 2 # processes for the experiments; each takes up to 4 GB
@@ -102,25 +103,16 @@ commands:
       - >-
         python -m spacy_edu.project train-encoder configs/encoder_${vars.encoder}.cfg
         corpus/train.spacy corpus/dev.spacy training/encoder_${vars.encoder}
+        "--start=${vars.continues}" --licences ${vars.licences}
     deps: ["configs/encoder_${vars.encoder}.cfg", "corpus/train.spacy", "corpus/dev.spacy"]
     outputs: ["training/encoder_${vars.encoder}"]
-
-  - name: fit-teacher
-    help: "Make a trained encoder into a model that can teach, and score it on dev"
-    script:
-      - >-
-        python -m spacy train configs/teacher.cfg --output training/teacher
-        --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy
-        --paths.encoder "${vars.teacher_encoder}"
-    deps: ["configs/teacher.cfg", "corpus/train.spacy", "${vars.teacher_encoder}"]
-    outputs: ["training/teacher/model-best"]
 
   - name: teach
     help: "Label a folder of text with a teacher. It resumes, and labels only what has changed"
     script:
       - >-
         python -m spacy_edu.project teach "${vars.teacher}" "${vars.text}" training/lessons
-        --share ${vars.share} --earlier ${vars.earlier}
+        --share ${vars.share} --earlier ${vars.earlier} --temperature ${vars.temperature}
     outputs: ["training/lessons"]
     no_skip: true
 

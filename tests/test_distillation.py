@@ -86,6 +86,21 @@ def test_a_second_teacher_labels_the_share_that_the_first_left(tmp_path, monkeyp
         labelled("default", 50)
 
 
+def test_an_encoder_teaches_by_itself_and_a_temperature_softens_its_labels(tmp_path):
+    write_folder(tmp_path / "encoder", load_encoder("compact").to_files())
+    (tmp_path / "a.txt").write_text(TEXT)
+    by_temperature = []
+    for temperature in (1, 2):
+        paths = str(tmp_path / "encoder"), str(tmp_path / "a.txt"), tmp_path / "out"
+        teach.teach(*paths, temperature=temperature)
+        labels = TeacherLabels.at(tmp_path / "out")
+        by_temperature.append([p for s in next(labels.documents()) for p in s.edu_starts[1:]])
+    assert sum(p > 0.5 for p in by_temperature[1]) == len(EDUS) - 2
+    for sharp, soft in zip(*by_temperature, strict=True):
+        assert soft == pytest.approx(sharp**0.5 / (sharp**0.5 + (1 - sharp) ** 0.5), abs=0.01)
+    assert labels.ancestry.documents.keys() == load_encoder("compact").learnt_documents
+
+
 def test_an_excerpt_never_ends_inside_fenced_code(monkeypatch):
     monkeypatch.setattr(teach, "_EXCERPT_CHARACTERS", 1)
     parts = ["Run this.", "```\na = 1\n\nb = 2\n```", "It adds."]

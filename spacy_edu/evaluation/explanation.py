@@ -82,7 +82,7 @@ def _constituents_around(sentence: ParsedSentence, syntax: Constituents, positio
     """Show the children of the lowest phrase that spans the position, with a bar at that place."""
     parent = syntax.lowest_spanning(position - 1, position + 1)
     parts = []
-    for child in parent.children:
+    for child in syntax.children(parent):
         words = sentence.words[child.start : child.end]
         shown = words if len(words) <= 5 else (*words[:2], "…", *words[-2:])
         parts.append(f"{'| ' if child.start == position else ''}({child.label} {' '.join(shown)})")

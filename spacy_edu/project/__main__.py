@@ -45,6 +45,7 @@ def command_line() -> argparse.ArgumentParser:
     add = steps.choices["teach"].add_argument
     add("--share", type=float, default=1.0, help="the share of the text to label, from 0 to 1")
     add("--earlier", choices=["replace", "keep"], help="what to do with other teachers' labels")
+    add("--temperature", type=float, default=1.0, help="divides an encoder's log-odds")
     return parser
 
 
@@ -60,6 +61,7 @@ def run_step() -> None:
         options["is_commercial"] = args.licences == "commercial"
     elif args.step == "teach":
         options["portion"] = module.Portion(args.share, args.earlier == "keep")
+        options["temperature"] = args.temperature
     elif args.step == "train-encoder":
         commercial_only = args.licences == "commercial"
         options["distillation"] = module.Distillation(

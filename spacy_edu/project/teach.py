@@ -1,25 +1,30 @@
-"""Labels a folder of plain text with a teacher model, for a student encoder to learn from."""
+"""Labels a folder of plain text with a teacher, for a student encoder to learn from."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import cast
 
 from ..data.ancestry import Ancestry
 from ..data.batching import batches
 from ..data.document import Document
 from ..data.languages import ANY_LANGUAGE
 from ..data.progress import progress
+from ..edu_finder import EduFinder
 from ..errors import EduError
 from ..io.finding import find_files
 from ..io.inputs import ReadOptions, read_files
+from ..models.catalogue import Choice, load_encoder, load_model
 from ..models.runtime import SegmenterRuntime
 from ..models.settings import Settings
+from ..segmenter.passes import Segmenter
 from ..spacy_doc.blank import blank_pipeline
 from ..spacy_doc.tokenising import with_tokens
 from ..storage.folders import packed
 from ..storage.model_files import as_json, sha256
-from ..syntax.sources import FromWindows
-from ..training.teaching import TeacherLabels, label_documents, write_shard
+from ..syntax.sources import WINDOWS
+from ..training.teaching import TeacherLabels, by_evidence, label_documents, write_shard
 
 _EXCERPT_CHARACTERS, _SHARD_CHARACTERS = 2_000, 100_000
 
@@ -38,21 +43,18 @@ class Portion:
             raise EduError(f"share must lie above 0 and be at most 1, got {self.share:g}.")
 
 
-def teach(teacher: str, source: str, output: Path, portion: Portion | None = None) -> None:
-    """Label the texts in `source` with the model `teacher`, and write the labels to `output`.
+def teach(
+    teacher: str, source: str, output: Path, portion: Portion | None = None, temperature: float = 1
+) -> None:
+    """Label the texts in `source` with `teacher`, and write the labels to `output`.
 
-    Each shard is named by a hash of its texts and a hash of the teacher. So a second run labels
-    only what is new.
+    The teacher is a model, or the folder of an encoder, whose log-odds are then divided by
+    `temperature`. Each shard is named by a hash of its texts and a hash of the teacher. So a second
+    run labels only what is new.
     """
     portion = portion or Portion()
-    runtime = SegmenterRuntime(Settings(teacher, layout="auto"), ANY_LANGUAGE)
-    model, finder = runtime.model, runtime.finder()
-    if model.encoder is None or not isinstance(finder.analyser.syntax, FromWindows):
-        raise EduError(
-            f"{teacher} cannot teach: it reads no trees from an encoder's windows. "
-            'Use "accurate", or a model that was trained like it.'
-        )
-    nlp, identity = blank_pipeline(model.language, splits=True), sha256(packed(model.to_files()))
+    finder, language, ancestry, identity = _loaded(teacher, temperature)
+    nlp = blank_pipeline(language, splits=True)
     files = find_files([source])
     parts = _shuffled_parts(document.text for _, document in read_files(files, ReadOptions()))
     if not parts:
@@ -67,8 +69,29 @@ def teach(teacher: str, source: str, output: Path, portion: Portion | None = Non
             documents = [with_tokens(nlp, Document("", text)) for text in part]
             write_shard(output / shards[-1], label_documents(finder, documents))
     texts = Ancestry(texts=frozenset(file.name for file in files))
-    TeacherLabels(output, shards, earlier.ancestry | model.ancestry | texts).finish()
+    TeacherLabels(output, shards, earlier.ancestry | ancestry | texts).finish()
     print(f"Labelled {source} with {teacher}, into {len(shards)} shards in {output}")
+
+
+def _loaded(teacher: str, temperature: float) -> tuple[EduFinder, str, Ancestry, str]:
+    """Load a teacher. Also give its language, its ancestry, and a hash that identifies it."""
+    if temperature <= 0:
+        raise EduError(f"temperature must lie above 0, got {temperature:g}. 1 changes nothing.")
+    is_encoder = Path(teacher).is_dir() and any(Path(teacher).glob("encoder-*.json"))
+    is_encoder = is_encoder and not any(Path(teacher).glob("model-*.json"))
+    # An encoder borrows the way in which the default model is run, but not that model's CRFs.
+    model = Choice("default").load(load_encoder(teacher)) if is_encoder else load_model(teacher)
+    if not (model.encoder and model.encoder.has_chart and model.method.syntax == WINDOWS):
+        raise EduError(
+            f"{teacher} cannot teach: it reads no trees from an encoder's windows. "
+            'Use "accurate", or a model that was trained like it.'
+        )
+    finder = SegmenterRuntime(Settings(teacher, layout="auto"), ANY_LANGUAGE, model).finder()
+    if not is_encoder:
+        return finder, model.language, model.ancestry, sha256(packed(model.to_files()))
+    identity = sha256(packed(model.encoder.to_files()) + as_json(float(temperature)))
+    finder = replace(finder, segmenter=cast(Segmenter, partial(by_evidence, temperature)))
+    return finder, model.language, model.encoder.ancestry, identity
 
 
 def _shuffled_parts(texts: Iterator[str]) -> list[list[str]]:

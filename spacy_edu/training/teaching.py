@@ -13,15 +13,24 @@ from ..analysis import SegmentedSentence
 from ..data.ancestry import Ancestry
 from ..data.document import Document
 from ..data.passage import Passage
+from ..data.sentence import ParsedSentence
 from ..data.syntax_tree import Constituent, SyntaxTree
 from ..edu_finder import EduFinder
 from ..errors import EduError, result_of
+from ..segmenter.chain import Chain, Labelling
 from ..segmenter.crf import probability
 from ..storage.atomic import write_atomically
 from .sentences import TrainingSentence
 
 Sentences = list[TrainingSentence]
 INDEX, VERSION = "index.json", 2
+
+
+def by_evidence(temperature: float, sentence: ParsedSentence) -> Labelling:
+    """Label a sentence from the encoder's log-odds alone, in place of the CRFs."""
+    scores = [score / temperature for score in (sentence.evidence or ())[1:]]
+    decided = {position - 1: label for position, label in sentence.constraints.items()}
+    return Chain(scores, ((0.0, 0.0), (0.0, 0.0)), decided).labelling()
 
 
 def label_documents(teacher: EduFinder, documents: Sequence[Document]) -> list[Sentences]:
