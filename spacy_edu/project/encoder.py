@@ -71,7 +71,7 @@ def train(
     distillation = distillation or Distillation()
     recipe = read_recipe(config)
     named, held_out = gold_documents(train_path), list(gold_documents(dev_path).values())
-    documents = _unreserved(named, reserved_names(named) if recipe.reserves else set(), train_path)
+    documents = _unreserved(named, train_path)
     dev = [sentence for document in held_out for sentence in document]
     names = {_fingerprint(document): name for name, document in named.items()}
     learnt = set(map(_fingerprint, documents))
@@ -132,10 +132,9 @@ def _fingerprint(document: Sequence[TrainingSentence]) -> str:
     return fingerprint([word for sentence in document for word in sentence.words])
 
 
-def _unreserved(
-    named: Mapping[str, Sequence[TrainingSentence]], reserved: set[str], path: Path
-) -> Documents:
+def _unreserved(named: Mapping[str, Sequence[TrainingSentence]], path: Path) -> Documents:
     """Give the documents to train on: all but those that are reserved for the CRFs."""
+    reserved = reserved_names(named)
     documents = [named[name] for name in sorted(named) if name not in reserved]
     if not documents:
         raise EduError(f"{path} has too few documents to reserve some. Add more.")

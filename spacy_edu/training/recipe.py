@@ -46,8 +46,6 @@ class Recipe:
     # Whether to multiply in bfloat16, where the processor has it.
     bfloat16: bool = False
     seed: int = 0
-    # Whether some documents are kept from it, for the CRFs. A teacher needs no CRF.
-    reserves: bool = True
     # A student makes `taught_epochs` passes over the teacher's text, mixed with `epochs` passes
     # over gold. It ends with `last_gold_epochs` passes over gold alone.
     taught_epochs: float = 1
