@@ -26,7 +26,9 @@ vars:
   # For the multilingual model: each a git URL or a local folder
   disrpt: "https://github.com/disrpt/latest"
   rrt: "https://github.com/tchewik/bilingualrsp"
-  rst_model: "default" # the discourse parser to train: default or accurate (configs/parser_*.cfg)
+  rrg: "https://github.com/tchewik/bilingualrsp"
+  treebanks: "assets/treebanks" # for the multilingual parser: NAME/SPLIT/*.rs3
+  rst_model: "default" # the discourse parser to train or to ship (configs/parser_*.cfg)
   # For your own corpus
   corpus: "assets/sample/dep"
   base: "default"
@@ -46,6 +48,7 @@ workflows:
   rst-dt: [convert-rst-dt, fit-rst-dt]
   rst-parser: [fetch, convert, convert-trees, train-rst-parser]
   rst-student: [fetch, convert, convert-trees, train-rst-parser, teach-trees, train-rst-student]
+  multilingual-parser: [fetch, convert, convert-trees, convert-treebanks, train-multilingual-parser]
   rst-dt-parser: [convert-rst-dt-trees, train-rst-dt-parser]
   experiments: [fetch, convert, convert-trees, run-experiments]
   experiments-rst-dt: [convert-rst-dt-trees, train-rst-dt-parser, run-experiments-rst-dt]
@@ -134,7 +137,7 @@ commands:
     script:
       - >-
         python -m spacy_edu.project convert-languages configs/multilingual.cfg
-        "${vars.disrpt}" "${vars.rrt}" corpus corpus/languages
+        "${vars.disrpt}" "${vars.rrt}" corpus corpus/languages --rrg "${vars.rrg}"
     deps: ["configs/multilingual.cfg", "corpus/train.spacy", "corpus/dev.spacy"]
     outputs: ["corpus/languages"]
 
@@ -208,6 +211,24 @@ commands:
         corpus/trees/train.spacy corpus/trees/dev.spacy training/parser_${vars.rst_model}
     deps: ["configs/parser_${vars.rst_model}.cfg", "corpus/trees", "spacy_edu/weights/encoders"]
     outputs: ["training/parser_${vars.rst_model}"]
+
+  - name: convert-treebanks
+    help: "Convert the treebanks of the multilingual discourse parser"
+    script:
+      - >-
+        python -m spacy_edu.project convert-treebanks configs/parser_multilingual.cfg
+        "${vars.treebanks}" "${vars.rrg}" corpus/trees corpus/treebanks
+    deps: ["configs/parser_multilingual.cfg", "corpus/trees", "${vars.treebanks}"]
+    outputs: ["corpus/treebanks"]
+
+  - name: train-multilingual-parser
+    help: "Train the multilingual discourse parser, and score it on dev. It resumes if it is stopped"
+    script:
+      - >-
+        python -m spacy_edu.project train-multilingual-parser configs/parser_multilingual.cfg
+        corpus/treebanks training/parser_multilingual
+    deps: ["configs/parser_multilingual.cfg", "corpus/treebanks", "spacy_edu/weights/multilingual"]
+    outputs: ["training/parser_multilingual"]
 
   - name: ship-rst-parser
     help: "Put the discourse parser into the package"

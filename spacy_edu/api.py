@@ -10,11 +10,14 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from .batch.bag import PartitionSegmenter
+from .batch.language_source import LanguageSource
+from .batch.polyglot import worker_for
+from .batch.portable import portable
 from .batch.watches import DroppedTreeWatch
-from .batch.worker import Job, Worker
+from .batch.worker import Job
 from .chunking.chunker import Chunker
+from .data.detecting import DETECTED
 from .data.document import Document
-from .data.languages import ANY_LANGUAGE
 from .errors import EduError
 from .formats.page import Html, page_parts
 from .io.finding import find_files
@@ -24,7 +27,7 @@ from .models.catalogue import Choice
 from .models.settings import Settings
 from .pipeline import extensions  # noqa: F401, as a Doc from a file needs them too
 from .spacy_doc import conversion
-from .spacy_doc.blank import blank_pipeline
+from .spacy_doc.blank import blank_pipeline, language_code
 from .spacy_doc.chunks import chunk_spans
 from .spacy_doc.keys import DEFAULT_KEY
 from .spacy_doc.running import segment_documents
@@ -39,6 +42,12 @@ def load(model: str | Path = "default", *, lang: str = "en", **settings: Any) ->
     lang: the pipeline's language. In any but English, "default" means "multilingual".
     settings: any others of `EduSegmenter`, such as layout or threshold.
     """
+    if lang == DETECTED:
+        raise EduError(
+            'A pipeline has one language, so lang cannot be "auto" here. Name the language, or use '
+            "spacy_edu.split, segment_bag or the command line."
+        )
+    lang = language_code(lang)
     _, method = Choice(str(model), lang, settings.get("guidelines")).language_and_method()
     nlp = blank_pipeline(lang, method.splits_glued_words)
     known = list(nlp.get_factory_meta("edu_segmenter").default_config or ())
@@ -119,7 +128,7 @@ def segment_bag(
     bag: of texts, Documents, or dicts with a "text". An item that fails gets no EDUs, and the
         cause in `fields["error"]`.
     model, parser, threshold, encoder_path, layout, guidelines: as for `EduSegmenter`.
-    lang: the texts' language. None is the model's.
+    lang: the texts' language. None is the model's, and "auto" finds each text's.
     """
     if not hasattr(bag, "map_partitions"):
         raise EduError(
@@ -127,9 +136,9 @@ def segment_bag(
             'dask.bag.from_sequence. For Dask, run in a clone of spacy-edu: pip install ".[dask]"'
         )
     settings = Settings(model, parser, "auto", DEFAULT_KEY, threshold, (), encoder_path, layout)
-    job = Job(replace(settings, guidelines=guidelines), language=lang or ANY_LANGUAGE)
-    worker = Worker(job)
-    return bag.map_partitions(PartitionSegmenter(worker.portable(), worker.model_language))
+    job = Job(replace(settings, guidelines=guidelines), language=LanguageSource(lang).of_job)
+    worker = worker_for(job)
+    return bag.map_partitions(PartitionSegmenter(portable(worker), worker.model_language))
 
 
 def to_doc(document: Document) -> Doc:

@@ -73,6 +73,7 @@ def make_edu_segmenter(
         "encoder_path": None,
         "layout": "auto",
         "keep_tree": False,
+        "guidelines": None,
         "scorer": {"@scorers": "spacy_edu.RstScorer.v1"},
     },
     default_score_weights={
@@ -90,6 +91,7 @@ def make_rst_parser(
     encoder_path: str | None,
     layout: str,
     keep_tree: bool,
+    guidelines: str | None,
     scorer: Callable[..., Any] | None,
 ) -> Pipe:
     """Make the discourse parser. `RstParser` describes its settings."""
@@ -97,9 +99,10 @@ def make_rst_parser(
     from .models.settings import RstSettings
     from .pipeline.rst_component import RstParser
 
-    runtime = RstRuntime(RstSettings(model, encoder_path, layout, keep_tree), nlp.lang or "xx")
+    settings = RstSettings(model, encoder_path, layout, keep_tree, guidelines)
+    runtime = RstRuntime(settings, nlp.lang or "xx")
     if not _is_being_built(nlp):
-        runtime.given = runtime.model
+        runtime.use(runtime.model)
     return RstParser(name, spans_key, runtime, scorer=scorer)
 
 

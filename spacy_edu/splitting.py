@@ -1,14 +1,17 @@
 """`spacy_edu.split`: from a text or a Document to plain chunks, with no Doc."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from .batch.worker import CHUNK_MODEL, Job, Worker, chunk_model
+from .batch.language_source import LanguageSource
+from .batch.polyglot import AnyWorker, worker_for
+from .batch.worker import CHUNK_MODEL, Job, chunk_model
 from .chunking.chunker import Chunker
 from .data.chunk import Chunk
+from .data.detecting import DETECTED
 from .data.document import Document
-from .data.languages import ANY_LANGUAGE
 from .errors import EduError, result_of
 from .models.settings import Settings
 
@@ -34,7 +37,8 @@ def split(
     join_sections: let short sections share a chunk.
     context: give each chunk a `text_with_context`, and keep that within the limit.
     model: as for `load`. In a language other than English, "fast" means "multilingual".
-    lang: the text's language. None is the Document's, or else the model's.
+    lang: the text's language. None is the Document's, or else the model's. "auto" finds it,
+        and gives each chunk its `language`.
     layout: how blocks are found, as for `EduSegmenter`.
     """
     if not isinstance(text_or_document, str | Document):
@@ -57,17 +61,16 @@ def split_each(
 ) -> Iterator[list[Chunk]]:
     """Yield each document's chunks. The long blocks of all the documents share the cores."""
     worker = shared_worker(model, lang, layout)
+    requests = [replace(document, language=None) for document in documents]
+    for request in requests:
+        worker.watch(request.text)
+    for result in map(result_of, worker.results(requests, chunker)):
+        found = result.language if lang == DETECTED else None
+        yield [chunk._replace(language=found) for chunk in result.chunks or []]
 
-    def watched(document: Document) -> Document:
-        worker.watch(document.text)
-        return document
 
-    for result in worker.chunking_engine(chunker)(map(watched, documents)):
-        yield result_of(result).chunks or []
-
-
-@lru_cache(maxsize=4)
-def shared_worker(model: str, lang: str | None, layout: str | None) -> Worker:
+@lru_cache(maxsize=8)
+def shared_worker(model: str, lang: str | None, layout: str | None) -> AnyWorker:
     """Give a worker that keeps its model between calls. Bad settings raise an error here."""
-    language = lang or ANY_LANGUAGE
-    return Worker(Job(Settings(chunk_model(model, language), layout=layout), language=language))
+    language = LanguageSource(lang).of_job
+    return worker_for(Job(Settings(chunk_model(model, language), layout=layout), language=language))

@@ -109,6 +109,7 @@ def test_the_components_settings_and_methods(nlp):
 def test_the_parsers_settings_and_its_trees_methods(nlp):
     settings = {"model": "default", "spans_key": "edu", "encoder_path": None, "layout": "auto"}
     settings |= {"keep_tree": False, "scorer": {"@scorers": "spacy_edu.RstScorer.v1"}}
+    settings |= {"guidelines": None}
     assert nlp.get_factory_meta("rst_parser").default_config == settings
     public = {name for name in vars(spacy_edu.RstNode) if not name.startswith("_")}
     assert public == set(
@@ -121,13 +122,15 @@ def test_the_parsers_settings_and_its_trees_methods(nlp):
 def test_the_commands_flags_and_formats():
     (commands,) = (a for a in command_line()._actions if isinstance(a, argparse._SubParsersAction))
     expected = {
-        "segment": f"{INPUT} {OUTPUT} {MODEL} --nbest --keep-going --jobs --scheduler",
+        "segment": f"{INPUT} {OUTPUT} {MODEL} --nbest --keep-going --jobs --scheduler "
+        "--lang-column",
         "chunk": f"{INPUT} {MODEL} --to --output -o --force --keep-going "
         "--jobs --scheduler --max-length --overlap --unit --tokenizer "
-        "--context --no-join-sections",
+        "--context --no-join-sections --lang-column",
         "parse": f"{INPUT} {OUTPUT} {MODEL} --keep-going --jobs --scheduler --rst-model "
-        "--resegment --keep-tree",
-        "train-parser": f"{INPUT} --output -o --base --dev --epochs --encoder-path",
+        "--resegment --keep-tree --lang-column",
+        "train-parser": f"{INPUT} --output -o --base --dev --epochs --encoder-path --lang "
+        "--guidelines",
         "convert": f"{INPUT} {OUTPUT}",
         "evaluate": f"{INPUT} {MODEL} --predicted --json --to --output -o --differences "
         "--keep-going --rst-model --labels",

@@ -97,7 +97,7 @@ def test_a_parsers_rs3_declares_all_its_relations(cli):
     shipped = RstModel.named("default")
     labels = [(nuclearity, f"my-{relation}") for nuclearity, relation in shipped.labels]
     weights = shipped.stored.files[PARSER_WEIGHTS]
-    write_folder(Path("parser"), parser_files(shipped.stored, labels, weights))
+    write_folder(Path("parser"), parser_files(shipped.stored, labels, weights, "en"))
     Path("a.txt").write_text("We left because it rained.")
     assert cli("parse", "a.txt", "--rst-model", "parser", "--output", "a.rs3")[0] == 0
     header = {(rel.get("name"), rel.get("type")) for rel in ElementTree.parse("a.rs3").iter("rel")}

@@ -115,7 +115,7 @@ def test_rs3_declares_every_relation_that_a_trained_parser_knows(tmp_path):
     shipped = RstModel.named("default")
     labels = [(nuclearity, f"my-{name}") for nuclearity, name in shipped.labels]
     weights = shipped.stored.files[PARSER_WEIGHTS]
-    write_folder(tmp_path / "mine", parser_files(shipped.stored, labels, weights))
+    write_folder(tmp_path / "mine", parser_files(shipped.stored, labels, weights, "en"))
     nlp = with_parser(spacy_edu.load("fast"), model=str(tmp_path / "mine"))
     doc = nlp(RAIN)
     spacy_edu.write(doc, tmp_path / "a.spacy")

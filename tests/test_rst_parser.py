@@ -103,8 +103,6 @@ def test_it_takes_the_users_own_edus_and_says_what_it_lacks():
     assert doc._.rst_tree is None
     with pytest.raises(EduError, match="overlap at token 1"):
         nlp(doc)
-    with pytest.raises(EduError, match="English only"):
-        spacy.blank("de").add_pipe("rst_parser")
     with pytest.raises(EduError, match="holds no discourse parser"):
         build().add_pipe("rst_parser", config={"model": str(SHIPPED / "encoders" / "shallow")})
 
@@ -175,7 +173,6 @@ def test_the_command_writes_the_components_tree_here_or_in_processes(cli, parsin
     alone, shared = (cli("parse", SAMPLE / "dep", "--to=jsonl", *j) for j in ([], ["--jobs=2"]))
     assert alone == shared and alone[1].count('"rst_tree"') == 8
     assert "cannot hold trees" in cli("parse", "a.txt", "--to", "edus")[2]
-    assert "English only" in cli("parse", "a.txt", "--lang", "de")[2]
 
 
 def test_the_command_keeps_given_edus_unless_told_not_to(cli):

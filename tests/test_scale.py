@@ -19,7 +19,7 @@ from hypothesis import strategies as st
 
 import spacy_edu
 from spacy_edu import Document, EduError, EduWarning
-from spacy_edu.batch import stream, worker
+from spacy_edu.batch import portable, stream, worker
 from spacy_edu.spacy_doc import blank
 
 PARAGRAPHS = sample_text().split("\n\n")
@@ -148,9 +148,9 @@ def test_chunks_are_made_by_the_workers_and_kept_for_a_rerun(cli, cluster):
 
 def test_a_worker_loads_the_model_once(cli, cluster):
     def loads():
-        from spacy_edu.batch.worker import _worker_for
+        from spacy_edu.batch.portable import _checked_worker
 
-        return _worker_for.cache_info().misses
+        return _checked_worker.cache_info().misses
 
     write_corpus()
     before = cluster.run(loads)
@@ -232,7 +232,7 @@ def test_a_text_that_fails_in_a_shard_costs_the_others_nothing(cli, monkeypatch)
 def test_a_worker_with_another_model_refuses():
     job = worker.Job(worker.Settings())
     with pytest.raises(EduError, match="same ones"):
-        worker._answer_elsewhere(job, "another model's identity", [])
+        portable._answer_elsewhere(job, "another model's identity", [])
 
 
 def test_a_bag_is_segmented_on_the_cluster_and_by_threads(cluster):

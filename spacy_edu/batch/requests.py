@@ -11,10 +11,13 @@ from ..spacy_doc.inputs import document_to_segment
 from .replies import Failure, Reply
 
 
-def request_for(document: Document, *, keeps_edus: bool = False) -> Document:
+def request_for(
+    document: Document, language: str | None = None, *, keeps_edus: bool = False
+) -> Document:
     """Strip a document down to what its result depends on.
 
     That is less to send, and a hash of it names the result that an earlier run has stored.
+    `language` is the document's, if a run mixes languages and the record names its own.
     """
     edus = document.edus if keeps_edus else None
     request = Document(
@@ -28,11 +31,12 @@ def request_for(document: Document, *, keeps_edus: bool = False) -> Document:
         blocks=document.blocks,
         markup=document.markup,
         origins=document.origins,
+        language=language,
     )
     doc = original_doc(document)
     if edus is None and doc is not None:
         # A Doc knows more than its Document: forced boundaries, and which sentence starts are open.
-        return replace(document_to_segment(doc), trees=document.trees)
+        return replace(document_to_segment(doc), trees=document.trees, language=language)
     return request
 
 

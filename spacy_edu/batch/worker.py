@@ -1,16 +1,15 @@
 """Runs the engine on lists of documents, in this process or in any other."""
 
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property
 from importlib.metadata import version
 
 from ..chunking.chunker import Chunker
+from ..data.detecting import DETECTED
 from ..data.document import Document
 from ..data.languages import ANY_LANGUAGE, ENGLISH
 from ..engine import Engine, LazyFinder
-from ..errors import EduError
 from ..models.catalogue import MULTILINGUAL
 from ..models.rst_runtime import RstRuntime
 from ..models.runtime import SegmenterRuntime
@@ -18,17 +17,15 @@ from ..models.settings import RstSettings, Settings
 from ..spacy_doc.blank import OffsetTokenizer, spacy_device
 from ..storage.model_files import sha256
 from .replies import Failure, Reply
-from .stream import Answer
 from .watches import LanguageWatch
 
 # The model that chunking uses unless another is named.
 CHUNK_MODEL = "fast"
-_LOADING = threading.Lock()
 
 
 def chunk_model(name: str, language: str) -> str:
     """Name the model that chunks this language. "fast" reads only English."""
-    is_foreign = language not in (ENGLISH, ANY_LANGUAGE)
+    is_foreign = language not in (ENGLISH, ANY_LANGUAGE, DETECTED)
     return MULTILINGUAL if name == CHUNK_MODEL and is_foreign else name
 
 
@@ -38,7 +35,7 @@ class Job:
 
     settings: the segmenter's.
     nbest, with_syntax: as for `Engine`.
-    language: the texts' language code.
+    language: the texts' language code, or "auto" if each has its own.
     rst: the discourse parser's settings, or None for no discourse trees.
     chunker: if given, the replies hold only chunks. Its repr must be the same in every process.
     """
@@ -59,15 +56,19 @@ class Worker:
 
     def __init__(self, job: Job) -> None:
         self.job = job
-        self.runtime = SegmenterRuntime(job.settings, job.language, device=spacy_device())
         choice = job.settings.choice(job.language)
         self.model_language, method = choice.language_and_method()
         self.language = self.model_language if job.language == ANY_LANGUAGE else job.language
+        self._rst = job.rst and RstRuntime(job.rst, self.language)
+        self._rst_hash = self._rst and self._rst.model.sha256
+        settings = job.settings
+        if self._rst and not settings.guidelines and choice.has(self._rst.model.guidelines):
+            # A parser expects the units of the treebank that it learnt from.
+            settings = replace(settings, guidelines=self._rst.model.guidelines)
+        self.runtime = SegmenterRuntime(settings, job.language, device=spacy_device())
         if self.model_language not in (self.language, ANY_LANGUAGE):
             self.runtime.load()  # raises the error for a model of another language
         self._layout = job.settings.layout or method.layout
-        self._rst = job.rst and RstRuntime(job.rst, self.language)
-        self._rst_hash = self._rst and self._rst.model.sha256
         self.tokenise = OffsetTokenizer(self.language, method.splits_glued_words)
         self.watch = LanguageWatch(lambda: self.model_language)
 
@@ -86,18 +87,23 @@ class Worker:
             nbest=self.job.nbest,
         )
 
-    def chunking_engine(self, chunker: Chunker) -> Engine:
-        """Give an engine that makes chunks, and segments only the blocks that are too long."""
-        lazy_finder = LazyFinder(self._layout, self.runtime.finder)
-        return Engine(self.tokenise, chunker=chunker, lazy_finder=lazy_finder)
-
     def __call__(self, requests: Sequence[Document]) -> list[Reply]:
-        """Give a reply for each document. A fault in the model is raised."""
-        if self.job.chunker:
-            engine = self.chunking_engine(self.job.chunker)
+        """Give a reply for each document."""
+        return list(map(reply_for, self.results(requests, self.job.chunker)))
+
+    def results(
+        self, requests: Sequence[Document], chunker: Chunker | None
+    ) -> list[Document | Exception]:
+        """Give each document's result, or its error. A fault in the model is raised.
+
+        With a `chunker`, only the blocks that are too long get segmented.
+        """
+        if chunker:
+            lazy_finder = LazyFinder(self._layout, self.runtime.finder)
+            engine = Engine(self.tokenise, chunker=chunker, lazy_finder=lazy_finder)
         else:
             engine = self.engine(segments=any(request.edus is None for request in requests))
-        return list(map(_reply, engine(requests)))
+        return list(engine(requests))
 
     @cached_property
     def identity(self) -> str:
@@ -106,34 +112,11 @@ class Worker:
         hashes = {name: sha256(content) for name, content in files.items()}
         return sha256(ascii([self.job, hashes, self._rst_hash, version("spacy-edu")]).encode())
 
-    def portable(self) -> Answer:
-        """Give a function that does this job in another process, and loads the model there."""
-        return partial(_answer_elsewhere, self.job, self.identity)
 
-
-def _reply(result: Document | Exception) -> Reply:
+def reply_for(result: Document | Exception) -> Reply:
     """Strip a result down to what the process that asked for it lacks and needs."""
     if isinstance(result, Exception):
         return Failure.of(result)
     if result.chunks is not None:
-        return Document("", "", chunks=result.chunks)
+        return Document("", "", chunks=result.chunks, language=result.language)
     return replace(result, text="")
-
-
-def _answer_elsewhere(job: Job, identity: str, requests: Sequence[Document]) -> list[Reply]:
-    """Do a job with this process's worker, which is made on the first call."""
-    with _LOADING:
-        worker = _worker_for(job, identity)
-    return worker(requests)
-
-
-@lru_cache(maxsize=2)
-def _worker_for(job: Job, identity: str) -> Worker:
-    """Make a worker, and check that it has the model of the process that sent the job."""
-    worker = Worker(job)
-    if worker.identity != identity:
-        raise EduError(
-            f"A worker has another {job.settings.model!r} model, or another version of spacy-edu, "
-            "than this process. Give every machine the same ones."
-        )
-    return worker

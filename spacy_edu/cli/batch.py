@@ -7,15 +7,17 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, groupby
 
+from ..batch.language_source import LanguageSource
+from ..batch.polyglot import AnyWorker, worker_for
+from ..batch.portable import portable
 from ..batch.processes import in_processes
 from ..batch.requests import answered, request_for
 from ..batch.shards import Resuming
 from ..batch.stream import InProcess, Runner, replies_in_order, shards_of, stable_shards
 from ..batch.watches import DroppedTreeWatch
-from ..batch.worker import Job, Worker
+from ..batch.worker import Job
 from ..chunking.chunker import Chunker
 from ..data.document import Document, is_masked
-from ..data.languages import ANY_LANGUAGE
 from ..errors import EduError
 from ..io.finding import InputFile
 from ..io.inputs import read_files
@@ -28,6 +30,9 @@ from .messages import Faults
 def add_arguments(parser: ArgumentParser) -> None:
     """Add the options for large corpora."""
     group = parser.add_argument_group("large corpora")
+    group.add_argument(
+        "--lang-column", metavar="NAME", help="the column or field with each record's language"
+    )
     group.add_argument("--keep-going", action="store_true", help="report bad records, and go on")
     add = group.add_mutually_exclusive_group().add_argument
     add("--jobs", type=int, metavar="N", help="processes, of one core each")
@@ -51,16 +56,16 @@ def run(
     """
     if args.jobs is not None and args.jobs < 1:
         raise EduError(f"--jobs must be 1 or more, got {args.jobs}. Give it one for each core.")
-    language = args.lang or ANY_LANGUAGE
-    with_syntax = output.format == "merge"
-    worker = Worker(Job(options.settings(args, files), nbest, with_syntax, language, rst, chunker))
+    languages = LanguageSource(args.lang or options.parsers_language(args), args.lang_column)
+    settings, with_syntax = options.settings(args, files), output.format == "merge"
+    worker = worker_for(Job(settings, nbest, with_syntax, languages.of_job, rst, chunker))
     faults = Faults(keeps_going=bool(args.keep_going or args.scheduler))
     on_fault = faults.on_fault
     reading = replace(options.read_options(args), on_fault=on_fault)
     documents = read_files(files, reading, keeps_masked=output.keeps_masked)
     with _runner(args, worker, output) as runner:
-        watched = _watched(documents, worker, keeps_edus)
-        results = _segmented(watched, runner, on_fault, output.keeps_masked, keeps_edus)
+        watched = _watched(_with_language(documents, languages, on_fault), worker, keeps_edus)
+        results = _segmented(watched, runner, languages, on_fault, output.keeps_masked, keeps_edus)
         replace(output, on_fault=on_fault).write(options.with_progress(results, "Segmenting"))
     if isinstance(runner, Resuming):
         print(
@@ -71,8 +76,23 @@ def run(
     faults.raise_if_any("written")
 
 
+def _with_language(
+    documents: Iterable[tuple[InputFile, Document]],
+    languages: LanguageSource,
+    on_fault: Callable[[EduError], None],
+) -> Iterator[tuple[InputFile, Document]]:
+    """Pass on the documents whose language is named or can be found, and report the others."""
+    for file, document in documents:
+        try:
+            languages.named_by(document)
+        except EduError as error:
+            on_fault(error)
+        else:
+            yield file, document
+
+
 def _watched(
-    documents: Iterable[tuple[InputFile, Document]], worker: Worker, keeps_edus: bool
+    documents: Iterable[tuple[InputFile, Document]], worker: AnyWorker, keeps_edus: bool
 ) -> Iterator[tuple[InputFile, Document]]:
     """Pass the documents on, and warn of a wrong language or of a discourse tree that is lost."""
     watch_trees = DroppedTreeWatch(keeps_edus=keeps_edus)
@@ -85,6 +105,7 @@ def _watched(
 def _segmented(
     documents: Iterable[tuple[InputFile, Document]],
     runner: Runner,
+    languages: LanguageSource,
     on_fault: Callable[[EduError], None],
     may_be_masked: bool,
     keeps_edus: bool,
@@ -102,31 +123,31 @@ def _segmented(
         return may_be_masked and is_masked(document)
 
     def request(pair: tuple[InputFile, Document]) -> Document:
-        return request_for(
-            Document("", "") if is_copied(pair[1]) else pair[1], keeps_edus=keeps_edus
-        )
+        document = Document("", "") if is_copied(pair[1]) else pair[1]
+        return request_for(document, languages.named_by(pair[1]), keeps_edus=keeps_edus)
 
     for (file, document), reply in replies_in_order(shards, request, runner):
         try:
             if not is_copied(document):
                 document = answered(document, reply, keeps_edus=keeps_edus)
+                document = languages.recorded_on(document, reply)
             yield file, document
         except EduError as error:
             on_fault(error)
 
 
 @contextmanager
-def _runner(args: Namespace, worker: Worker, output: Output) -> Iterator[Runner]:
+def _runner(args: Namespace, worker: AnyWorker, output: Output) -> Iterator[Runner]:
     """Give the runner that --scheduler or --jobs asks for."""
     if args.scheduler:
         if output.path is None or not output.is_folder:
             raise EduError("--scheduler keeps its shards in the output folder. Pass --output DIR/")
         from ..batch.cluster import on_cluster  # Dask is an extra
 
-        with on_cluster(worker.portable(), args.scheduler) as cluster:
+        with on_cluster(portable(worker), args.scheduler) as cluster:
             yield Resuming(cluster, output.path, worker.identity)
     elif args.jobs and args.jobs > 1:
-        with in_processes(worker.portable(), args.jobs) as processes:
+        with in_processes(portable(worker), args.jobs) as processes:
             yield processes
     else:
         yield InProcess(worker)

@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from functools import partial
 
+from ..batch.language_source import LanguageSource
 from ..batch.worker import CHUNK_MODEL, chunk_model
 from ..chunking.chunker import Chunker, Length
-from ..data.languages import ANY_LANGUAGE
 from ..encoding.counting import TokenCounter, WordCounter
 from ..errors import EduError
 from ..formats.chunks import CHUNK_FORMATS, write_chunks
@@ -53,7 +53,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     options.add_input_options(parser)
     options.add_output_options(parser, CHUNK_FORMATS, "jsonl")
-    options.add_model_options(parser)
+    options.add_model_options(parser, mixes_languages=True)
     batch.add_arguments(parser)
 
 
@@ -66,6 +66,7 @@ def run(args: Namespace) -> None:
     chunker = Chunker(args.max_length, length, args.overlap, args.join_sections, args.context)
     # The usual model for chunks has no use for constituency trees that the user brings.
     if args.model or options.parser_setting(args, files) == "auto":
-        args.model = chunk_model(args.model or CHUNK_MODEL, args.lang or ANY_LANGUAGE)
+        language = LanguageSource(args.lang, args.lang_column).of_job
+        args.model = chunk_model(args.model or CHUNK_MODEL, language)
     output = replace(output, writer=partial(write_chunks, output.format))
     batch.run(args, files, output, chunker=chunker)

@@ -1,12 +1,13 @@
 """Declares the options that several commands share, and builds objects from their values."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 from ..batch.worker import Job, Worker
+from ..data.detecting import DETECTED
 from ..data.document import Document
 from ..data.languages import ANY_LANGUAGE
 from ..data.progress import progress
@@ -15,8 +16,10 @@ from ..io.finding import InputFile, find_files
 from ..io.inputs import ReadOptions, find_syntax_files, read_files
 from ..io.outputs import Output
 from ..layout.structure import LAYOUTS
-from ..models.rst_model import SHIPPED_PARSERS
+from ..models.family import Family
+from ..models.rst_model import SHIPPED_PARSERS, RstModel, parser_folder
 from ..models.settings import RstSettings, Settings
+from ..spacy_doc.blank import language_code
 
 Item = TypeVar("Item")
 
@@ -43,13 +46,15 @@ def add_output_options(
     add("--force", action="store_true", help="set aside a corrected output, and write it anew")
 
 
-def add_model_options(command: ArgumentParser, *, parses: bool = False) -> None:
+def add_model_options(
+    command: ArgumentParser, *, parses: bool = False, mixes_languages: bool = False
+) -> None:
     """Declare the segmenter's options, and with `parses` the discourse parser's too."""
     add = command.add_argument_group("model").add_argument
     add("--model", metavar="M", help="default, accurate, fast, paper, multilingual or a folder")
     if parses:
         add("--rst-model", metavar="M", help="the discourse parser, or its folder (default)")
-    add_language_options(add)
+    add_language_options(add, mixes=mixes_languages)
     add("--threshold", type=float, metavar="T", help="0 to 1; higher gives coarser units")
     add(
         "--layout",
@@ -59,8 +64,17 @@ def add_model_options(command: ArgumentParser, *, parses: bool = False) -> None:
     add_parser_options(command)
 
 
-def add_language_options(add: Callable[..., object]) -> None:
-    add("--lang", metavar="L", help="the texts' language, such as de or zh (the model's own)")
+def add_language_options(add: Callable[..., object], *, mixes: bool = False) -> None:
+    """Declare the language's options. `mixes` says whether the command takes --lang auto."""
+
+    def language(given: str) -> str:
+        if given == DETECTED and not mixes:
+            raise ArgumentTypeError("auto is for segment, chunk and parse. Name one language.")
+        return given if given == DETECTED else language_code(given)
+
+    each = "; auto finds each text's" if mixes else ""
+    described = f"the texts' language, such as de or pt-BR{each} (the model's own)"
+    add("--lang", type=language, metavar="L", help=described)
     add("--guidelines", metavar="G", help="for multilingual: a corpus's name (the language's own)")
 
 
@@ -125,12 +139,24 @@ def settings(args: Namespace, files: Sequence[InputFile] = ()) -> Settings:
 def rst_settings(args: Namespace) -> RstSettings:
     """Give the discourse parser's settings. By default it is the one that goes with --model."""
     matching = args.model if args.model in SHIPPED_PARSERS else "default"
-    return RstSettings(args.rst_model or matching, args.encoder_path, args.layout or "auto")
+    name = args.rst_model or matching
+    # Some guidelines are of a corpus that has no trees. They then choose only the segmenter.
+    family = Family.at(parser_folder(name))
+    guidelines = args.guidelines if family and args.guidelines in family.languages else None
+    return RstSettings(name, args.encoder_path, args.layout or "auto", guidelines=guidelines)
+
+
+def parsers_language(args: Namespace) -> str | None:
+    """Give the language of a discourse parser that the user trained, if no segmenter is named."""
+    name = getattr(args, "rst_model", None)
+    if args.model or not name or name in SHIPPED_PARSERS:
+        return None
+    return RstModel.named(name).language
 
 
 def worker(args: Namespace) -> Worker:
     """Make a worker that segments with the model that the options name."""
-    return Worker(Job(settings(args), language=args.lang or ANY_LANGUAGE))
+    return Worker(Job(settings(args), language=args.lang or parsers_language(args) or ANY_LANGUAGE))
 
 
 def with_progress(items: Iterable[Item], title: str) -> Iterator[Item]:

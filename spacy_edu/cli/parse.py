@@ -1,4 +1,4 @@
-"""Build a discourse tree for each English text."""
+"""Build a discourse tree for each text."""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--keep-tree", action="store_true", help="keep the input's nodes, and attach the rest")
     options.add_input_options(parser)
     options.add_output_options(parser, TREE_FORMATS, "dis")
-    options.add_model_options(parser, parses=True)
+    options.add_model_options(parser, parses=True, mixes_languages=True)
     batch.add_arguments(parser)
 
 

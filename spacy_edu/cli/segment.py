@@ -23,7 +23,7 @@ def add_arguments(command: ArgumentParser) -> None:
     )
     options.add_input_options(command)
     options.add_output_options(command)
-    options.add_model_options(command)
+    options.add_model_options(command, mixes_languages=True)
     batch.add_arguments(command)
 
 

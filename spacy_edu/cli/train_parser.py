@@ -6,13 +6,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..data.document import Document
-from ..data.languages import ENGLISH
+from ..data.languages import ANY_LANGUAGE, ENGLISH
+from ..encoding.encoder import Encoder
 from ..errors import EduError, require_torch, some_of, warn
+from ..models.catalogue import MULTILINGUAL, Choice, load_encoder
+from ..models.rst_model import RstModel
 from ..models.rst_runtime import RstRuntime
 from ..models.settings import RstSettings
 from ..spacy_doc.blank import OffsetTokenizer
 from ..storage.folders import write_folder
-from ..training.rst_adapting import MOST_EPOCHS, USUAL_EPOCHS, usual_learning_rate
+from ..training.rst_adapting import MOST_EPOCHS, USUAL_EPOCHS, adapted_parser, require_language_of
 from ..training.rst_examples import rst_examples
 from ..training.rst_scores import print_rst_scores
 from . import options
@@ -21,6 +24,7 @@ from .corpora import add_corpus_arguments, training_corpus
 EXAMPLES = """
   spacy-edu train-parser corrected/ --output my_parser
   spacy-edu train-parser train/ --dev dev/ --epochs 12 --output my_parser
+  spacy-edu train-parser spanish/ --base multilingual --lang es --output es_parser
 """
 
 
@@ -35,6 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"passes over the corpus ({USUAL_EPOCHS})",
     )
     add("--encoder-path", metavar="DIR", help="a folder with the pretrained encoder (the hub)")
+    options.add_language_options(add)
     options.add_input_options(parser)
 
 
@@ -45,28 +50,37 @@ def run(args: Namespace) -> None:
             f"--epochs must lie above 0 and be at most {MOST_EPOCHS}, got {args.epochs:g}."
         )
     require_torch("train-parser")
-    from ..training.rst_fitting import RstRecipe, fit_discourse_parser
-
-    base = RstRuntime(RstSettings(args.base, args.encoder_path), ENGLISH)
-    rate, output = usual_learning_rate(base.model), Path(args.output)
-    recipe = RstRecipe(args.epochs, rate, encoder_path=args.encoder_path)
+    start, language = _start(args)
     training, held_out, everything = training_corpus(args, _with_trees)
+    tokenise = OffsetTokenizer(ENGLISH if language == ANY_LANGUAGE else language, splits=True)
+    output = Path(args.output)
 
-    tokenise = OffsetTokenizer(ENGLISH, splits=True)
+    def running(model: RstModel) -> RstRuntime:
+        return RstRuntime(RstSettings(args.base, args.encoder_path), language, model)
 
     def fitted(documents: Sequence[Document]) -> RstRuntime:
-        model = fit_discourse_parser(
-            rst_examples(documents, tokenise), base.model, recipe, output, lambda _: None
-        )
+        examples, path = rst_examples(documents, tokenise), args.encoder_path
+        model = adapted_parser(start, language, examples, args.epochs, None, path, output)
         write_folder(output, model.stored)
-        return RstRuntime(base.settings, ENGLISH, model)
+        return running(model)
 
-    print_rst_scores("Held-out scores before training", base, held_out, tokenise)
+    if isinstance(start, RstModel):
+        require_language_of(start, everything)
+        print_rst_scores("Held-out scores before training", running(start), held_out, tokenise)
     print_rst_scores("Held-out scores after training", fitted(training), held_out, tokenise)
     if len(training) < len(everything):
         print("Training again, now with the held-out documents too.", file=sys.stderr)
         fitted(everything)
     print(f"Saved. Use it with --rst-model {output}, or as the rst_parser's model setting.")
+
+
+def _start(args: Namespace) -> tuple[RstModel | Encoder, str]:
+    """Give the parser or the encoder to start from, and the language that the result is for."""
+    language = args.lang or ANY_LANGUAGE
+    if Choice(args.base, language).is_shipped_family:
+        return load_encoder(MULTILINGUAL), language
+    base = RstRuntime(RstSettings(args.base, guidelines=args.guidelines), language).model
+    return base, args.lang or base.language
 
 
 def _with_trees(documents: Sequence[Document]) -> list[Document]:

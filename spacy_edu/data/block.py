@@ -34,6 +34,8 @@ class Block:
     moves: Mapping[int, int] = field(default_factory=dict)
     # In a run of punctuation marks, maps a position to all those of which only one may be cut.
     rivals: Mapping[int, Sequence[int]] = field(default_factory=dict)
+    # The words that have no whitespace before them. Only for scripts that write few spaces.
+    glued: frozenset[int] = frozenset()
     kind: str = PARAGRAPH
     headings: tuple[str, ...] = ()
     # False for a block that the model skips, such as code. Such a block is one EDU.

@@ -16,6 +16,7 @@ class Chunk(NamedTuple):
         None unless you ask for context.
     page: the page that it starts on, if the document has pages.
     start_time: the second at which it starts, if the document is subtitles.
+    language: the language that was found for its text, with `lang="auto"`.
     """
 
     text: str
@@ -25,3 +26,4 @@ class Chunk(NamedTuple):
     text_with_context: str | None = None
     page: int | None = None
     start_time: float | None = None
+    language: str | None = None

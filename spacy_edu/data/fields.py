@@ -9,6 +9,9 @@ from typing import Any
 
 from ..errors import EduError
 
+# The field that gets a document's language, in a run that mixes languages.
+LANGUAGE = "language"
+
 
 def name_in(fields: Mapping[str, Any]) -> str:
     """Give the record's "id" as a document's name, or "" if it has none."""

@@ -4,11 +4,13 @@ import re
 from collections import Counter
 
 ENGLISH, ANY_LANGUAGE = "en", "xx"
-# The next three are ranges, for use between a regular expression's square brackets.
+# The next four are ranges, for use between a regular expression's square brackets.
 # Ideographs and their punctuation, between which no spaces are written. Stored models depend on it.
 UNSPACED = "\u3001-\u303f\u3400-\u9fff\uf900-\ufaff"
 # The letters of Chinese and Japanese: ideographs and kana.
 CHINESE_OR_JAPANESE = "\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+# Thai, Lao, Burmese, Khmer, kana and Hangul, which write fewer spaces than they have words.
+SPARSELY_SPACED = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u1100-\u11ff\uac00-\ud7a3"
 # Accents, vowel signs and joiners. They are parts of words, but `\w` does not match them.
 COMBINING = (
     "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0670\u0900-\u0963\u0981-\u0df3"
@@ -65,12 +67,17 @@ def is_plainly_not_english(text: str) -> bool:
     return " the " not in sample and _has_another_languages_words(sample)
 
 
+def without_code(text: str) -> str:
+    """Leave out code, addresses and tags, which show nothing of a text's language."""
+    lines = _NO_LANGUAGE.sub(" ", text).splitlines()
+    return "\n".join(line for line in lines if not _LINE_OF_CODE.match(line))
+
+
 def _is_in_another_script(sample: str) -> bool:
     """Tell whether the prose is in a script other than the Latin one, but for names and terms."""
     if len(_OTHER_LETTER.findall(sample)) < _LEAST_OTHER_LETTERS / 3:
         return False
-    lines = _NO_LANGUAGE.sub(" ", sample).splitlines()
-    prose = "\n".join(line for line in lines if not _LINE_OF_CODE.match(line))
+    prose = without_code(sample)
     # A syllable's character says about as much as three letters do.
     other = len(_OTHER_LETTER.findall(prose)) + 2 * len(_SYLLABLE.findall(prose))
     latin = len(_LATIN.findall(prose))

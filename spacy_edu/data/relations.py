@@ -70,7 +70,7 @@ _RST_DT_SUFFIXES = re.compile(r"(-[ns])?(-e)?$")
 def normalised_relation(relation: str) -> str:
     """Put a name in lower case, and give same-unit its usual spelling."""
     name = relation.lower()
-    return SAME_UNIT if name in ("sameunit", "same_unit") else name
+    return SAME_UNIT if name in ("sameunit", "same_unit", "same unit") else name
 
 
 def relation_class(relation: str) -> str:

@@ -1,7 +1,7 @@
 """Cutting words into the subword pieces that the encoder reads."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
 
 from tokenizers import Regex, Tokenizer, pre_tokenizers
@@ -31,6 +31,7 @@ class PieceTokenizer:
         """Load a tokenizer from its JSON. Raises ValueError if it cannot be used."""
         self.definition, self.rules = definition, rules
         self._attached = re.compile(rules.attached_words, re.IGNORECASE)
+        self._as_written = re.compile(rules.spaced_as_written)
         self._tokenizer = Tokenizer.from_buffer(definition.encode())
         unknown = getattr(self._tokenizer.model, "unk_token", None)
         if unknown and self._tokenizer.model.token_to_id(unknown) is None:
@@ -51,16 +52,19 @@ class PieceTokenizer:
             raise ValueError(f"it has no {tokens[0]}")
         return int(known[0])
 
-    def __call__(self, words: Sequence[str]) -> list[list[int]]:
-        """Give the ids of each word's pieces."""
+    def __call__(self, words: Sequence[str], glued: Container[int] = ()) -> list[list[int]]:
+        """Give the ids of each word's pieces. `glued` has the words with no space before them."""
         spellings = list(map(self.rules.spelling, words))
         if self.rules.lowers_capitals and "".join(spellings).isupper():
             spellings = [spelling.lower() for spelling in spellings]
-        return list(map(self._cached_pieces, spellings))
+        if not self.rules.spaced_as_written:
+            return list(map(self._cached_pieces, spellings))
+        return [self._cached_pieces(word, i in glued) for i, word in enumerate(spellings)]
 
-    def _pieces(self, spelling: str) -> list[int]:
+    def _pieces(self, spelling: str, is_glued: bool = False) -> list[int]:
         """Give one word's piece ids. Of a word with too many, keep the first and the last ones."""
-        text = spelling if self._attached.fullmatch(spelling) else " " + spelling
+        is_attached = is_glued and self._as_written.fullmatch(spelling)
+        text = spelling if is_attached or self._attached.fullmatch(spelling) else " " + spelling
         ids = self._tokenizer.encode(text, add_special_tokens=False).ids
         if len(ids) > self.rules.most_pieces_per_word:
             half = self.rules.most_pieces_per_word // 2

@@ -7,16 +7,18 @@ import json
 import re
 from dataclasses import asdict, dataclass, field
 
-from ..data.languages import UNSPACED
+from ..data.languages import SPARSELY_SPACED, UNSPACED
 from ..data.spelling import Spelling
 from ..storage import format1
 from ..storage.model_files import ModelFiles, as_json, restored
 
 RULES = "reading.json"
-# A model that has no lookahead does not store that rule.
-_NO_LOOKAHEAD = {"lookahead_words": 0}
+# A model that has one of these rules switched off does not store it.
+_SWITCHED_OFF = {"lookahead_words": 0, "spaced_as_written": ""}
 _CLITICS = r"n't|'(s|d|m|re|ve|ll)"
 ATTACHED_IN_ANY_LANGUAGE = rf"[.,;:!?%)\]}}،؛؟]+|{_CLITICS}|[{UNSPACED}].*"
+# A tokenizer cuts these scripts in many places where they write no space.
+SPACED_AS_WRITTEN_IN_ANY_LANGUAGE = f"[{SPARSELY_SPACED}].*"
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class ReadingRules:
     spelling: Spelling = field(default_factory=Spelling)
     # A pattern for words that get no space before them, so that tokens read as running text.
     attached_words: str = rf"[.,;:!?%)\]}}]+|{_CLITICS}"
+    # A pattern for words that get a space before them only if the text has one there.
+    spaced_as_written: str = ""
     # Whether a block all in capitals is read in lower case.
     lowers_capitals: bool = True
     most_pieces_per_word: int = 12
@@ -46,6 +50,7 @@ class ReadingRules:
 
     def __post_init__(self) -> None:
         re.compile(self.attached_words)
+        re.compile(self.spaced_as_written)
         # Otherwise a window might not move on.
         if not 8 <= 4 * self.most_pieces_per_word <= min(self.window_sizes):
             raise ValueError("a window must have room for four words")
@@ -57,10 +62,10 @@ class ReadingRules:
     def from_files(cls, stored: ModelFiles) -> "ReadingRules":
         """Read a model's rules. Format 1 stores none, and gets those that it was trained with."""
         if stored.version == 1:
-            return restored(cls(), _NO_LOOKAHEAD | format1.READING_RULES)
+            return restored(cls(), _SWITCHED_OFF | format1.READING_RULES)
         with stored.reading(RULES) as data:
-            return restored(cls(), _NO_LOOKAHEAD | json.loads(data))
+            return restored(cls(), _SWITCHED_OFF | json.loads(data))
 
     def to_files(self) -> dict[str, bytes]:
-        stored = {name: value for name, value in asdict(self).items() if name not in _NO_LOOKAHEAD}
-        return {RULES: as_json(asdict(self) if self.lookahead_words else stored)}
+        rules = asdict(self).items()
+        return {RULES: as_json({name: on for name, on in rules if _SWITCHED_OFF.get(name) != on})}

@@ -45,7 +45,7 @@ def read_paragraph(
     windows again.
     """
     words = block.words
-    pieces, rules = reader.tokenizer(words), reader.tokenizer.rules
+    pieces, rules = reader.tokenizer(words, block.glued), reader.tokenizer.rules
     offsets = list(accumulate(map(len, pieces), initial=0))
     starts = [True, *given_starts[1:]]
     evidence, sentence_evidence = [0.0] * len(words), [0.0] * len(words)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from ..chunking.excerpts import AFTER_THE_HEADINGS
 from ..data.chunk import HEADING_SEPARATOR, Chunk
+from ..data.fields import LANGUAGE
 
 # A chunk's headings, as one string: many vector stores take no lists.
 HEADINGS = "headings"
@@ -41,4 +42,6 @@ class Parent(NamedTuple):
             entries[HEADINGS] = HEADING_SEPARATOR.join(chunk.headings)
         if chunk.text_with_context is not None or CONTEXT_LENGTH in self.metadata:
             entries[CONTEXT_LENGTH] = len(chunk.text_with_context or chunk.text) - len(chunk.text)
+        if chunk.language and LANGUAGE not in self.metadata:
+            entries[LANGUAGE] = chunk.language
         return entries

@@ -8,8 +8,11 @@ from llama_index.core.schema import BaseNode, TextNode
 from ..chunking.chunker import Length
 from ..chunking.excerpts import MOST_CONTEXT, text_to_embed
 from ..data.chunk import Chunk
+from ..data.fields import LANGUAGE
 from ..errors import EduError
 from .metadata import CONTEXT_LENGTH, HEADINGS, Parent
+
+_NEVER_SHOWN = CONTEXT_LENGTH, LANGUAGE
 
 
 class NodeMetadata:
@@ -59,11 +62,11 @@ class NodeMetadata:
         Headings are hidden if they are in the text as context, or if they leave too little room.
         """
         if chunk.text_with_context is not None:
-            return [CONTEXT_LENGTH, HEADINGS]
+            return [*_NEVER_SHOWN, HEADINGS]
         if (titles := tuple(chunk.headings)) not in self._leaves_room:
             bare = self._rendered(Chunk("", 0, 0, chunk.headings), hidden=[CONTEXT_LENGTH])
             self._leaves_room[titles] = self._length(bare) <= MOST_CONTEXT * self._limit
-        return [CONTEXT_LENGTH] if self._leaves_room[titles] else [CONTEXT_LENGTH, HEADINGS]
+        return [*_NEVER_SHOWN] if self._leaves_room[titles] else [*_NEVER_SHOWN, HEADINGS]
 
     def _rendered(self, chunk: Chunk, hidden: Collection[str]) -> str:
         node, text = self._node, text_to_embed(chunk)

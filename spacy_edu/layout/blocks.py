@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..data.block import OPENS_BLOCK, OPENS_EDU, OPENS_SENTENCE, Block
 from ..data.document import Document
 from ..data.kinds import MARKUP, PARAGRAPH, BlockStart
-from ..data.languages import CHINESE_OR_JAPANESE, CLAUSE_PART, COMBINING
+from ..data.languages import CHINESE_OR_JAPANESE, CLAUSE_PART, COMBINING, SPARSELY_SPACED
 from ..data.markup import UNKNOWN_MARKUP
 from ..data.passage import Passage
 from .notes import EMOTICON
@@ -19,6 +19,7 @@ from .punctuation import with_marks_attached
 from .structure import PROSE
 
 _LETTER, _EMOTICON = re.compile(r"[^\W_]"), re.compile(EMOTICON)
+_SPACE, _SPARSELY_SPACED = re.compile(r"\s"), re.compile(f"[{SPARSELY_SPACED}]")
 # A word, a clitic such as n't, or a mark: what a tokenizer would have parted, had markup not been
 # in its way.
 _WORD = re.compile(
@@ -144,7 +145,14 @@ def _block(outline: Outline, passage: Passage, extent: range, words: list[_Word]
             is_start = edu_starts.get(position, True) or None
         sentence_starts.append(is_start)
     spellings, sources = [word.spelling for word in words], [word.source for word in words]
-    return Block(extent, spellings, sources, openings, sentence_starts, edu_starts)
+    glued = _glued(passage, sources) if _SPARSELY_SPACED.search("".join(spellings)) else frozenset()
+    return Block(extent, spellings, sources, openings, sentence_starts, edu_starts, glued=glued)
+
+
+def _glued(passage: Passage, sources: Sequence[int]) -> frozenset[int]:
+    """Find the words with no space before them."""
+    gaps = (passage.text[passage.words[a][1] : passage.words[b][0]] for a, b in pairwise(sources))
+    return frozenset(word for word, gap in enumerate(gaps, start=1) if not _SPACE.search(gap))
 
 
 def _with_marks_attached(block: Block, words: list[_Word], passage: Passage) -> Block:

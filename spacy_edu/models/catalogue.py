@@ -29,6 +29,17 @@ class Choice:
     language: str = ANY_LANGUAGE
     guidelines: str | None = None
 
+    @property
+    def is_shipped_family(self) -> bool:
+        """Whether it is "multilingual", which "default" means in any language but English."""
+        is_foreign = self.language not in (ENGLISH, ANY_LANGUAGE)
+        return self.name == MULTILINGUAL or (self.name == "default" and is_foreign)
+
+    def has(self, guidelines: str | None) -> bool:
+        """Tell whether it is the shipped family, and that has a member with these guidelines."""
+        family = Family.at(SHIPPED / MULTILINGUAL) if self.is_shipped_family else None
+        return family is not None and guidelines in family.languages
+
     def load(self, encoder: Encoder | None = None) -> Model:
         """Load the model. If `encoder` is given, use it, and don't read the stored one."""
         encoder_files = encoder.to_files().files if encoder else {}
@@ -46,8 +57,7 @@ class Choice:
 
     def _files(self, wanted: Callable[[str], bool]) -> tuple[ModelFiles, str | None]:
         """Read the wanted files. For a family's member, also give the language it is used for."""
-        is_foreign = self.name == "default" and self.language not in (ENGLISH, ANY_LANGUAGE)
-        folder = _locate(MULTILINGUAL if is_foreign else self.name)
+        folder = _locate(MULTILINGUAL if self.is_shipped_family else self.name)
         if family := Family.at(folder):
             member, language = family.choose(self.language, self.guidelines)
             return read_folder(folder / member, folder, wanted=wanted), language
@@ -81,7 +91,7 @@ def _locate(name: str) -> Path:
 def load_encoder(name: str) -> Encoder:
     """Load a shipped encoder by its name, or the encoder in an encoder's or a model's folder."""
     folder = SHIPPED / "encoders" / name if name in SHIPPED_ENCODERS.values() else Path(name)
-    stored = read_folder(folder)
+    stored = read_folder(SHIPPED / name if name == MULTILINGUAL else folder)
     if not stored.files.keys() >= set(ENCODER_FILES):
         raise EduError(
             f'{name} holds no encoder. Use "compact", "base", "shallow" or a trained one\'s folder.'

@@ -1,7 +1,7 @@
-"""A family is a set of models, its members, that share one encoder. "multilingual" is a family.
+"""A family is a set of models, its members, that share one encoder.
 
-Each member follows the annotation guidelines of one corpus, and lies in a subfolder named after
-that corpus.
+The "multilingual" segmenter is a family, and discourse parsers can form one too. Each member
+follows the annotation guidelines of one corpus, and lies in a subfolder named after that corpus.
 """
 
 import re
@@ -14,7 +14,6 @@ from ..encoding.encoder import Encoder
 from ..errors import require_choice
 from ..storage.folders import read_folder, write_folder
 from ..storage.model_files import ModelFiles, as_json
-from .model import Model
 
 FAMILY = "family.json"
 
@@ -42,13 +41,13 @@ class Family:
                 raise ValueError("a name holds more than letters, digits, dots and hyphens")
         return family
 
-    def write(self, folder: Path, encoder: Encoder, members: Mapping[str, Model]) -> None:
+    def write(self, folder: Path, encoder: Encoder, members: Mapping[str, ModelFiles]) -> None:
         """Write the encoder into `folder`, and each member into a subfolder."""
         write_folder(
             folder, ModelFiles({FAMILY: as_json(asdict(self)), **encoder.to_files().files})
         )
-        for name, model in members.items():
-            write_folder(folder / name, model.to_files(), shared=folder)
+        for name, files in members.items():
+            write_folder(folder / name, files, shared=folder)
 
     def choose(self, language: str, guidelines: str | None) -> tuple[str, str]:
         """Give the name of the member to load, and the language to use it for."""

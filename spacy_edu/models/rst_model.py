@@ -1,6 +1,8 @@
 """A discourse parser's model: its files, and the parser that is built from them."""
 
-from dataclasses import dataclass, field
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -8,8 +10,10 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
+from ..data.languages import ANY_LANGUAGE
 from ..encoding.encoder import SETTINGS, Encoder
 from ..encoding.onnx_graph import Graph, vector_graph
+from ..encoding.pieces import PieceTokenizer
 from ..encoding.weights import EncoderWeights, Floats, all_in_floats
 from ..errors import EduError, require_choice
 from ..rst.binary import BOTH, LEFT, RIGHT
@@ -18,8 +22,9 @@ from ..rst.parser import DiscourseParser
 from ..rst.search import Label
 from ..rst.units import SENTENCE, Unit
 from ..storage.folders import packed, read_folder, unpacked
-from ..storage.model_files import ModelFiles, as_json, sha256
+from ..storage.model_files import ModelFiles, as_json, fields_of, sha256
 from .catalogue import SHIPPED
+from .family import Family
 
 PARSER_SETTINGS, PARSER_WEIGHTS = "parser.json", "parser.safetensors"
 # A change to the network, its inputs or its decoding needs a new name.
@@ -32,12 +37,16 @@ class RstModel:
     """A discourse parser as it is stored: an encoder, and the weights of the layers above it.
 
     labels: the nuclearity and the relation that each label output stands for.
+    language: the language that it is for. A parser that recorded none is taken for any.
+    guidelines: the treebank that it follows, if it is a member of a family.
     sha256: a hash of all the files.
     stored: the files, which are saved again as they are.
     """
 
     encoder: Encoder
     labels: tuple[Label, ...]
+    language: str
+    guidelines: str | None
     sha256: str
     stored: ModelFiles = field(compare=False, repr=False)
 
@@ -53,7 +62,9 @@ class RstModel:
                 "`spacy-edu train-parser` wrote."
             )
         settings = stored.json(PARSER_SETTINGS, design=str, labels=list)
-        with stored.reading(PARSER_SETTINGS):
+        with stored.reading(PARSER_SETTINGS) as data:
+            recorded = {"language": ANY_LANGUAGE, "guidelines": None} | json.loads(data)
+            language, guidelines = fields_of(recorded, language=str, guidelines=str | None).values()
             require_choice("design", settings["design"], [DESIGN])
             labels = tuple(
                 (require_choice("nuclearity", nuclearity, (BOTH, LEFT, RIGHT)), str(relation))
@@ -61,16 +72,33 @@ class RstModel:
             )
         hashes = (sha256(content) for _, content in sorted(stored.files.items()))
         digest = sha256("".join(hashes).encode())
-        return cls(Encoder.from_files(stored), labels, digest, stored)
+        return cls(Encoder.from_files(stored), labels, language, guidelines, digest, stored)
 
     @classmethod
-    def named(cls, name: str) -> "RstModel":
-        """Read the shipped discourse parser of this name, or else the one in this folder."""
-        folder = SHIPPED / "parsers" / name if name in SHIPPED_PARSERS else Path(name).expanduser()
-        if not name or not folder.is_dir():
-            choices = ", ".join(f'"{shipped}"' for shipped in SHIPPED_PARSERS)
-            raise EduError(f"The parser's model must be {choices} or a folder, got {name!r}.")
-        return cls.from_files(read_folder(folder))
+    def named(
+        cls, name: str, language: str = ANY_LANGUAGE, guidelines: str | None = None
+    ) -> "RstModel":
+        """Read the shipped discourse parser of this name, or else the one in this folder.
+
+        If that is a family, the language and the guidelines choose the member.
+        """
+        folder = parser_folder(name)
+        if family := Family.at(folder):
+            member, language = family.choose(language, guidelines)
+            return cls.from_files(read_folder(folder / member, folder)).for_language(language)
+        model = cls.from_files(read_folder(folder))
+        if guidelines not in (None, model.guidelines):
+            raise EduError(
+                f"The discourse parser {name!r} has no guidelines {guidelines!r} to choose. Leave "
+                "that setting out."
+            )
+        return model
+
+    def for_language(self, language: str) -> "RstModel":
+        """Give this parser with another language on record."""
+        settings = json.loads(self.stored.files[PARSER_SETTINGS]) | {"language": language}
+        files = {**self.stored.files, PARSER_SETTINGS: as_json(settings)}
+        return self.from_files(replace(self.stored, files=files))
 
     def weights(self) -> dict[str, Floats]:
         """Give the weights above the encoder, as floats."""
@@ -83,24 +111,51 @@ def unpickled_rst_model(data: bytes) -> RstModel:
     return RstModel.from_files(unpacked(data))
 
 
-def parser_files(encoder: ModelFiles, labels: list[Label], weights: bytes) -> ModelFiles:
+def parser_folder(name: str) -> Path:
+    """Find the folder of a shipped parser, or of one that the user trained."""
+    folder = SHIPPED / "parsers" / name if name in SHIPPED_PARSERS else Path(name).expanduser()
+    if not name or not folder.is_dir():
+        choices = ", ".join(f'"{shipped}"' for shipped in SHIPPED_PARSERS)
+        raise EduError(f"The parser's model must be {choices} or a folder, got {name!r}.")
+    return folder
+
+
+def parser_files(
+    encoder: ModelFiles,
+    labels: Sequence[Label],
+    weights: bytes,
+    language: str,
+    guidelines: str | None = None,
+) -> ModelFiles:
     """Put together the files of a newly trained discourse parser."""
-    settings = as_json({"design": DESIGN, "labels": labels})
-    return ModelFiles({**encoder.files, PARSER_SETTINGS: settings, PARSER_WEIGHTS: weights})
+    settings = {"design": DESIGN, "labels": labels, "language": language, "guidelines": guidelines}
+    return ModelFiles(
+        {**encoder.files, PARSER_SETTINGS: as_json(settings), PARSER_WEIGHTS: weights}
+    )
 
 
+# The members of a family have one encoder, and so share it here.
 @lru_cache(maxsize=2)
-def load_discourse_parser(model: RstModel, encoder_path: str | None) -> DiscourseParser:
-    """Build the model's networks. `encoder_path` may hold the pretrained encoder that it needs."""
+def _running_encoder(
+    encoder: Encoder, encoder_path: str | None
+) -> tuple[PieceTokenizer, Callable[[Sequence[list[int]]], Floats]]:
+    """Give an encoder's tokenizer, and the function from a window to its words' vectors."""
     from ..encoding.onnx_reader import GRAPH_ERRORS, WindowSession  # slow to import
 
-    encoder, weights = EncoderWeights(model.encoder, encoder_path), model.weights()
-    with model.stored.reading(SETTINGS, *GRAPH_ERRORS):
-        session = WindowSession(encoder, vector_graph(Graph(encoder)))
+    weights = EncoderWeights(encoder, encoder_path)
+    with encoder.stored.reading(SETTINGS, *GRAPH_ERRORS):
+        session = WindowSession(weights, vector_graph(Graph(weights)))
+    return weights.tokenizer, lambda words: session(words)[0]
+
+
+@lru_cache(maxsize=8)
+def load_discourse_parser(model: RstModel, encoder_path: str | None) -> DiscourseParser:
+    """Build the model's networks. `encoder_path` may hold the pretrained encoder that it needs."""
+    from ..encoding.onnx_reader import GRAPH_ERRORS
+
+    weights = model.weights()
     network = Network(weights, np, partial(numpy_gru, weights))
-    parser = DiscourseParser(
-        encoder.tokenizer, lambda words: session(words)[0], network, model.labels
-    )
+    parser = DiscourseParser(*_running_encoder(model.encoder, encoder_path), network, model.labels)
     # Weights of the wrong shape should show now, and not in the middle of a corpus.
     with model.stored.reading(PARSER_WEIGHTS, *GRAPH_ERRORS):
         parser([Unit(["a"], SENTENCE, 0)] * 3)

@@ -2,7 +2,7 @@
 
 import threading
 
-from ..data.languages import ANY_LANGUAGE, ENGLISH
+from ..data.languages import ANY_LANGUAGE
 from ..errors import EduError
 from ..rst.stage import RstStage
 from .rst_model import RstModel, load_discourse_parser
@@ -14,20 +14,31 @@ _LOADING = threading.Lock()
 class RstRuntime:
     """Reads the model that the settings name on first use, unless it is given one."""
 
+    language = ANY_LANGUAGE  # for a pickle that has none
+
     def __init__(self, settings: RstSettings, language: str, model: RstModel | None = None) -> None:
-        if language not in (ENGLISH, ANY_LANGUAGE):
-            raise EduError(
-                f"The discourse parser is for English only, and the language here is {language!r}. "
-                "For that language, only segmenting is possible."
-            )
-        # Users' pickles hold these two attributes by name.
-        self.settings, self.given = settings, model
+        # Users' pickles hold these attributes by name.
+        self.settings, self.language, self.given = settings, language, model
 
     @property
     def model(self) -> RstModel:
         """The model that was given, or else the one that the settings name."""
-        self.given = self.given or RstModel.named(self.settings.model)
-        return self.given
+        settings = self.settings
+        return self.given or self.use(
+            RstModel.named(settings.model, self.language, settings.guidelines)
+        )
+
+    def use(self, model: RstModel) -> RstModel:
+        """Use this model from now on. A model for another language is refused."""
+        if self.language != model.language and ANY_LANGUAGE not in (self.language, model.language):
+            raise EduError(
+                f"The discourse parser {self.settings.model!r} is for the language "
+                f"{model.language!r}, and the language here is {self.language!r}. Use "
+                f'lang="{model.language}" (--lang {model.language}), or train a parser: '
+                f"spacy-edu train-parser TREES --lang {self.language}"
+            )
+        self.given = model
+        return model
 
     def stage(self) -> RstStage:
         """Give the stage that parses documents. Its networks are built on the first call."""

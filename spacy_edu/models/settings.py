@@ -52,6 +52,7 @@ class RstSettings:
     encoder_path: str | None = None
     layout: str = AUTO
     keep_tree: bool = False
+    guidelines: str | None = None
 
     def __post_init__(self) -> None:
         require_choice("layout", self.layout, LAYOUTS)

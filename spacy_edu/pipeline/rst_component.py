@@ -23,7 +23,7 @@ from ..spacy_doc.blank import OffsetTokenizer
 from ..spacy_doc.conversion import segmented_document
 from ..spacy_doc.stored_tree import TREE_ATTR, leaves_in, relations_in, set_tree
 from ..storage.folders import packed, read_folder, unpacked, write_folder
-from ..training.rst_adapting import USUAL_EPOCHS, adapted_parser
+from ..training.rst_adapting import USUAL_EPOCHS, adapted_parser, require_language_of
 from ..training.rst_examples import rst_examples
 from . import extensions  # noqa: F401, as an unpickled pipeline runs no factory
 from .examples import is_made_up
@@ -36,7 +36,9 @@ class RstParser(Pipe):
 
     Add one with `nlp.add_pipe("rst_parser", config={...})`. The settings are:
 
-    model: "default", "accurate", or a folder that `spacy-edu train-parser` wrote.
+    model: "default", "accurate", or the folder of a trained parser.
+    guidelines: if that folder has a parser for each of several treebanks, the one to use. None is
+        the language's own, or else GUM.
     spans_key: the key in `doc.spans` that holds the EDUs, from the segmenter or from you.
     encoder_path: a folder with the model's pretrained encoder, if it needs one.
     layout: "auto", "markdown", "lines" or "prose": how headings and other blocks are found.
@@ -127,7 +129,7 @@ class RstParser(Pipe):
             return
         key, settings = self.cfg["spans_key"], self._runtime.settings
         references = (example.reference for example in get_examples())
-        documents = (self._document(doc) for doc in references if key in doc.spans)
+        documents = [self._document(doc) for doc in references if key in doc.spans]
         examples = rst_examples(
             (with_earlier_structure(document, settings.layout) for document in documents),
             OffsetTokenizer(ENGLISH, splits=True),
@@ -139,8 +141,12 @@ class RstParser(Pipe):
                 "list the component in frozen_components."
             )
             return
-        self._runtime.given = adapted_parser(
-            self._runtime.model, examples, epochs, learning_rate, settings.encoder_path
+        base = self._runtime.model
+        require_language_of(base, documents)
+        self._runtime.use(
+            adapted_parser(
+                base, base.language, examples, epochs, learning_rate, settings.encoder_path
+            )
         )
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -149,7 +155,7 @@ class RstParser(Pipe):
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "RstParser":
         """Use the model in the folder `path`. `exclude` is ignored."""
-        self._runtime.given = RstModel.from_files(read_folder(Path(path)))
+        self._runtime.use(RstModel.from_files(read_folder(Path(path))))
         warn_of_unused_model(path, self._runtime.settings.model)
         return self
 
@@ -159,5 +165,5 @@ class RstParser(Pipe):
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "RstParser":
         """Use the model that `to_bytes` gave as `data`. `exclude` is ignored."""
-        self._runtime.given = RstModel.from_files(unpacked(data))
+        self._runtime.use(RstModel.from_files(unpacked(data)))
         return self

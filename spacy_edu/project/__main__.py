@@ -23,6 +23,8 @@ STEPS = {
     "convert-rst-dt-trees": ("rst.convert_rst_dt", "rst_dt output"),
     "train-rst-parser": ("rst.train", "config train dev output"),
     "distil-rst-parser": ("rst.distil", "config START teacher_trees train dev output"),
+    "convert-treebanks": ("treebanks.convert", "config treebanks RRG gum output"),
+    "train-multilingual-parser": ("treebanks.train", "config corpora output"),
     "ship": ("ship.ship", "TRAINED NAME"),
     "ship-rst-parser": ("ship.ship_parser", "TRAINED NAME"),
 }
@@ -42,6 +44,7 @@ def command_line() -> argparse.ArgumentParser:
     add("--lessons", type=Path, help="the folder of a teacher's labels, which teach wrote")
     add("--start", help="a trained encoder, whose weights to start from")
     add("--control", action="store_true", help="as many steps as with --lessons, but on gold")
+    steps.choices["convert-languages"].add_argument("--rrg", default="")
     add = steps.choices["teach"].add_argument
     add("--share", type=float, default=1.0, help="the share of the text to label, from 0 to 1")
     add("--earlier", choices=["replace", "keep"], help="what to do with other teachers' labels")
@@ -59,6 +62,8 @@ def run_step() -> None:
     module, options = import_module(f".{name}", __package__), {}
     if args.step == "convert":
         options["is_commercial"] = args.licences == "commercial"
+    elif args.step == "convert-languages":
+        options["rrg"] = args.rrg
     elif args.step == "teach":
         options["portion"] = module.Portion(args.share, args.earlier == "keep")
         options["temperature"] = args.temperature

@@ -3,11 +3,12 @@
 Most of them come from the DISRPT shared task's repository.
 """
 
-import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
 
 from thinc.api import Config
 
@@ -22,8 +23,8 @@ from ..spacy_doc.blank import blank_pipeline
 from ..spacy_doc.tokenising import with_tokens
 from .cloning import clone
 
-# These two corpora are trained on from other copies than DISRPT's.
-GUM, RRT = "eng.erst.gum", "rus.rst.rrt"
+# These corpora are trained on from other copies than DISRPT's.
+GUM, RRT, RRG = "eng.erst.gum", "rus.rst.rrt", "rus.rst.rrg"
 # Texts are compared by their runs of this many characters.
 _TELLING_CHARACTERS = 40
 
@@ -59,24 +60,30 @@ def read_documents(*paths: Path) -> list[Document]:
     return [document for _, document in read_files(map(InputFile, paths), ReadOptions())]
 
 
-def convert(config: Path, disrpt: str, rrt: str, gum: Path, output: Path) -> None:
+def convert(config: Path, disrpt: str, rrt: str, gum: Path, output: Path, rrg: str = "") -> None:
     """Fetch and convert every corpus that the config lists.
 
     `disrpt` and `rrt` (the Russian RST Treebank) are each a local folder or a git URL. The folder
-    `gum` holds GUM's DocBins.
+    `gum` holds GUM's DocBins. `rrg` has the Russian GUM, if `rrt` lacks it.
     """
     corpora = corpora_in(config)
-    with tempfile.TemporaryDirectory() as scratch:
-        folders = [f"data/{corpus.name}" for corpus in corpora if corpus.name != GUM]
-        data = _local(disrpt, "disrpt", Path(scratch), folders) / "data"
+    with TemporaryDirectory() as scratch:
+        folders = [f"data/{corpus.name}" for corpus in corpora if corpus.name not in (GUM, RRG)]
+        data = local_copy(disrpt, "disrpt", Path(scratch), folders) / "data"
+        russian = cache(lambda source: local_copy(source, "rrt", Path(mkdtemp(dir=scratch)), []))
         for corpus in corpora:
             name = corpus.name
             for split in ("train", "dev") if corpus.epochs else ("dev",):
                 if name == GUM:
                     documents = read_documents(gum / f"{split}.spacy")
+                elif name == RRG:
+                    translated = translated_gum(russian(rrg or rrt), gum, split)
+                    documents = list(
+                        map(partial(with_tokens, blank_pipeline("ru", True)), translated)
+                    )
                 elif (name, split) == (RRT, "train"):
                     held_out = read_documents(*sorted((data / name).glob("*_[dt]e*.conllu")))
-                    documents = list(_russian(_local(rrt, "rrt", Path(scratch), []), held_out))
+                    documents = list(_russian(russian(rrt), held_out))
                 else:
                     documents = read_documents(data / name / f"{name}_{split}.conllu")
                 target = output / name / f"{split}.spacy"
@@ -84,12 +91,21 @@ def convert(config: Path, disrpt: str, rrt: str, gum: Path, output: Path) -> Non
                 print(f"Converted {len(documents)} documents into {target}")
 
 
-def _local(source: str, variable: str, scratch: Path, folders: Sequence[str]) -> Path:
+def local_copy(source: str, variable: str, scratch: Path, folders: Sequence[str]) -> Path:
     """Give `source` if it is a folder, and else clone it into `scratch`."""
     if (folder := Path(source).expanduser()).is_dir():
         return folder
     fault = f"{source} is no folder, and git could not clone it. Pass --vars.{variable} PATH"
     return clone(source, scratch / variable, folders, None, fault)
+
+
+def translated_gum(folder: Path, gum: Path, split: str) -> list[Document]:
+    """Read the Russian translations of the documents in a split of GUM, whose DocBins are `gum`."""
+    names = {f"{document.name}_RU" for document in read_documents(gum / f"{split}.spacy")}
+    files = {file.stem: file for file in sorted(folder.rglob("*_RU.rs3")) if file.stem in names}
+    if not files:
+        raise EduError(f"{folder} has no *_RU.rs3 file for GUM's {split} set. Check --vars.rrg.")
+    return read_documents(*files.values())
 
 
 def _russian(folder: Path, held_out: Sequence[Document]) -> Iterator[Document]:

@@ -83,7 +83,8 @@ def fit_family(config: Path, folder: Path, encoder_folder: Path, output: Path) -
         transfer[corpus.name] = sum(figures)
         print(f"{corpus.name}: dev F1 {dev_f1:.1f}; untrained", *(f"{f:.1f}" for f in figures))
     languages = {name: model.language for name, model in models.items()}
-    Family(languages, max(transfer, key=transfer.__getitem__)).write(output, encoder, models)
+    members = {name: model.to_files() for name, model in models.items()}
+    Family(languages, max(transfer, key=transfer.__getitem__)).write(output, encoder, members)
 
 
 def _analyser(encoder: Encoder, method: Method) -> SyntaxAnalyser:

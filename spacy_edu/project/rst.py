@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from thinc.api import Config
 
@@ -25,6 +25,11 @@ from ..storage.folders import write_folder
 from ..training.rst_examples import rst_examples
 from ..training.rst_scores import print_rst_scores
 from .gum import RST, SPLITS
+
+if TYPE_CHECKING:
+    from ..training.rst_fitting import RstRecipe
+
+Start = TypeVar("Start")
 
 
 def convert_gum(gum: Path, corpus: Path, output: Path) -> None:
@@ -99,16 +104,25 @@ def _fit(
     `start_of` takes that section, and gives the encoder or the parser to start from.
     """
     require_torch("Training a parser")
-    from ..training.rst_fitting import RstRecipe, fit_discourse_parser
+    from ..training.rst_fitting import fit_discourse_parser
 
-    try:
-        settings = dict(Config().from_disk(config)["parser"])
-        start, recipe = start_of(settings), RstRecipe(**settings)
-    except (KeyError, TypeError) as error:
-        raise EduError(f"{config}: {error}. See configs/parser_default.cfg.") from error
+    start, recipe = read_parser_recipe(config, start_of)
     tokenise = OffsetTokenizer(ENGLISH, splits=True)
     examples = [example for path in corpora for example in rst_examples(_read(path), tokenise)]
-    model = fit_discourse_parser(examples, start, recipe, output, print)
+    model = fit_discourse_parser(examples, start, ENGLISH, recipe, output, print)
     write_folder(output, model.stored)
     trained = RstRuntime(RstSettings(), ENGLISH, model)
     print_rst_scores("Dev scores", trained, _read(dev_path), tokenise)
+
+
+def read_parser_recipe(
+    config: Path, start_of: Callable[[dict[str, Any]], Start]
+) -> tuple[Start, "RstRecipe"]:
+    """Read a config's [parser] section. `start_of` takes from it what the training starts from."""
+    from ..training.rst_fitting import RstRecipe
+
+    try:
+        settings = dict(Config().from_disk(config)["parser"])
+        return start_of(settings), RstRecipe(**settings)
+    except (KeyError, TypeError) as error:
+        raise EduError(f"{config}: {error}. See configs/parser_default.cfg.") from error

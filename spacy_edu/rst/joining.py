@@ -1,13 +1,17 @@
 """Joins the parts of a unit that an inner clause splits, as in "The plan, now dead, was bold."."""
 
+import re
 from collections.abc import Callable, Sequence
+from functools import reduce
 from itertools import pairwise
 
 from ..data.discourse import DiscourseTree
+from ..data.languages import CHINESE_OR_JAPANESE, UNSPACED
 from ..data.relations import SAME_UNIT, relation_class
 from .dependencies import links_of
 
 _COMMAS_AND_DASHES = ",，—–-"
+_UNSPACED_PAIR = re.compile(f"[{CHINESE_OR_JAPANESE}{UNSPACED}\uff01-\uff5e]{{2}}")
 
 
 def joined_edus(tree: DiscourseTree) -> list[list[int]]:
@@ -35,4 +39,9 @@ def joined_text(group: Sequence[int], text_of: Callable[[int], str]) -> str:
             if marks := "".join(set(opening) & set(closing) & set(_COMMAS_AND_DASHES)):
                 parts[-1], text = parts[-1].rstrip(marks).rstrip(), text.lstrip(marks).lstrip()
         parts.append(text)
-    return " ".join(filter(None, parts))
+    return reduce(_joined, filter(None, parts), "")
+
+
+def _joined(first: str, second: str) -> str:
+    """Join two texts with a space, unless both are in a script that writes none."""
+    return first + " " * bool(first and not _UNSPACED_PAIR.match(first[-1] + second[0])) + second

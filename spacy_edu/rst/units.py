@@ -16,7 +16,7 @@ from ..layout.blocks import blocks_of
 GAPS = IN_SENTENCE, SENTENCE, BLOCK, AFTER_HEADING, BEFORE_HEADING, EDGE = range(6)
 KINDS = PARAGRAPH, HEADING, ITEM, "other"
 _WINDOW_PIECES, _MOST_IN_AN_EDU = 160, 80
-_FULL_STOP = re.compile(r"""[.!?…][\s"'”’)\]]*$""")
+_FULL_STOP = re.compile(r"""[.!?…。！？؟][\s"'”’“»«)\]）」]*$""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,11 +26,13 @@ class Unit:
     words: its words, without markup.
     gap: which of `GAPS` lies before it.
     kind: the index in `KINDS` of its block's kind.
+    glued: the indices of its words that are among their block's `glued`.
     """
 
     words: Sequence[str]
     gap: int
     kind: int
+    glued: Sequence[int] = ()
 
 
 def units_of(document: Document) -> list[Unit]:
@@ -44,6 +46,7 @@ def units_of(document: Document) -> list[Unit]:
     )
     starts = [edu.start for edu in edus]
     words: list[list[str]] = [[] for _ in edus]
+    glued: list[list[int]] = [[] for _ in edus]
     gaps, kinds = [IN_SENTENCE] * len(edus), [KINDS.index("other")] * len(edus)
     if document.sentence_starts is None:
         ends = (document.text[max(edu.start, edu.end - 8) : edu.end] for edu in edus[:-1])
@@ -59,12 +62,14 @@ def units_of(document: Document) -> list[Unit]:
         edu = bisect_right(starts, opening) - 1
         if block.opens == OPENS_BLOCK and edu >= 0 and starts[edu] == opening:
             gaps[edu] = gap
-        for word, source in zip(block.words, block.sources, strict=True):
+        for index, (word, source) in enumerate(zip(block.words, block.sources, strict=True)):
             offset = passage.words[source][0]
             if (edu := bisect_right(starts, offset) - 1) >= 0 and offset < edus[edu].end:
+                if index in block.glued:
+                    glued[edu].append(len(words[edu]))
                 words[edu].append(word)
                 kinds[edu] = KINDS.index(block.kind if block.kind in KINDS else "other")
-    return [Unit(found or [""], *rest) for found, *rest in zip(words, gaps, kinds, strict=True)]
+    return list(map(Unit, (found or [""] for found in words), gaps, kinds, glued))
 
 
 @dataclass(frozen=True)
@@ -81,7 +86,10 @@ class Window:
 
 def windows_of(units: Sequence[Unit], tokenizer: PieceTokenizer) -> list[Window]:
     """Group the EDUs into windows. A window holds whole EDUs, and whole sentences if they fit."""
-    pieces = [_shortened(tokenizer([*unit.words[:200][:-1], unit.words[-1]])) for unit in units]
+    pieces = [
+        _shortened(tokenizer([*unit.words[:200][:-1], unit.words[-1]], unit.glued[:200]))
+        for unit in units
+    ]
     sizes, windows, first = [sum(map(len, edu)) for edu in pieces], [], 0
     while first < len(units):
         end, room = first + 1, _WINDOW_PIECES - sizes[first]

@@ -1,6 +1,8 @@
 """Makes blank spaCy pipelines with our tokenizer, also for callers that only want tokens."""
 
+import re
 import threading
+from functools import lru_cache
 from typing import Any
 
 import spacy
@@ -12,16 +14,37 @@ from ..encoding.backends import CPU
 from ..errors import EduError, outcome, result_of
 from .tokenising import token_offsets
 
+_OLDER_CODES = {"no": "nb", "iw": "he", "in": "id"}
+
 
 def tokenizer_config(splits: bool) -> dict[str, Any]:
     """Give the config of our tokenizer. `splits` parts words that punctuation glues together."""
     return {"@tokenizers": "spacy_edu.Tokenizer.v1", "splits_glued_words": splits}
 
 
+@lru_cache(maxsize=256)
+def language_code(given: str) -> str:
+    """Give spaCy's code for a language: "pt" for "pt-BR", "pt_br" or "PT", and "nb" for "no"."""
+    if given in spacy.util.registry.languages:  # a user's own language may have any name
+        return given
+    code = re.split("[-_.]", given.strip().lower())[0]
+    code = _OLDER_CODES.get(code, code)
+    try:
+        return spacy.util.get_lang_class(code).lang or code
+    except ImportError:
+        return code
+
+
+def has_tokenizer(language: str) -> bool:
+    """Tell whether spaCy knows a language, and has the packages that its tokenizer needs."""
+    return not isinstance(outcome(lambda code: blank_pipeline(code, False), language), Exception)
+
+
 def blank_pipeline(language: str, splits: bool) -> Language:
     """Make a pipeline that has our tokenizer and no components."""
     try:
-        return spacy.blank(language, config={"nlp": {"tokenizer": tokenizer_config(splits)}})
+        config = {"nlp": {"tokenizer": tokenizer_config(splits)}}
+        return spacy.blank(language_code(language), config=config)
     except ImportError as error:
         raise EduError(f"The language {language!r} cannot be used: {error}") from error
 

@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import TypeVar
 
 from ..encoding.pieces import PieceTokenizer
 from .examples import training_windows
@@ -14,6 +15,7 @@ from .sentences import Tokenise, TrainingSentence
 MOST_PIECES = 400
 Documents = Sequence[Sequence[TrainingSentence]]
 Batch = list[EncodedWindow]
+AnyBatch = TypeVar("AnyBatch")
 
 
 @dataclass(frozen=True)
@@ -69,13 +71,15 @@ class Curriculum:
 
         Hiding words makes the encoder learn from structure, rather than recall sentences.
         """
-        pieces = self.tokenizer([word for sentence in sentences for word in sentence.words])
+        words = [word for sentence in sentences for word in sentence.words]
+        spaces = (space for sentence in sentences for space in sentence.spaces)
+        pieces = self.tokenizer(words, {i for i, space in enumerate(spaces, start=1) if not space})
         mask, share = [self.tokenizer.mask], self.recipe.masked_share
         masked = [mask if rng.random() < share else word for word in pieces]
         return EncodedWindow(sentences, masked, self.head)
 
 
-def interleaved(*lists: Sequence[Batch]) -> list[Batch]:
+def interleaved(*lists: Sequence[AnyBatch]) -> list[AnyBatch]:
     """Merge lists of batches. Each list keeps its order, and is spread evenly over the result."""
     placed = [(i / len(batches), batch) for batches in lists for i, batch in enumerate(batches)]
     return [batch for _, batch in sorted(placed, key=lambda pair: pair[0])]

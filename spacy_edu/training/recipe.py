@@ -14,7 +14,11 @@ from ..encoding.encoder import ARCHITECTURE, TOKENIZER, WEIGHTS, Encoder
 from ..encoding.hub import WEIGHTS_FILE, pretrained_file
 from ..encoding.network import WindowNetwork
 from ..encoding.pieces import PieceTokenizer, spaced_as_given
-from ..encoding.rules import ATTACHED_IN_ANY_LANGUAGE, ReadingRules
+from ..encoding.rules import (
+    ATTACHED_IN_ANY_LANGUAGE,
+    SPACED_AS_WRITTEN_IN_ANY_LANGUAGE,
+    ReadingRules,
+)
 from ..encoding.weights import PRETRAINED, EncoderWeights, Floats, prefix_of
 from ..errors import EduError
 from ..storage.model_files import file_hash
@@ -161,6 +165,7 @@ def _tokenizer(recipe: Recipe, start: Encoder | None) -> PieceTokenizer:
     if recipe.is_multilingual:
         definition = spaced_as_given(definition)
         rules = replace(rules, attached_words=ATTACHED_IN_ANY_LANGUAGE)
+        rules = replace(rules, spaced_as_written=SPACED_AS_WRITTEN_IN_ANY_LANGUAGE)
     rules = replace(rules, sentence_log_odds=float(recipe.sentence_log_odds))
     return PieceTokenizer(definition, replace(rules, lookahead_words=recipe.lookahead_words))
 

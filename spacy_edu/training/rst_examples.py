@@ -10,6 +10,7 @@ from ..engine import Engine, Tokenise
 from ..layout.structure import AUTO, with_earlier_structure
 from ..rst.binary import Split, splits_of
 from ..rst.parser import MOST_EDUS_AT_ONCE
+from ..rst.search import Label
 from ..rst.units import SENTENCE, Unit, units_of
 
 _WHOLE_SHARE, _WITHOUT_LAYOUT_SHARE = 0.35, 0.1
@@ -18,10 +19,14 @@ _FEWEST_EDUS, _MOST_EDUS = 20, 70
 
 @dataclass(frozen=True)
 class RstExample:
-    """A run of EDUs, and the splits of their binary discourse tree."""
+    """A run of EDUs, and the splits of their binary discourse tree.
+
+    `treebank` says where they come from, if a parser trains on several.
+    """
 
     units: Sequence[Unit]
     splits: Sequence[Split]
+    treebank: str = ""
 
     @property
     def size(self) -> int:
@@ -34,7 +39,7 @@ class RstExample:
             for a, middle, b, *label in self.splits
             if start < middle < end
         ]
-        return RstExample(self.units[start:end], splits)
+        return RstExample(self.units[start:end], splits, self.treebank)
 
 
 def rst_examples(documents: Iterable[Document], tokenise: Tokenise) -> list[RstExample]:
@@ -47,6 +52,11 @@ def rst_examples(documents: Iterable[Document], tokenise: Tokenise) -> list[RstE
         for document in documents
         if (tree := document.checked_rst_tree())
     ]
+
+
+def labels_in(examples: Iterable[RstExample]) -> list[Label]:
+    """List the pairs of a nuclearity and a relation that the examples use."""
+    return sorted({split[3:] for example in examples for split in example.splits})
 
 
 def rst_batches(
@@ -82,5 +92,5 @@ def _disguised(example: RstExample, rng: Random) -> RstExample:
     """Hide the layout of some examples, as many users' files have no paragraphs or headings."""
     if rng.random() >= _WITHOUT_LAYOUT_SHARE:
         return example
-    units = [Unit(unit.words, min(unit.gap, SENTENCE), 0) for unit in example.units]
+    units = [replace(unit, gap=min(unit.gap, SENTENCE), kind=0) for unit in example.units]
     return replace(example, units=units)

@@ -11,7 +11,7 @@ from ..models.rst_model import RstModel, parser_files
 from .checkpoints import checkpoint_beside
 from .loop import train_network
 from .recipe import Recipe, new_network
-from .rst_examples import RstExample, rst_batches
+from .rst_examples import RstExample, labels_in, rst_batches
 from .rst_network import RstNetwork
 from .saving import network_to_files, weights_file
 
@@ -31,6 +31,7 @@ class RstRecipe:
 def fit_discourse_parser(
     examples: Sequence[RstExample],
     start: Encoder | RstModel,
+    language: str,
     settings: RstRecipe,
     output: Path | None,
     report: Callable[[str], None],
@@ -40,7 +41,7 @@ def fit_discourse_parser(
     While it trains, a checkpoint lies beside the folder `output`, so that a stopped run resumes.
     With `output=None` there is no checkpoint. The caller saves the returned model.
     """
-    labels = sorted({split[3:] for example in examples for split in example.splits})
+    labels = labels_in(examples)
     if not labels:
         raise EduError(
             "The corpus has no discourse trees. Use rs3, rs4, dis or rsd files with some."
@@ -57,5 +58,5 @@ def fit_discourse_parser(
         train_network(network, batches, recipe, checkpoint, report, network.loss)
     files = network_to_files(word_network, encoder.pretrained, ())
     return RstModel.from_files(
-        parser_files(files, labels, weights_file(network.weights_above_encoder()))
+        parser_files(files, labels, weights_file(network.weights_above_encoder()), language)
     )

@@ -41,6 +41,13 @@ class RstNetwork(nn.Module):
         matrices = dict(zip(self._names, self.matrices, strict=True))
         return matrices | dict(self.gru.named_parameters("gru"))
 
+    def weights_for(self, treebank: str) -> dict[str, torch.Tensor]:
+        """Give the weights that parse this treebank. Here all treebanks get the same."""
+        return self.weights_above_encoder()
+
+    def labels_for(self, treebank: str) -> Sequence[Label]:
+        return self.labels
+
     def take_weights(self, weights: Mapping[str, Floats], labels: Sequence[Label]) -> None:
         """Copy in a trained parser's weights. A label that is not in its `labels` starts afresh."""
         shared = [(i, labels.index(name)) for i, name in enumerate(self.labels) if name in labels]
@@ -62,7 +69,7 @@ class RstNetwork(nn.Module):
             for words in vectors[: len(window.pieces)].split(window.counts)
         ]
         network = Network(
-            self.weights_above_encoder(),
+            self.weights_for(example.treebank),
             torch,
             lambda rows: self.gru(rows)[0],
             lambda rows: dropout(rows, _DROPOUT, self.training),
@@ -93,7 +100,8 @@ class RstNetwork(nn.Module):
         loss = cross_entropy(rows, torch.from_numpy(middles - starts - 1), reduction="sum")
 
         hidden = scorer.hidden("label", starts, middles, ends)
-        labels = torch.tensor([self.labels.index(split[3:]) for split in splits])
+        known = self.labels_for(example.treebank)
+        labels = torch.tensor([known.index(split[3:]) for split in splits])
         scores = scorer.label_scores(hidden, *np.array(side_heads(splits)).T)
         return loss + cross_entropy(
             scores, labels, reduction="sum", label_smoothing=_LABEL_SMOOTHING

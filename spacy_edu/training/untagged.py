@@ -10,7 +10,7 @@ from .crfs import GoldPassage
 from .sentences import TrainingSentence
 
 _SENTENCE_END = re.compile(r"""[.!?…。！？؟][\s"'”“»«’)\]）」]*$""")
-_WIDE = f"[{UNSPACED}\uff01-\uff5e]"
+_WIDE = f"[{UNSPACED}\u0e01-\u0e7f\u3041-\u30ff\uff01-\uff5e]"
 _NO_SPACE_BEFORE = re.compile(rf"[.,;:!?%)\]}}…»”،؛؟]+|n't|['’](s|d|m|re|ve|ll)|-\w+|{_WIDE}.*")
 _NO_SPACE_AFTER = re.compile(rf"[(\[{{«„¿¡]|\w+['’]|.*{_WIDE}")
 

@@ -1,0 +1,76 @@
+"""The multilingual discourse parser's scores on each treebank, beside a right-branching baseline.
+
+python -m benchmarks.treebanks corpus/treebanks test
+"""
+
+import argparse
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from spacy_edu import Document, read
+from spacy_edu.batch.worker import Job, Worker
+from spacy_edu.evaluation.parseval import ALL
+from spacy_edu.evaluation.report import Report
+from spacy_edu.models.settings import RstSettings, Settings
+from spacy_edu.project.disrpt import corpora_in
+from spacy_edu.rst.binary import Split, splits_of, tree_from_splits
+from spacy_edu.training.untagged import usual_spaces
+
+from .pages import table
+
+CONFIG = Path(__file__).parent.parent / "configs" / "parser_multilingual.cfg"
+
+
+def right_branching(training: Sequence[Document]) -> Callable[[Document], Document]:
+    """Make the baseline, which splits off one EDU after another with the commonest label."""
+    labels = Counter(split[3:] for d in training if d.rst_tree for split in splits_of(d.rst_tree))
+    ((label, _),) = labels.most_common(1)
+
+    def parse(document: Document) -> Document:
+        count = len(document.require_edus())
+        splits = [Split(edu, edu + 1, count, *label) for edu in range(count - 1)]
+        return replace(document, rst_tree=tree_from_splits(splits, count))
+
+    return parse
+
+
+def raw_text(document: Document, language: str) -> Document:
+    """Give a document's text alone. The Chinese treebank's spaces between words are taken out."""
+    if language != "zh":
+        return Document(document.name, document.text)
+    words = document.text.split()
+    spaced = (word + " " * space for word, space in zip(words, usual_spaces(words), strict=True))
+    return Document(document.name, "".join(spaced))
+
+
+def parseval(gold: Sequence[Document], parse: Callable[[Document], Document]) -> str:
+    report = Report()
+    for document in gold:
+        report.trees.add(document, parse(document))
+    return " / ".join(f"{100 * f1:.1f}" for f1 in report.tree_scores()["rst"][ALL].values())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("split", choices=["dev", "test"])
+    parser.add_argument("--rst-model", default="training/parser_multilingual")
+    args = parser.parse_args()
+    rows = []
+    for corpus in corpora_in(CONFIG):
+        training, gold = (
+            list(read(args.folder / corpus.name / f"{split}.spacy"))
+            for split in ("train", args.split)
+        )
+        rst = RstSettings(args.rst_model)
+        run = Worker(Job(Settings("multilingual"), language=corpus.language, rst=rst)).engine().run
+        from_text = {d.name: run(raw_text(d, corpus.language)) for d in gold}
+        systems = run, lambda d, found=from_text: found[d.name], right_branching(training)
+        rows.append([f"`{corpus.name}`", *(parseval(gold, system) for system in systems)])
+    print(table(["treebank", "gold EDUs", "raw text", "right-branching"], rows))
+
+
+if __name__ == "__main__":
+    main()
