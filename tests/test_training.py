@@ -110,7 +110,7 @@ def test_some_of_each_genre_is_reserved_whatever_the_order():
 
 def test_a_stored_adapter_computes_what_the_trained_one_did():
     torch.manual_seed(0)
-    adapted, inputs = AdaptedLinear(torch.nn.Linear(6, 4), rank=2), torch.randn(2, 3, 6)
+    adapted, inputs = AdaptedLinear(torch.nn.Linear(6, 4), 2, None), torch.randn(2, 3, 6)
     torch.nn.init.normal_(adapted.up)
     weights = save({f"layer.{name}": weight for name, weight in adapted.state_dict().items()})
     files = {**load_encoder("compact").to_files().files, "encoder.safetensors": weights}

@@ -13,8 +13,8 @@ class Ancestry:
     """What an encoder learnt from: by itself, through its teachers, and through its start.
 
     pretrained: the names of the published models that any of them began as.
-    documents: the annotated documents, as a map from each one's fingerprint to its name. The name
-        is "" if it is not known.
+    documents: the annotated documents, with those reserved for the CRFs, as a map from each one's
+        fingerprint to its name. The name is "" if it is not known.
     texts: the names of the files of plain text that a teacher labelled.
     """
 

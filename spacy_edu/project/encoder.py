@@ -78,12 +78,12 @@ def train(
     start = load_encoder(distillation.start) if distillation.start else None
     labels_folder = distillation.teacher_labels
     labels = TeacherLabels.at(labels_folder) if labels_folder else None
-    ancestry = Ancestry(frozenset({Path(recipe.pretrained).name}), dict.fromkeys(learnt, ""))
+    # The reserved documents are named too, as the CRFs will record only their fingerprints.
+    ancestry = Ancestry(frozenset({Path(recipe.pretrained).name}), names)
     for name, source in ((distillation.start, start), (f"The teacher of {labels_folder}", labels)):
         if source:
             distillation.check(name, source.ancestry, set(names), set(map(_fingerprint, held_out)))
             ancestry |= source.ancestry
-    ancestry |= Ancestry(documents={key: names.get(key, "") for key in ancestry.documents})
     if start:
         _check_start(distillation.start, start, reserved=names.keys() - learnt)
         learnt |= start.learnt_documents
