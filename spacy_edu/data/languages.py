@@ -19,6 +19,8 @@ COMBINING = (
 # A tokenizer that knows no Chinese or Japanese gets a long clause of theirs in parts of this many
 # letters, so that a chunk can end inside the clause.
 CLAUSE_PART = 10
+# A stop at the end of a text, and any quotes or brackets that close after it.
+FINAL_STOP = re.compile(r"""[.!?…。！？؟][\s"'”’“»«)\]）」]*$""")
 
 # The test reads this many characters from a text's start.
 _SAMPLE = 1500
@@ -54,6 +56,11 @@ _COMMONEST = {
     "sv": "och att det som en på är av för med till den har inte om ett jag",
     "tr": "ve bir bu için da de ile çok daha olarak gibi ama en kadar sonra olan",
 }
+
+
+def are_different(language: str, other: str) -> bool:
+    """Tell whether two codes name different languages. "xx" goes with any language."""
+    return language != other and ANY_LANGUAGE not in (language, other)
 
 
 def is_plainly_not_english(text: str) -> bool:

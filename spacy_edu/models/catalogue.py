@@ -90,8 +90,9 @@ def _locate(name: str) -> Path:
 
 def load_encoder(name: str) -> Encoder:
     """Load a shipped encoder by its name, or the encoder in an encoder's or a model's folder."""
-    folder = SHIPPED / "encoders" / name if name in SHIPPED_ENCODERS.values() else Path(name)
-    stored = read_folder(SHIPPED / name if name == MULTILINGUAL else folder)
+    shipped = {encoder: SHIPPED / "encoders" / encoder for encoder in SHIPPED_ENCODERS.values()}
+    shipped[MULTILINGUAL] = SHIPPED / MULTILINGUAL
+    stored = read_folder(shipped.get(name, Path(name)))
     if not stored.files.keys() >= set(ENCODER_FILES):
         raise EduError(
             f'{name} holds no encoder. Use "compact", "base", "shallow" or a trained one\'s folder.'

@@ -2,7 +2,7 @@
 
 import threading
 
-from ..data.languages import ANY_LANGUAGE
+from ..data.languages import ANY_LANGUAGE, are_different
 from ..errors import EduError
 from ..rst.stage import RstStage
 from .rst_model import RstModel, load_discourse_parser
@@ -30,7 +30,7 @@ class RstRuntime:
 
     def use(self, model: RstModel) -> RstModel:
         """Use this model from now on. A model for another language is refused."""
-        if self.language != model.language and ANY_LANGUAGE not in (self.language, model.language):
+        if are_different(self.language, model.language):
             raise EduError(
                 f"The discourse parser {self.settings.model!r} is for the language "
                 f"{model.language!r}, and the language here is {self.language!r}. Use "

@@ -4,7 +4,7 @@ import threading
 from dataclasses import replace
 from pathlib import Path
 
-from ..data.languages import ANY_LANGUAGE
+from ..data.languages import are_different
 from ..edu_finder import EduFinder
 from ..encoding.backends import CPU
 from ..errors import EduError
@@ -42,7 +42,7 @@ class SegmenterRuntime:
 
     def use(self, model: Model) -> Model:
         """Use this model from now on. A model for another language is refused."""
-        if self.language != model.language and ANY_LANGUAGE not in (self.language, model.language):
+        if are_different(self.language, model.language):
             raise EduError(
                 f"The model {self.settings.model!r} is for the language {model.language!r}, and "
                 f'this pipeline is for {self.language!r}. Use spacy.blank("{model.language}") or '

@@ -1,6 +1,5 @@
 """Describes a document's EDUs for the discourse parser, and groups them for its encoder."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,6 +7,7 @@ from dataclasses import dataclass, replace
 from ..data.block import OPENS_BLOCK
 from ..data.document import Document, indices_from
 from ..data.kinds import HEADING, ITEM, PARAGRAPH
+from ..data.languages import FINAL_STOP
 from ..data.passage import Passage
 from ..encoding.pieces import PieceTokenizer
 from ..layout.blocks import blocks_of
@@ -16,7 +16,6 @@ from ..layout.blocks import blocks_of
 GAPS = IN_SENTENCE, SENTENCE, BLOCK, AFTER_HEADING, BEFORE_HEADING, EDGE = range(6)
 KINDS = PARAGRAPH, HEADING, ITEM, "other"
 _WINDOW_PIECES, _MOST_IN_AN_EDU = 160, 80
-_FULL_STOP = re.compile(r"""[.!?…。！？؟][\s"'”’“»«)\]）」]*$""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +49,7 @@ def units_of(document: Document) -> list[Unit]:
     gaps, kinds = [IN_SENTENCE] * len(edus), [KINDS.index("other")] * len(edus)
     if document.sentence_starts is None:
         ends = (document.text[max(edu.start, edu.end - 8) : edu.end] for edu in edus[:-1])
-        gaps[1:] = (SENTENCE if _FULL_STOP.search(end) else IN_SENTENCE for end in ends)
+        gaps[1:] = (SENTENCE if FINAL_STOP.search(end) else IN_SENTENCE for end in ends)
     for edu in indices_from(starts, document.sentence_starts or ()):
         gaps[edu] = SENTENCE
     follows_heading = False

@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ..data.languages import UNSPACED
+from ..data.languages import FINAL_STOP, UNSPACED
 from ..syntax.sources import no_syntax
 from .crfs import GoldPassage
 from .sentences import TrainingSentence
 
-_SENTENCE_END = re.compile(r"""[.!?…。！？؟][\s"'”“»«’)\]）」]*$""")
 _WIDE = f"[{UNSPACED}\u0e01-\u0e7f\u3041-\u30ff\uff01-\uff5e]"
 _NO_SPACE_BEFORE = re.compile(rf"[.,;:!?%)\]}}…»”،؛؟]+|n't|['’](s|d|m|re|ve|ll)|-\w+|{_WIDE}.*")
 _NO_SPACE_AFTER = re.compile(rf"[(\[{{«„¿¡]|\w+['’]|.*{_WIDE}")
@@ -35,11 +34,7 @@ def sentence_starts(gold: GoldPassage) -> list[int]:
     starts = {0, *passage.paragraph_starts()}
     for word in gold.edu_starts - {0, len(passage.words)}:
         end, is_given = passage.words[word - 1][1], passage.sentence_starts[word]
-        if (
-            _SENTENCE_END.search(passage.text[max(0, end - 8) : end])
-            if is_given is None
-            else is_given
-        ):
+        if FINAL_STOP.search(passage.text[max(0, end - 8) : end]) if is_given is None else is_given:
             starts.add(word)
     return sorted(starts)
 
