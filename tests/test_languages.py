@@ -84,6 +84,12 @@ def test_a_saved_pipeline_keeps_its_guidelines_and_results(tmp_path):
         assert ours.spans["edu"].attrs == theirs.spans["edu"].attrs
 
 
+def test_the_fallback_is_the_member_that_is_never_far_behind():
+    from spacy_edu.project.multilingual import safest_member
+
+    assert safest_member({"uneven": [99, 80], "steady": [90, 88], "other": [85, 90]}) == "steady"
+
+
 def test_the_package_holds_at_most_20_mb_of_it():
     weights = ROOT / "spacy_edu" / "weights"
     files = list((weights / "multilingual").rglob("*.*"))

@@ -1,7 +1,8 @@
 """Trains the multilingual family: one encoder, and for each corpus a boundary head and a CRF."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from operator import sub
 from pathlib import Path
 from random import Random
 
@@ -62,8 +63,7 @@ def train_encoder(config: Path, folder: Path, output: Path) -> None:
 def fit_family(config: Path, folder: Path, encoder_folder: Path, output: Path) -> None:
     """Fit a CRF for each head, and write the family.
 
-    The member that scores best on the corpora with no training becomes the fallback, which serves
-    every language without a member.
+    The corpora with no training choose the fallback, which serves every language without a member.
     """
     encoder, corpora = Encoder.from_files(read_folder(encoder_folder)), corpora_in(config)
     untrained_dev_sets = [_golds(folder, corpus, "dev") for corpus in corpora if not corpus.epochs]
@@ -80,11 +80,20 @@ def fit_family(config: Path, folder: Path, encoder_folder: Path, output: Path) -
         dev_f1, *figures = (
             _f1(finder, dev) for dev in (_golds(folder, corpus, "dev"), *untrained_dev_sets)
         )
-        transfer[corpus.name] = sum(figures)
+        transfer[corpus.name] = figures
         print(f"{corpus.name}: dev F1 {dev_f1:.1f}; untrained", *(f"{f:.1f}" for f in figures))
     languages = {name: model.language for name, model in models.items()}
     members = {name: model.to_files() for name, model in models.items()}
-    Family(languages, max(transfer, key=transfer.__getitem__)).write(output, encoder, members)
+    Family(languages, safest_member(transfer)).write(output, encoder, members)
+
+
+def safest_member(scores: Mapping[str, Sequence[float]]) -> str:
+    """Name the member that is least far behind the best one, on the corpus where it trails most.
+
+    `scores` has each member's F1 on the same corpora. A user's language may resemble any of them.
+    """
+    best = [max(column) for column in zip(*scores.values(), strict=True)]
+    return min(scores, key=lambda name: max(map(sub, best, scores[name]), default=0))
 
 
 def _analyser(encoder: Encoder, method: Method) -> SyntaxAnalyser:
