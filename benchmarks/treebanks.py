@@ -56,7 +56,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("split", choices=["dev", "test"])
-    parser.add_argument("--rst-model", default="training/parser_multilingual")
+    parser.add_argument("--rst-model", default="multilingual")
     args = parser.parse_args()
     rows = []
     for corpus in corpora_in(CONFIG):

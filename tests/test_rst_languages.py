@@ -13,6 +13,7 @@ from test_languages import LONG_GERMAN, UNITS
 
 import spacy_edu
 from spacy_edu import EduError
+from spacy_edu.data.relations import GUM_RELATIONS, SAME_UNIT, relation_class
 from spacy_edu.models import rst_model
 from spacy_edu.models.rst_model import RstModel
 from spacy_edu.project import rst, treebanks
@@ -20,6 +21,8 @@ from spacy_edu.rst.joining import joined_text
 from spacy_edu.storage.folders import write_folder
 from spacy_edu.storage.model_files import ModelFiles, as_json
 
+TREEBANKS = {"de": "deu.rst.pcc", "fa": "fas.rst.prstc", "zh": "zho.rst.gcdt", "ru": "rus.rst.rrg"}
+TREEBANKS |= {"es": "eng.erst.gum"}
 RS3 = """<rst><header><relations><rel name="grund" type="rst"/></relations></header><body>
 <segment id="1">{}</segment><segment id="2" parent="1" relname="grund">{}</segment></body></rst>"""
 
@@ -41,8 +44,19 @@ def write_german_trees():
         Path(f"trees/{number}.rs3").write_text(RS3.format(*halves), "utf-8")
 
 
-def test_a_parser_of_one_treebank_has_no_guidelines_to_choose():
-    with pytest.raises(EduError, match=r"has no guidelines 'deu\.rst\.pcc'"):
+@pytest.mark.parametrize("language", TREEBANKS)
+def test_a_language_gets_its_treebank_and_any_other_gets_gums(language):
+    model = model_of(parsing(language))
+    assert (model.language, model.guidelines) == (language, TREEBANKS[language])
+    relations = {relation for _, relation in model.labels}
+    assert (relations <= dict(GUM_RELATIONS).keys()) == (language not in ("de", "fa"))
+
+
+def test_guidelines_name_a_treebank():
+    assert model_of(parsing("de", guidelines="eng.erst.gum")).guidelines == "eng.erst.gum"
+    with pytest.raises(EduError, match=r'guidelines must be "deu\.rst\.pcc".*got \'pcc\''):
+        parsing("de", guidelines="pcc")
+    with pytest.raises(EduError, match='use the parser "multilingual"'):
         parsing("en", guidelines="deu.rst.pcc")
 
 
@@ -61,11 +75,70 @@ def test_an_english_base_refuses_a_corpus_in_another_language(cli):
     assert code == 1 and not output and "0.rs3" in errors and "--lang de" in errors
 
 
+def test_each_treebank_but_the_german_has_a_relation_that_joins_units():
+    for language in TREEBANKS:
+        labels = RstModel.named("default", language).labels
+        assert (SAME_UNIT in {relation_class(name) for _, name in labels}) == (language != "de")
+
+
 def test_a_unit_is_joined_without_a_space_in_a_script_that_has_none():
     assert (
         joined_text([0, 2], ["这个计划，", "周五宣布，", "失败了。"].__getitem__)
         == "这个计划失败了。"
     )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("language", "cause"),
+    [
+        ("de", "cause reason"),
+        ("fa", "cause explanation"),
+        ("zh", "causal"),
+        ("ru", "causal"),
+        ("es", "causal"),
+    ],
+)
+def test_a_cause_is_found_in_each_language(language, cause):
+    doc = parsing(language)("".join(UNITS[language]))
+    first, second, _ = doc._.edus
+    (node,) = (n for n in doc._.rst_tree.walk() if (n.span.start, n.span.end) == (0, second.end))
+    (satellite,) = (child for child in node.children if child.nuclearity == "satellite")
+    assert satellite.relation.partition("-")[0] in cause.split() and 0 < satellite.score < 1
+    assert doc._.rst_tree.summary(len(doc.text))[0].text.startswith(first.text)
+
+
+@pytest.mark.slow
+def test_a_saved_pipeline_keeps_its_parser(tmp_path):
+    nlp, text = parsing("es"), "".join(UNITS["es"])
+    nlp.to_disk(tmp_path)
+    for copy in (spacy.load(tmp_path), pickle.loads(pickle.dumps(nlp))):
+        assert model_of(copy) == model_of(nlp)
+        assert copy(text).spans["edu"].attrs == nlp(text).spans["edu"].attrs
+
+
+@pytest.mark.slow
+def test_parse_takes_many_languages_with_one_encoder_for_all(cli):
+    texts = {code: "".join(UNITS[code]) for code in TREEBANKS}
+    srsly.write_jsonl("a.jsonl", [{"text": text} for text in texts.values()])
+    rst_model._running_encoder.cache_clear()
+    rst_model.load_discourse_parser.cache_clear()
+    assert cli("parse", "a.jsonl", "--lang", "auto", "--output", "b.jsonl")[0] == 0
+    assert rst_model._running_encoder.cache_info().misses == 1
+    found = [(d.fields["language"], d.rst_tree.edu_count) for d in spacy_edu.read("b.jsonl")]
+    assert found == [(code, 3) for code in texts]
+
+
+@pytest.mark.slow
+def test_a_tree_is_finished_and_drawn_in_another_language(cli):
+    *linked, loose = UNITS["de"]
+    rs3 = RS3.format(*linked).replace("</body>", f'<segment id="3">{loose}</segment></body>')
+    Path("a.rs3").write_text(rs3, "utf-8")
+    assert cli("parse", "a.rs3", "--lang", "de", "--keep-tree", "--output", "b.rs3")[0] == 0
+    (document,) = spacy_edu.read("b.rs3")
+    assert len(document.rst_tree.roots) == 1
+    assert "grund" in [node.relation for node in document.rst_tree.nodes]
+    assert 'xml:lang="de"' in cli("parse", "a.rs3", "--lang", "de", "--to", "svg")[1]
 
 
 @pytest.mark.slow
@@ -81,9 +154,7 @@ def test_a_parser_is_trained_for_a_language_and_brings_that_language_along(cli):
 
 
 @pytest.mark.slow
-def test_the_workflow_gives_each_treebank_a_parser_with_its_own_relations(
-    project, monkeypatch, cli
-):
+def test_the_workflow_gives_each_treebank_a_parser_with_its_own_relations(project, monkeypatch):
     from spacy_edu.project import gum
 
     monkeypatch.chdir(project)
@@ -105,17 +176,3 @@ def test_the_workflow_gives_each_treebank_a_parser_with_its_own_relations(
     assert german.labels == (("NS", "grund"),) and german.encoder == other.encoder
     assert other.guidelines == "eng.erst.gum" and ("NS", "grund") not in other.labels
     assert parsing("en", model="family")(TEXT)._.rst_tree.children
-
-    nlp = parsing("en", model="family", guidelines="deu.rst.pcc")
-    nlp.to_disk("saved")
-    for copy in (spacy.load("saved"), pickle.loads(pickle.dumps(nlp))):
-        assert model_of(copy) == model_of(nlp) and model_of(copy).labels == german.labels
-
-    texts = {code: "".join(UNITS[code]) for code in ("de", "ru", "es")}
-    srsly.write_jsonl("a.jsonl", [{"text": text} for text in texts.values()])
-    rst_model._running_encoder.cache_clear()
-    rst_model.load_discourse_parser.cache_clear()
-    assert cli("parse", "a.jsonl", "--lang=auto", "--rst-model=family", "-o", "b.jsonl")[0] == 0
-    assert rst_model._running_encoder.cache_info().misses == 1
-    found = [(d.fields["language"], d.rst_tree.edu_count) for d in spacy_edu.read("b.jsonl")]
-    assert found == [(code, 3) for code in texts]

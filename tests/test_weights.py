@@ -77,7 +77,13 @@ def test_every_part_is_used_and_the_weights_are_only_data():
 
 
 @pytest.mark.parametrize(
-    ("name", "megabytes"), [("encoders/compact", 40), ("encoders/base", 15), ("multilingual", 20)]
+    ("name", "megabytes"),
+    [
+        ("encoders/compact", 40),
+        ("encoders/base", 15),
+        ("multilingual", 20),
+        ("parsers/multilingual", 20),
+    ],
 )
 def test_the_shipped_encoders_stay_small(name, megabytes):
     assert 1e6 < sum(map(len, read_folder(SHIPPED / name).files.values())) <= megabytes * 1e6

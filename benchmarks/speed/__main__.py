@@ -18,6 +18,7 @@ SYSTEMS = {
     "encoder": ("ours.encoder_alone",),
     "short": ("ours.short_texts",),
     "trees": ("systems.with_trees",),
+    "multilingual trees": ("systems.with_trees", "multilingual"),
     "classifier": ("peers.classifier",),
     "multilingual classifier": ("peers.multilingual_classifier",),
     "benepar": ("peers.benepar",),
@@ -27,7 +28,7 @@ SYSTEMS = {
 GROUPS = (
     ("default", "accurate", "fast", "trees", "encoder", "short", "classifier"),
     ("default", "fast", "paper", "benepar", "sat"),
-    ("multilingual", "multilingual classifier"),
+    ("multilingual", "multilingual trees", "multilingual classifier"),
 )
 COMPARED_WITH_BASELINE = ("default", "accurate", "fast")
 SINGLE_RUNS = {

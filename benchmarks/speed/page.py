@@ -13,6 +13,7 @@ _SYSTEMS = {
     "paper": "`paper`",
     "multilingual": "`multilingual`",
     "trees": "`default`, and then `rst_parser`",
+    "multilingual trees": "`multilingual`, and then its `rst_parser`",
     "encoder": "`default`'s encoder alone",
     "classifier": "a roberta-base token classifier, float32",
     "multilingual classifier": "an xlm-roberta-base token classifier, float32",
@@ -73,6 +74,9 @@ def _ratios(results: dict[str, Any]) -> list[list[str]]:
         "over the SaT shape's": against("fast", "sat"),
         "`multilingual`'s speed over the float32 xlm-roberta-base classifier's": against(
             "multilingual", "multilingual classifier"
+        ),
+        "segmenting and parsing with `multilingual`, over that classifier's": against(
+            "multilingual trees", "multilingual classifier"
         ),
         "speed on one-sentence texts, over that on documents": against("short", "default"),
         **{

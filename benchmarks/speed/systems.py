@@ -35,8 +35,8 @@ def segmenter(documents: Sequence[Document], model: str) -> System:
     return on_texts(pipeline(model))
 
 
-def with_trees(documents: Sequence[Document]) -> System:
-    """Give the default segmenter followed by the discourse parser."""
-    nlp = pipeline()
-    nlp.add_pipe("rst_parser")(nlp("The first call loads the parser."))
+def with_trees(documents: Sequence[Document], model: str = "default") -> System:
+    """Give a segmenter followed by the discourse parser of the same name."""
+    nlp = pipeline(model)
+    nlp.add_pipe("rst_parser", config={"model": model})(nlp("The first call loads the parser."))
     return on_texts(nlp)

@@ -12,6 +12,7 @@ from ..data.document import Document
 from ..data.languages import ANY_LANGUAGE, ENGLISH
 from ..errors import outcome, warn
 from ..models.catalogue import MULTILINGUAL, SHIPPED_ENCODERS
+from ..models.rst_model import ENGLISH_PARSERS
 from ..spacy_doc.blank import has_tokenizer, language_code
 from ..storage.model_files import sha256
 from .replies import Reply
@@ -70,11 +71,13 @@ class PolyglotWorker:
             return self._workers[language]
 
     def _job_for(self, language: str, *, foreign: bool = False) -> Job:
-        """Give the job for one language. If `foreign`, an English segmenter is replaced."""
-        settings = self.job.settings
+        """Give the job for one language. If `foreign`, multilingual models replace English ones."""
+        settings, rst = self.job.settings, self.job.rst
         if settings.model in SHIPPED_ENCODERS and (foreign or settings.guidelines):
             settings = replace(settings, model=MULTILINGUAL)
-        return replace(self.job, settings=settings, language=language)
+        if rst and rst.model in ENGLISH_PARSERS and (foreign or rst.guidelines):
+            rst = replace(rst, model=MULTILINGUAL)
+        return replace(self.job, settings=settings, rst=rst, language=language)
 
 
 def _new_worker(job: Job) -> Worker:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..data.document import Document
-from ..data.languages import ENGLISH
 from ..engine import Engine
 from ..errors import EduError, some_of, warn
 from ..evaluation.labels import BUILT_IN, CLASSES, Labels, comparable
@@ -117,13 +116,11 @@ def _score_model(
 ) -> None:
     """Add the model's EDUs to the report, and the parser's discourse trees where gold has any."""
     worker = options.worker(args)
-    parse: Callable[[Document], Document] | None = None
     engine = replace(worker.engine(), keeps_edus=False)
-    if args.rst_model or worker.language == ENGLISH:
-        rst = RstRuntime(options.rst_settings(args), worker.language)
+    rst = RstRuntime(options.rst_settings(args), worker.language)
 
-        def parse(document: Document) -> Document:
-            return Engine(worker.tokenise, rst=rst.stage()).run(document)
+    def parse(document: Document) -> Document:
+        return Engine(worker.tokenise, rst=rst.stage()).run(document)
 
     def segment(document: Document) -> Document:
         worker.watch(document.text)

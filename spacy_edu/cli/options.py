@@ -9,13 +9,14 @@ from typing import TypeVar
 from ..batch.worker import Job, Worker
 from ..data.detecting import DETECTED
 from ..data.document import Document
-from ..data.languages import ANY_LANGUAGE
+from ..data.languages import ANY_LANGUAGE, ENGLISH
 from ..data.progress import progress
 from ..formats.catalogue import READABLE, WRITABLE, format_by_extension
 from ..io.finding import InputFile, find_files
 from ..io.inputs import ReadOptions, find_syntax_files, read_files
 from ..io.outputs import Output
 from ..layout.structure import LAYOUTS
+from ..models.catalogue import MULTILINGUAL
 from ..models.family import Family
 from ..models.rst_model import SHIPPED_PARSERS, RstModel, parser_folder
 from ..models.settings import RstSettings, Settings
@@ -140,8 +141,10 @@ def rst_settings(args: Namespace) -> RstSettings:
     """Give the discourse parser's settings. By default it is the one that goes with --model."""
     matching = args.model if args.model in SHIPPED_PARSERS else "default"
     name = args.rst_model or matching
+    if not args.rst_model and name == MULTILINGUAL and args.lang == ENGLISH:
+        name = "default"
     # Some guidelines are of a corpus that has no trees. They then choose only the segmenter.
-    family = Family.at(parser_folder(name))
+    family = Family.at(parser_folder(name, args.lang or ANY_LANGUAGE))
     guidelines = args.guidelines if family and args.guidelines in family.languages else None
     return RstSettings(name, args.encoder_path, args.layout or "auto", guidelines=guidelines)
 

@@ -13,6 +13,7 @@ EXAMPLES = """
   spacy-edu parse texts/ --to rs3 --output for_rstweb/
   spacy-edu parse begun.rs3 --keep-tree --output finished.rs3
   spacy-edu parse corpus.jsonl --output trees.jsonl --jobs 8
+  spacy-edu parse mixed/ --lang auto --output trees.jsonl
 """
 
 

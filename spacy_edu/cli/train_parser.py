@@ -7,10 +7,7 @@ from pathlib import Path
 
 from ..data.document import Document
 from ..data.languages import ANY_LANGUAGE, ENGLISH
-from ..encoding.encoder import Encoder
 from ..errors import EduError, require_torch, some_of, warn
-from ..models.catalogue import MULTILINGUAL, Choice, load_encoder
-from ..models.rst_model import RstModel
 from ..models.rst_runtime import RstRuntime
 from ..models.settings import RstSettings
 from ..spacy_doc.blank import OffsetTokenizer
@@ -50,37 +47,26 @@ def run(args: Namespace) -> None:
             f"--epochs must lie above 0 and be at most {MOST_EPOCHS}, got {args.epochs:g}."
         )
     require_torch("train-parser")
-    start, language = _start(args)
+    settings = RstSettings(args.base, args.encoder_path, guidelines=args.guidelines)
+    base, output = RstRuntime(settings, args.lang or ANY_LANGUAGE), Path(args.output)
+    start = base.model.for_language(args.lang or base.model.language)
     training, held_out, everything = training_corpus(args, _with_trees)
-    tokenise = OffsetTokenizer(ENGLISH if language == ANY_LANGUAGE else language, splits=True)
-    output = Path(args.output)
-
-    def running(model: RstModel) -> RstRuntime:
-        return RstRuntime(RstSettings(args.base, args.encoder_path), language, model)
+    require_language_of(start, everything)
+    language = ENGLISH if start.language == ANY_LANGUAGE else start.language
+    tokenise = OffsetTokenizer(language, splits=True)
 
     def fitted(documents: Sequence[Document]) -> RstRuntime:
-        examples, path = rst_examples(documents, tokenise), args.encoder_path
-        model = adapted_parser(start, language, examples, args.epochs, None, path, output)
+        examples = rst_examples(documents, tokenise)
+        model = adapted_parser(start, examples, args.epochs, None, args.encoder_path, output)
         write_folder(output, model.stored)
-        return running(model)
+        return RstRuntime(settings, base.language, model)
 
-    if isinstance(start, RstModel):
-        require_language_of(start, everything)
-        print_rst_scores("Held-out scores before training", running(start), held_out, tokenise)
+    print_rst_scores("Held-out scores before training", base, held_out, tokenise)
     print_rst_scores("Held-out scores after training", fitted(training), held_out, tokenise)
     if len(training) < len(everything):
         print("Training again, now with the held-out documents too.", file=sys.stderr)
         fitted(everything)
     print(f"Saved. Use it with --rst-model {output}, or as the rst_parser's model setting.")
-
-
-def _start(args: Namespace) -> tuple[RstModel | Encoder, str]:
-    """Give the parser or the encoder to start from, and the language that the result is for."""
-    language = args.lang or ANY_LANGUAGE
-    if Choice(args.base, language).is_shipped_family:
-        return load_encoder(MULTILINGUAL), language
-    base = RstRuntime(RstSettings(args.base, guidelines=args.guidelines), language).model
-    return base, args.lang or base.language
 
 
 def _with_trees(documents: Sequence[Document]) -> list[Document]:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 SAME_UNIT = "same-unit"
+_SAME_UNIT_SPELLINGS = "sameunit", "same_unit", "same unit", "same"
 _GUM_KINDS_BY_CLASS = {
     "adversative": "antithesis concession contrast",
     "attribution": "negative positive",
@@ -70,7 +71,7 @@ _RST_DT_SUFFIXES = re.compile(r"(-[ns])?(-e)?$")
 def normalised_relation(relation: str) -> str:
     """Put a name in lower case, and give same-unit its usual spelling."""
     name = relation.lower()
-    return SAME_UNIT if name in ("sameunit", "same_unit", "same unit") else name
+    return SAME_UNIT if name in _SAME_UNIT_SPELLINGS else name
 
 
 def relation_class(relation: str) -> str:

@@ -1,6 +1,6 @@
 """A family is a set of models, its members, that share one encoder.
 
-The "multilingual" segmenter is a family, and discourse parsers can form one too. Each member
+The "multilingual" segmenter is a family, and so is the discourse parser of that name. Each member
 follows the annotation guidelines of one corpus, and lies in a subfolder named after that corpus.
 """
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
-from ..data.languages import ANY_LANGUAGE
+from ..data.languages import ANY_LANGUAGE, ENGLISH
 from ..encoding.encoder import SETTINGS, Encoder
 from ..encoding.onnx_graph import Graph, vector_graph
 from ..encoding.pieces import PieceTokenizer
@@ -23,13 +23,14 @@ from ..rst.search import Label
 from ..rst.units import SENTENCE, Unit
 from ..storage.folders import packed, read_folder, unpacked
 from ..storage.model_files import ModelFiles, as_json, fields_of, sha256
-from .catalogue import SHIPPED
+from .catalogue import MULTILINGUAL, SHIPPED
 from .family import Family
 
 PARSER_SETTINGS, PARSER_WEIGHTS = "parser.json", "parser.safetensors"
 # A change to the network, its inputs or its decoding needs a new name.
 DESIGN = "top-down.v1"
-SHIPPED_PARSERS = ("default", "accurate")
+ENGLISH_PARSERS = ("default", "accurate")
+SHIPPED_PARSERS = (*ENGLISH_PARSERS, MULTILINGUAL)
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ class RstModel:
 
         If that is a family, the language and the guidelines choose the member.
         """
-        folder = parser_folder(name)
+        folder = parser_folder(name, language)
         if family := Family.at(folder):
             member, language = family.choose(language, guidelines)
             return cls.from_files(read_folder(folder / member, folder)).for_language(language)
@@ -90,7 +91,7 @@ class RstModel:
         if guidelines not in (None, model.guidelines):
             raise EduError(
                 f"The discourse parser {name!r} has no guidelines {guidelines!r} to choose. Leave "
-                "that setting out."
+                f'that setting out, or use the parser "{MULTILINGUAL}".'
             )
         return model
 
@@ -111,8 +112,10 @@ def unpickled_rst_model(data: bytes) -> RstModel:
     return RstModel.from_files(unpacked(data))
 
 
-def parser_folder(name: str) -> Path:
-    """Find the folder of a shipped parser, or of one that the user trained."""
+def parser_folder(name: str, language: str) -> Path:
+    """Find a parser's folder. In any language but English, "default" means "multilingual"."""
+    if name == "default" and language not in (ENGLISH, ANY_LANGUAGE):
+        name = MULTILINGUAL
     folder = SHIPPED / "parsers" / name if name in SHIPPED_PARSERS else Path(name).expanduser()
     if not name or not folder.is_dir():
         choices = ", ".join(f'"{shipped}"' for shipped in SHIPPED_PARSERS)

@@ -34,8 +34,8 @@ class RstRuntime:
             raise EduError(
                 f"The discourse parser {self.settings.model!r} is for the language "
                 f"{model.language!r}, and the language here is {self.language!r}. Use "
-                f'lang="{model.language}" (--lang {model.language}), or train a parser: '
-                f"spacy-edu train-parser TREES --lang {self.language}"
+                f'lang="{model.language}" (--lang {model.language}), or else the parser '
+                '"multilingual".'
             )
         self.given = model
         return model

@@ -36,9 +36,10 @@ class RstParser(Pipe):
 
     Add one with `nlp.add_pipe("rst_parser", config={...})`. The settings are:
 
-    model: "default", "accurate", or the folder of a trained parser.
-    guidelines: if that folder has a parser for each of several treebanks, the one to use. None is
-        the language's own, or else GUM.
+    model: "default", "accurate", "multilingual", or a folder that `spacy-edu train-parser` wrote.
+        In a pipeline of any language but English, "default" means "multilingual".
+    guidelines: for "multilingual", the treebank whose relations to use. None is the language's
+        own, or else GUM.
     spans_key: the key in `doc.spans` that holds the EDUs, from the segmenter or from you.
     encoder_path: a folder with the model's pretrained encoder, if it needs one.
     layout: "auto", "markdown", "lines" or "prose": how headings and other blocks are found.
@@ -144,9 +145,7 @@ class RstParser(Pipe):
         base = self._runtime.model
         require_language_of(base, documents)
         self._runtime.use(
-            adapted_parser(
-                base, base.language, examples, epochs, learning_rate, settings.encoder_path
-            )
+            adapted_parser(base, examples, epochs, learning_rate, settings.encoder_path)
         )
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:

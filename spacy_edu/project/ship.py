@@ -27,7 +27,7 @@ def ship(trained: str, name: str) -> None:
             )
         _store({name: model.to_files()})
     elif name == MULTILINGUAL and (family := Family.at(Path(trained))):
-        _ship_family(Path(trained), family)
+        _ship_family(Path(trained), family, MULTILINGUAL)
     else:
         raise EduError(f"{name!r} is no shipped model or encoder. Use {SHIPPED_ENCODERS}.")
     print(f"Shipped {trained} as {name}")
@@ -37,16 +37,19 @@ def ship_parser(trained: str, name: str) -> None:
     """Replace the shipped discourse parser `name` with the one in `trained`."""
     if name not in SHIPPED_PARSERS:
         raise EduError(f"{name!r} is no shipped parser. Use one of: {', '.join(SHIPPED_PARSERS)}.")
-    _store({f"parsers/{name}": RstModel.named(trained).stored})
+    if family := Family.at(Path(trained)) if Path(trained).is_dir() else None:
+        _ship_family(Path(trained), family, f"parsers/{name}")
+    else:
+        _store({f"parsers/{name}": RstModel.named(trained).stored})
     print(f"Shipped {trained} as the parser {name}")
 
 
-def _ship_family(trained: Path, family: Family) -> None:
-    """Replace the multilingual model, and remove the members that the new family lacks."""
-    folders = {MULTILINGUAL: read_folder(trained)}
+def _ship_family(trained: Path, family: Family, name: str) -> None:
+    """Replace the shipped family `name`, and remove the members that the new family lacks."""
+    folders = {name: read_folder(trained)}
     for member in family.languages:
-        folders[f"{MULTILINGUAL}/{member}"] = read_folder(trained / member, trained)
-    for parts_list in list((WEIGHTS / MULTILINGUAL).glob(f"*/{PARTS_LIST}")):
+        folders[f"{name}/{member}"] = read_folder(trained / member, trained)
+    for parts_list in list((WEIGHTS / name).glob(f"*/{PARTS_LIST}")):
         if parts_list.parent.name not in family.languages:
             shutil.rmtree(parts_list.parent)
     _store(folders)

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from ..data.document import Document
 from ..data.languages import ENGLISH, is_plainly_not_english
-from ..encoding.encoder import Encoder
 from ..errors import EduError, require_torch, some_of
 from ..models.rst_model import RstModel
 from .rst_examples import RstExample
@@ -13,9 +12,9 @@ from .rst_examples import RstExample
 USUAL_EPOCHS, MOST_EPOCHS = 8, 1000
 
 
-def usual_learning_rate(encoder: Encoder) -> float:
+def usual_learning_rate(model: RstModel) -> float:
     """Give the rate for the model's encoder. An adapter's is higher than that of whole layers."""
-    return 0.0004 if encoder.pretrained else 0.0001
+    return 0.0004 if model.encoder.pretrained else 0.0001
 
 
 def require_language_of(base: RstModel, documents: Sequence[Document]) -> None:
@@ -29,34 +28,33 @@ def require_language_of(base: RstModel, documents: Sequence[Document]) -> None:
         places = some_of([document.place for document in foreign or documents if document.place])
         raise EduError(
             f"{places or 'The corpus'}: the text is not English, and the parser to start from is. "
-            "Name the language, as in: spacy-edu train-parser TREES --lang de"
+            'Name the language, as in --lang de or spacy.blank("de"). Training then starts from '
+            'the parser "multilingual".'
         )
 
 
 def adapted_parser(
-    base: RstModel | Encoder,
-    language: str,
+    base: RstModel,
     examples: Sequence[RstExample],
     epochs: float,
     learning_rate: float | None,
     encoder_path: str | None,
     output: Path | None = None,
 ) -> RstModel:
-    """Train a parser further on the examples, or a new one on an encoder.
+    """Train `base` further on the examples. The result knows just their relations.
 
-    The result knows just their relations. While it trains, a checkpoint lies beside any `output`.
+    It records the language of `base`. While it trains, a checkpoint lies beside any `output`.
     """
     if not 0 < epochs <= MOST_EPOCHS:
         raise EduError(f"epochs must lie above 0 and be at most {MOST_EPOCHS}, got {epochs:g}.")
-    encoder = base.encoder if isinstance(base, RstModel) else base
-    rate = usual_learning_rate(encoder) if learning_rate is None else learning_rate
+    rate = usual_learning_rate(base) if learning_rate is None else learning_rate
     if not 0 < rate < 1:
         raise EduError(
             f"learning_rate must lie between 0 and 1, got {rate:g}. Leave it unset for "
-            f"{usual_learning_rate(encoder):g}."
+            f"{usual_learning_rate(base):g}."
         )
     require_torch("Training the rst_parser")
     from .rst_fitting import RstRecipe, fit_discourse_parser
 
     recipe = RstRecipe(epochs, rate, encoder_path=encoder_path)
-    return fit_discourse_parser(examples, base, language, recipe, output, lambda _: None)
+    return fit_discourse_parser(examples, base, base.language, recipe, output, lambda _: None)
