@@ -9,6 +9,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from spacy_edu import Document, read
 from spacy_edu.batch.worker import Job, Worker
 from spacy_edu.evaluation.parseval import ALL
@@ -19,6 +21,7 @@ from spacy_edu.rst.binary import Split, splits_of, tree_from_splits
 from spacy_edu.training.untagged import usual_spaces
 
 from .pages import table
+from .tree_scores import calibration_error, verdicts
 
 CONFIG = Path(__file__).parent.parent / "configs" / "parser_multilingual.cfg"
 
@@ -45,11 +48,24 @@ def raw_text(document: Document, language: str) -> Document:
     return Document(document.name, "".join(spaced))
 
 
-def parseval(gold: Sequence[Document], parse: Callable[[Document], Document]) -> str:
+def parseval(gold: Sequence[Document], parsed: Sequence[Document]) -> str:
+    """Format the four figures of original Parseval, and say how relations were compared."""
     report = Report()
-    for document in gold:
-        report.trees.add(document, parse(document))
-    return " / ".join(f"{100 * f1:.1f}" for f1 in report.tree_scores()["rst"][ALL].values())
+    for pair in zip(gold, parsed, strict=True):
+        report.trees.add(*pair)
+    scores = report.tree_scores()
+    figures = " / ".join(f"{100 * f1:.1f}" for f1 in scores["rst"][ALL].values())
+    return f"{figures} ({scores['rst_labels']})"
+
+
+def node_calibration(gold: Sequence[Document], parsed: Sequence[Document]) -> str:
+    """Format the calibration error of all the nodes' scores."""
+    pairs = [
+        (found.rst_tree.score(index), is_right)
+        for expected, found in zip(gold, parsed, strict=True)
+        for index, (_, is_right) in enumerate(verdicts(found.rst_tree, expected.rst_tree), 1)
+    ]
+    return f"{calibration_error(*np.array(pairs).T):.3f}"
 
 
 def main() -> None:
@@ -66,10 +82,14 @@ def main() -> None:
         )
         rst = RstSettings(args.rst_model)
         run = Worker(Job(Settings("multilingual"), language=corpus.language, rst=rst)).engine().run
-        from_text = {d.name: run(raw_text(d, corpus.language)) for d in gold}
-        systems = run, lambda d, found=from_text: found[d.name], right_branching(training)
-        rows.append([f"`{corpus.name}`", *(parseval(gold, system) for system in systems)])
-    print(table(["treebank", "gold EDUs", "raw text", "right-branching"], rows))
+        parsed = list(map(run, gold))
+        from_text = [run(raw_text(document, corpus.language)) for document in gold]
+        baseline = list(map(right_branching(training), gold))
+        figures = (parseval(gold, trees) for trees in (parsed, from_text, baseline))
+        rows.append([f"`{corpus.name}`", *figures, node_calibration(gold, parsed)])
+    print(
+        table(["treebank", "gold EDUs", "raw text", "right-branching", "calibration error"], rows)
+    )
 
 
 if __name__ == "__main__":
