@@ -18,7 +18,7 @@ if _TYPE_CHECKING:
     from .pipeline.rst_nodes import RstNode
     from .splitting import split
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "BlockStart",
     "Chunk",
