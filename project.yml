@@ -48,7 +48,7 @@ workflows:
   rst-dt: [convert-rst-dt, fit-rst-dt]
   rst-parser: [fetch, convert, convert-trees, train-rst-parser]
   rst-student: [fetch, convert, convert-trees, train-rst-parser, teach-trees, train-rst-student]
-  multilingual-parser: [fetch, convert, convert-trees, convert-treebanks, train-multilingual-parser]
+  multilingual-parser: [fetch, convert, convert-trees, convert-treebanks, start-multilingual-parser, train-multilingual-parser]
   rst-dt-parser: [convert-rst-dt-trees, train-rst-dt-parser]
   experiments: [fetch, convert, convert-trees, run-experiments]
   experiments-rst-dt: [convert-rst-dt-trees, train-rst-dt-parser, run-experiments-rst-dt]
@@ -221,13 +221,22 @@ commands:
     deps: ["configs/parser_multilingual.cfg", "corpus/trees", "${vars.treebanks}"]
     outputs: ["corpus/treebanks"]
 
+  - name: start-multilingual-parser
+    help: "Train the first stage of the multilingual discourse parser. It resumes if it is stopped"
+    script:
+      - >-
+        python -m spacy_edu.project train-multilingual-parser configs/parser_multilingual_first.cfg
+        corpus/treebanks training/parser_multilingual_first
+    deps: ["configs/parser_multilingual_first.cfg", "corpus/treebanks", "spacy_edu/weights/multilingual"]
+    outputs: ["training/parser_multilingual_first"]
+
   - name: train-multilingual-parser
-    help: "Train the multilingual discourse parser, and score it on dev. It resumes if it is stopped"
+    help: "Finish the multilingual discourse parser, and score it on dev. It resumes if it is stopped"
     script:
       - >-
         python -m spacy_edu.project train-multilingual-parser configs/parser_multilingual.cfg
         corpus/treebanks training/parser_multilingual
-    deps: ["configs/parser_multilingual.cfg", "corpus/treebanks", "spacy_edu/weights/multilingual"]
+    deps: ["configs/parser_multilingual.cfg", "corpus/treebanks", "training/parser_multilingual_first"]
     outputs: ["training/parser_multilingual"]
 
   - name: ship-rst-parser

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from spacy_edu import Document, load, read, segment
 from spacy_edu.evaluation.measures import Annotation, Confusion
-from spacy_edu.project.disrpt import corpora_in
+from spacy_edu.project.disrpt import RRG, corpora_in
 from spacy_edu.training.untagged import usual_spaces
 
 from .resampling import f1_interval
@@ -45,7 +45,7 @@ def main() -> None:
     args = parser.parse_args()
     print('| corpus | given sentences | `sentences="model"` | raw text |')
     for corpus in corpora_in(CONFIG):
-        if args.only and corpus.name not in args.only:
+        if corpus.name == RRG or (args.only and corpus.name not in args.only):  # DISRPT lacks RRG
             continue
         gold = list(read(args.data / corpus.name / f"{corpus.name}_{args.split}.conllu"))
         guidelines = corpus.name if corpus.epochs else None

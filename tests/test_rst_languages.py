@@ -176,3 +176,11 @@ def test_the_workflow_gives_each_treebank_a_parser_with_its_own_relations(projec
     assert german.labels == (("NS", "grund"),) and german.encoder == other.encoder
     assert other.guidelines == "eng.erst.gum" and ("NS", "grund") not in other.labels
     assert parsing("en", model="family")(TEXT)._.rst_tree.children
+
+    second_stage = Path("tiny.cfg").read_text().replace('encoder = "shallow"', 'start = "family"')
+    Path("second.cfg").write_text(second_stage.replace("0.0001", "1e-9\nhead_learning_rate = 1e-9"))
+    treebanks.train(Path("second.cfg"), Path("converted"), Path("continued"))
+    for language in ("de", "ru", "it"):
+        before, after = (RstModel.named(n, language).weights() for n in ("family", "continued"))
+        for name, weights in before.items():
+            assert after[name] == pytest.approx(weights, abs=1e-5), name

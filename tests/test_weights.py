@@ -39,6 +39,12 @@ RELEASED = {
     "paper": "a537e83aef25b408",
     "parsers/accurate": "24208fb5747dedcd",
     "parsers/default": "22d49d52ccb121cb",
+    "parsers/multilingual": "3f5b5a60762e6d63",
+    "parsers/multilingual/deu.rst.pcc": "7f6c8c0cb9445fea",
+    "parsers/multilingual/eng.erst.gum": "e346d62c20275caa",
+    "parsers/multilingual/fas.rst.prstc": "13d6fcffcb8e4dae",
+    "parsers/multilingual/rus.rst.rrg": "19e97216fdeb786e",
+    "parsers/multilingual/zho.rst.gcdt": "1f6b63f5194638a9",
 }
 FOLDERS = sorted(path.parent for path in SHIPPED.rglob("manifest.json"))
 PARTS = sorted((SHIPPED / "parts").iterdir())

@@ -2,11 +2,14 @@
 
 import tempfile
 from pathlib import Path
+from typing import Any
 
+from ..encoding.encoder import Encoder
 from ..errors import EduError, require_torch
 from ..io.outputs import Output
 from ..models.catalogue import load_encoder
 from ..models.family import Family
+from ..models.rst_model import RstModel
 from ..models.rst_runtime import RstRuntime
 from ..models.settings import RstSettings
 from ..spacy_doc.blank import OffsetTokenizer
@@ -44,8 +47,15 @@ def train(config: Path, folder: Path, output: Path) -> None:
     require_torch("Training a parser")
     from ..training.rst_family import Treebank, fit_parser_family
 
-    start, recipe = read_parser_recipe(config, lambda given: load_encoder(given.pop("encoder")))
     corpora, treebanks = corpora_in(config), {}
+
+    def start_of(settings: dict[str, Any]) -> Encoder | dict[str, RstModel]:
+        if "start" not in settings:
+            return load_encoder(settings.pop("encoder"))
+        earlier = settings.pop("start")
+        return {c.name: RstModel.named(earlier, c.language, c.name) for c in corpora}
+
+    start, recipe = read_parser_recipe(config, start_of)
     for corpus in corpora:
         documents = read_documents(folder / corpus.name / "train.spacy")
         examples = rst_examples(documents, OffsetTokenizer(corpus.language, splits=True))

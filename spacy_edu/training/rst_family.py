@@ -65,22 +65,39 @@ class FamilyNetwork(RstNetwork):
             "label.offset": (shared["label.offset"] + self.own_offsets[own])[columns],
         }
 
+    @torch.no_grad()
+    def take_members(self, members: Mapping[str, RstModel]) -> None:
+        """Copy in a trained family, so that each treebank's weights are those of its member."""
+        for member in members.values():
+            self.take_weights(member.weights(), member.labels)
+        for own, (treebank, labels) in enumerate(self._labels.items()):
+            member, ours = members[treebank], self.weights_for(treebank)
+            theirs = {name: torch.from_numpy(array) for name, array in member.weights().items()}
+            columns = [self.labels.index(label) for label in labels]
+            self.own_vectors[own] = (theirs["marks"] - ours["marks"])[0]
+            self.own_heads[own][:, columns] = theirs["label.out"] - ours["label.out"]
+            self.own_offsets[own][columns] = theirs["label.offset"] - ours["label.offset"]
+
 
 def fit_parser_family(
     treebanks: Mapping[str, Treebank],
-    encoder: Encoder,
+    start: Encoder | Mapping[str, RstModel],
     settings: RstRecipe,
     output: Path,
     report: Callable[[str], None],
 ) -> dict[str, RstModel]:
-    """Train on all the treebanks, starting from `encoder`, and give each treebank's parser.
+    """Train on all the treebanks, and give each treebank's parser. These have the same encoder.
 
-    The parsers have the same encoder. A checkpoint lies beside the folder `output` meanwhile.
+    `start` is an encoder, or the result of an earlier call with the same treebanks. A checkpoint
+    lies beside the folder `output` meanwhile.
     """
+    encoder = start if isinstance(start, Encoder) else next(iter(start.values())).encoder
     recipe = Recipe.continuing(encoder, **vars(settings))
     word_network = new_network(recipe, [], encoder)
     labels = {name: labels_in(treebank.examples) for name, treebank in treebanks.items()}
     network, rng = FamilyNetwork(word_network, labels, recipe.masked_share), Random(recipe.seed)
+    if not isinstance(start, Encoder):
+        network.take_members(start)
     by_treebank = []
     for name, treebank in treebanks.items():
         examples = [replace(example, treebank=name) for example in treebank.examples]
