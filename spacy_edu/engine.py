@@ -42,7 +42,7 @@ class Engine:
     lazy_finder: takes the place of `finder` where only chunks are wanted. Only the blocks that
         are too long for a chunk then get tokens and EDUs.
     keeps_edus: `finder` skips a document whose `edus` is not None.
-    language: the language code to record on the documents that are segmented.
+    language: the language code to record on the documents that are segmented, or that have none.
     with_syntax: put each sentence's constituency tree in `document.trees`.
     nbest: put this many of each sentence's likeliest segmentations in `document.fields`.
     """
@@ -120,6 +120,8 @@ class Engine:
     def _after_segmenting(self, given: Document | Exception) -> Document:
         """Add the discourse tree and the chunks, if the engine has those stages."""
         document = result_of(given)
+        if self.language and not document.language:  # one that brought its own EDUs
+            document = replace(document, language=self.language)
         if self.rst:
             document = replace(self.rst(self.with_tokens(document)), tokens=document.tokens)
         if self.chunker:

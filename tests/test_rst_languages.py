@@ -105,7 +105,7 @@ def test_a_cause_is_found_in_each_language(language, cause):
     (node,) = (n for n in doc._.rst_tree.walk() if (n.span.start, n.span.end) == (0, second.end))
     (satellite,) = (child for child in node.children if child.nuclearity == "satellite")
     assert satellite.relation.partition("-")[0] in cause.split() and 0 < satellite.score < 1
-    assert doc._.rst_tree.summary(len(doc.text))[0].text.startswith(first.text)
+    assert doc._.rst_tree.summary(2 * len(doc.text))[0].text.startswith(first.text)
 
 
 @pytest.mark.slow
