@@ -48,6 +48,7 @@ def answered(document: Document, reply: Reply, *, keeps_edus: bool = False) -> D
         document = document.with_segmentation(replace(reply, originals=Originals()))
     return replace(
         document,
+        language=document.language or reply.language,
         rst_tree=reply.rst_tree,
         chunks=reply.chunks,
         fields=without_clashes(document.fields, reply.fields) | reply.fields,

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from .encoder import TOKENIZER, WEIGHTS, Encoder
 from .hub import checked_weights
 from .pieces import PieceTokenizer
+from .table_in_file import TableInFile
 
 SCALES = ":scales"
 PRETRAINED = "pretrained_model."
@@ -95,7 +96,7 @@ class EncoderWeights:
         table = file.get_slice(name_in_file)
         if table.get_shape() != [self.config["vocab_size"], self.config["hidden_size"]]:
             raise ValueError("its sizes are not those of the pretrained encoder")
-        return lambda ids: np.concatenate([table[i : i + 1] for i in ids], dtype=np.float32)
+        return TableInFile(str(self._pretrained), name_in_file, table[:1])
 
     def trained_weights(self) -> dict[str, Floats]:
         """Give the weights in the encoder's stored file, with any adapters still separate."""
