@@ -1,13 +1,12 @@
 """Reads single rows of a large table from a safetensors file."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-_HEADER_LENGTH_BYTES = 8
+from ..storage.tensor_ranges import tensor_ranges
 
 
 class TableInFile:
@@ -20,10 +19,7 @@ class TableInFile:
     def __init__(self, path: str | Path, name: str, sample_row: np.ndarray) -> None:
         self._path, self._sample_row = Path(path).resolve(), sample_row
         with self._path.open("rb") as file:
-            header = json.loads(
-                file.read(int.from_bytes(file.read(_HEADER_LENGTH_BYTES), "little"))
-            )
-            self._start: int = file.tell() + header[name]["data_offsets"][0]
+            self._start, _ = tensor_ranges(file)[name]
 
     def __call__(self, ids: Sequence[int]) -> NDArray[np.float32]:
         size, rows = self._sample_row.nbytes, []

@@ -17,6 +17,7 @@ from pathlib import Path
 from ..errors import EduError
 from .atomic import write_atomically
 from .model_files import RESTORE, Files, as_json, sha256, stored_name
+from .tensor_ranges import tensor_ranges
 
 PARTS_LIST, STORE = "parts.json", "parts"
 _FORMAT, _VERSION = "spacy-edu-parts", 1
@@ -113,13 +114,9 @@ def _split(file_name: str, content: bytes) -> Iterator[tuple[str, bytes]]:
     if not file_name.endswith(".safetensors"):
         yield stored_name(file_name, sha256(content)), content
         return
-    # The format is the header's length in 8 bytes, the header in JSON, and then the tensors.
-    tensors_start = 8 + int.from_bytes(content[:8], "little")
-    header = json.loads(content[8:tensors_start])
-    header.pop("__metadata__", None)
     cuts = {0, len(content)}
-    for start, end in (tensor["data_offsets"] for tensor in header.values()):
+    for start, end in tensor_ranges(io.BytesIO(content)).values():
         if end - start >= LARGE_TENSOR:
-            cuts |= {tensors_start + start, tensors_start + end}
+            cuts |= {start, end}
     for start, end in pairwise(sorted(cuts)):
         yield f"tensors-{sha256(content[start:end])[:16]}.bin", content[start:end]
