@@ -14,9 +14,9 @@ from spacy.language import Language
 
 from benchmarks.corpus_syntax import CorpusSyntaxAnalyser
 from spacy_edu import Document, read, segment
+from spacy_edu.edu import Constituents, probability
 from spacy_edu.evaluation.measures import Annotation, Confusion
 from spacy_edu.project.gum import NON_COMMERCIAL_GENRES
-from spacy_edu.segmenter import Constituents, probability
 from spacy_edu.training.reserve import genre
 
 from .resampling import f1_interval, lead_interval

@@ -7,7 +7,7 @@ import spacy
 
 from spacy_edu.data.document import Document
 from spacy_edu.data.languages import ANY_LANGUAGE
-from spacy_edu.data.sentence import LabelledSentence
+from spacy_edu.data.passage import LabelledSentence
 from spacy_edu.models.catalogue import Choice, load_encoder
 from spacy_edu.models.settings import Settings
 from spacy_edu.pipeline.runtime import Runtime

@@ -12,12 +12,12 @@ from pathlib import Path
 import numpy as np
 
 from spacy_edu import Document, read
-from spacy_edu.batch.worker import Job, Worker
 from spacy_edu.evaluation.parseval import ALL
 from spacy_edu.evaluation.report import Report
 from spacy_edu.models.settings import RstSettings, Settings
 from spacy_edu.project.disrpt import corpora_in
 from spacy_edu.rst.binary import Split, splits_of, tree_from_splits
+from spacy_edu.run.worker import Job, Worker
 from spacy_edu.training.untagged import usual_spaces
 
 from .pages import table

@@ -9,23 +9,23 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from .batch.bag import PartitionSegmenter
-from .batch.language_source import LanguageSource
-from .batch.polyglot import worker_for
-from .batch.portable import portable
-from .batch.watches import DroppedTreeWatch
-from .batch.worker import Job
 from .chunking.chunker import Chunker
 from .data.detecting import DETECTED
 from .data.document import Document
 from .errors import EduError
-from .formats.page import Html, page_parts
-from .io.finding import find_files
-from .io.inputs import ReadOptions, read_files
-from .io.outputs import Output
+from .formats.files.finding import find_files
+from .formats.files.inputs import ReadOptions, read_files
+from .formats.files.outputs import Output
+from .formats.pictures.page import Html, page_parts
 from .models.catalogue import Choice
 from .models.settings import Settings
 from .pipeline import extensions  # noqa: F401, as a Doc from a file needs them too
+from .run.bag import PartitionSegmenter
+from .run.language_source import LanguageSource
+from .run.polyglot import worker_for
+from .run.portable import portable
+from .run.watches import DroppedTreeWatch
+from .run.worker import Job
 from .spacy_doc import conversion
 from .spacy_doc.blank import blank_pipeline, language_code
 from .spacy_doc.chunks import chunk_spans

@@ -21,13 +21,24 @@ MOVED = {
     "spacy_edu.document": {"Document": "data.document:Document", "Edu": "data.document:Edu"},
     "spacy_edu.encoder": {
         "Encoder": "released:Format1Record",
-        "OutsideParser": "syntax.sources:OutsideParser",
+        "OutsideParser": "edu.syntax.sources:OutsideParser",
     },
     "spacy_edu.formats.conllu": {"Block": "data.originals:ConlluSentence"},
     "spacy_edu.model": {"Model": "released:Format1Model"},
     "spacy_edu.pipeline.rst_runtime": {
         "RstRuntime": "models.rst_runtime:RstRuntime",
         "RstSettings": "models.settings:RstSettings",
+    },
+    "spacy_edu.segmenter": {},
+    "spacy_edu.segmenter.crf": {"Crf": "edu.crf:Crf"},
+    "spacy_edu.segmenter.passes": {
+        "Featuriser": "edu.passes:Featuriser",
+        "Segmenter": "edu.passes:Segmenter",
+    },
+    "spacy_edu.segmenter.settings": {"FeatureSettings": "edu.settings:FeatureSettings"},
+    "spacy_edu.segmenter.tables": {
+        "WeightTables": "edu.tables:WeightTables",
+        "_Table": "edu.tables:_Table",
     },
     "spacy_edu.pipeline.settings": {"Settings": "models.settings:Settings"},
 }

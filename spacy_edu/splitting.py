@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from .batch.language_source import LanguageSource
-from .batch.polyglot import AnyWorker, worker_for
-from .batch.worker import CHUNK_MODEL, Job, chunk_model
 from .chunking.chunker import Chunker
 from .data.chunk import Chunk
 from .data.detecting import DETECTED
 from .data.document import Document
 from .errors import EduError, result_of
 from .models.settings import Settings
+from .run.language_source import LanguageSource
+from .run.polyglot import AnyWorker, worker_for
+from .run.worker import CHUNK_MODEL, Job, chunk_model
 
 
 def split(

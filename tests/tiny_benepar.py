@@ -9,7 +9,7 @@ import sentencepiece
 import torch
 from transformers import AutoTokenizer, T5Config
 
-from spacy_edu.syntax.benepar_models import ExportedBeneparParser
+from spacy_edu.edu.syntax.benepar_models import ExportedBeneparParser
 
 HPARAMS = {
     "use_pretrained": True,

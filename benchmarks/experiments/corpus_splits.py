@@ -6,11 +6,11 @@ from itertools import chain, islice
 from typing import Any
 
 from benchmarks.corpus_syntax import CorpusSyntaxAnalyser
-from spacy_edu.data.sentence import LabelledSentence, ParsedSentence
+from spacy_edu.data.passage import LabelledSentence, ParsedSentence
 from spacy_edu.data.syntax_tree import Constituent, SyntaxTree
+from spacy_edu.edu import Labels
 from spacy_edu.evaluation.measures import Confusion
 from spacy_edu.models.catalogue import SHIPPED_ENCODERS
-from spacy_edu.segmenter import Labels
 
 from .workspace import Workspace
 

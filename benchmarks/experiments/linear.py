@@ -11,7 +11,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
-from spacy_edu.segmenter import Chain, Example, Labelling, Vector
+from spacy_edu.edu import Chain, Example, Labelling, Vector
 
 CLASSIFIERS = {
     "LR": LogisticRegression,

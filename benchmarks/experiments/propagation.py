@@ -8,14 +8,14 @@ from typing import Any
 from spacy_edu import Document, EduError
 from spacy_edu.data.document import edus_from_starts
 from spacy_edu.data.languages import ENGLISH
+from spacy_edu.data.passage import LabelledSentence
 from spacy_edu.data.relations import relation_class
-from spacy_edu.data.sentence import LabelledSentence
-from spacy_edu.engine import Engine
+from spacy_edu.edu import Labels
 from spacy_edu.evaluation.measures import Annotation, visible_before
 from spacy_edu.models.rst_runtime import RstRuntime
 from spacy_edu.models.settings import RstSettings
 from spacy_edu.rst import binary
-from spacy_edu.segmenter import Labels
+from spacy_edu.run.engine import Engine
 from spacy_edu.spacy_doc.blank import OffsetTokenizer
 
 from .corpus_splits import CorpusSplit

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
+from spacy_edu.edu import Labels
 from spacy_edu.evaluation.measures import Confusion, Tally
-from spacy_edu.segmenter import Labels
 
 from ..resampling import difference, f1_interval
 from .corpus_splits import CORPUS_TREES, CorpusSplit

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from spacy_edu.segmenter import Labels
+from spacy_edu.edu import Labels
 
 from .corpus_splits import parsed_split
 from .results import ablated

@@ -7,7 +7,7 @@ from typing import Any
 
 from thinc.api import Config
 
-from spacy_edu.segmenter import (
+from spacy_edu.edu import (
     FOLDS,
     TABLE_1,
     Chain,
@@ -22,7 +22,7 @@ from spacy_edu.segmenter import (
     Vector,
     fit_pass,
 )
-from spacy_edu.segmenter.settings import FeatureRules
+from spacy_edu.edu.settings import FeatureRules
 
 from .corpus_splits import CorpusSplit, parsed_split
 from .linear import Classifier, fit_classifier, scores_of

@@ -12,8 +12,8 @@ import torch
 from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
 
 from spacy_edu import Document
+from spacy_edu.edu.syntax.benepar_models import ExportedBeneparParser
 from spacy_edu.models.catalogue import load_encoder
-from spacy_edu.syntax.benepar_models import ExportedBeneparParser
 
 from ..timing import word_count
 from .ours import sentences_of

@@ -5,11 +5,11 @@ A block that fits into a chunk is never cut, so only the longer blocks need toke
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from ..data.document import Document
+from ..data.document import Document, Tokenise
 from ..data.kinds import BlockStart
 from ..data.passage import Passage
 from ..data.presets import Presets
@@ -18,8 +18,6 @@ from .chunker import Chunker
 from .excerpts import Excerpts
 
 Offsets = tuple[int, int]
-# From a text to the start and end of each of its words.
-Tokenise = Callable[[str], list[Offsets]]
 _SPACE = re.compile(r"\s")
 
 

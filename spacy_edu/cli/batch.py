@@ -7,22 +7,22 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, groupby
 
-from ..batch.language_source import LanguageSource
-from ..batch.polyglot import AnyWorker, worker_for
-from ..batch.portable import portable
-from ..batch.processes import in_processes
-from ..batch.requests import answered, request_for
-from ..batch.shards import Resuming
-from ..batch.stream import InProcess, Runner, replies_in_order, shards_of, stable_shards
-from ..batch.watches import DroppedTreeWatch
-from ..batch.worker import Job
 from ..chunking.chunker import Chunker
 from ..data.document import Document, is_masked
 from ..errors import EduError
-from ..io.finding import InputFile
-from ..io.inputs import read_files
-from ..io.outputs import Output
+from ..formats.files.finding import InputFile
+from ..formats.files.inputs import read_files
+from ..formats.files.outputs import Output
 from ..models.settings import RstSettings
+from ..run.language_source import LanguageSource
+from ..run.polyglot import AnyWorker, worker_for
+from ..run.portable import portable
+from ..run.processes import in_processes
+from ..run.requests import answered, request_for
+from ..run.shards import Resuming
+from ..run.stream import InProcess, Runner, replies_in_order, shards_of, stable_shards
+from ..run.watches import DroppedTreeWatch
+from ..run.worker import Job
 from . import options
 from .messages import Faults
 
@@ -142,7 +142,7 @@ def _runner(args: Namespace, worker: AnyWorker, output: Output) -> Iterator[Runn
     if args.scheduler:
         if output.path is None or not output.is_folder:
             raise EduError("--scheduler keeps its shards in the output folder. Pass --output DIR/")
-        from ..batch.cluster import on_cluster  # Dask is an extra
+        from ..run.cluster import on_cluster  # Dask is an extra
 
         with on_cluster(portable(worker), args.scheduler) as cluster:
             yield Resuming(cluster, output.path, worker.identity)

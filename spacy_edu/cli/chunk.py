@@ -4,12 +4,12 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from functools import partial
 
-from ..batch.language_source import LanguageSource
-from ..batch.worker import CHUNK_MODEL, chunk_model
 from ..chunking.chunker import Chunker, Length
 from ..encoding.counting import TokenCounter, WordCounter
 from ..errors import EduError
-from ..formats.chunks import CHUNK_FORMATS, write_chunks
+from ..formats.records.chunks import CHUNK_FORMATS, write_chunks
+from ..run.language_source import LanguageSource
+from ..run.worker import CHUNK_MODEL, chunk_model
 from . import batch, options
 
 EXAMPLES = """

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ..errors import EduError
-from ..io.inputs import read_files
+from ..formats.files.inputs import read_files
 from . import options
 
 EXAMPLES = """

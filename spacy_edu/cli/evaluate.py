@@ -6,19 +6,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..data.document import Document
-from ..engine import Engine
 from ..errors import EduError, some_of, warn
 from ..evaluation.labels import BUILT_IN, CLASSES, Labels, comparable
 from ..evaluation.pairing import paired
 from ..evaluation.report import Report, evaluate_model
-from ..formats.comparison import report_json, report_text
-from ..formats.comparison_page import report_page
-from ..formats.label_map import read_label_map
-from ..io.decoding import text_source
-from ..io.finding import InputFile, find_files
-from ..io.inputs import ReadOptions, read_files
-from ..io.outputs import Output
+from ..formats.corpora.label_map import read_label_map
+from ..formats.files.decoding import text_source
+from ..formats.files.finding import InputFile, find_files
+from ..formats.files.inputs import ReadOptions, read_files
+from ..formats.files.outputs import Output
+from ..formats.pictures.comparison import report_json, report_text
+from ..formats.pictures.comparison_page import report_page
 from ..models.rst_runtime import RstRuntime
+from ..run.engine import Engine
 from ..storage.atomic import is_stream
 from . import options
 from .messages import Faults

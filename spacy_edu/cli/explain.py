@@ -6,8 +6,8 @@ from argparse import ArgumentParser, Namespace
 from ..data.document import Document, Edu
 from ..errors import result_of
 from ..evaluation.explanation import explain_sentence
-from ..io.decoding import text_source
-from ..io.streams import standard_input, standard_output
+from ..formats.files.decoding import text_source
+from ..formats.files.streams import standard_input, standard_output
 from . import options
 
 EXAMPLES = """

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ..errors import EduError, raise_fault
-from ..io.faults import FaultLog
+from ..formats.files.faults import FaultLog
 from ..terminal import say
 
 

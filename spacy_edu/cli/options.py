@@ -6,20 +6,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from ..batch.worker import Job, Worker
 from ..data.detecting import DETECTED
 from ..data.document import Document
 from ..data.languages import ANY_LANGUAGE, ENGLISH
 from ..data.progress import progress
 from ..formats.catalogue import READABLE, WRITABLE, format_by_extension
-from ..io.finding import InputFile, find_files
-from ..io.inputs import ReadOptions, find_syntax_files, read_files
-from ..io.outputs import Output
+from ..formats.files.finding import InputFile, find_files
+from ..formats.files.inputs import ReadOptions, find_syntax_files, read_files
+from ..formats.files.outputs import Output
 from ..layout.structure import LAYOUTS
 from ..models.catalogue import MULTILINGUAL
 from ..models.family import Family
 from ..models.rst_model import SHIPPED_PARSERS, RstModel, parser_folder
 from ..models.settings import RstSettings, Settings
+from ..run.worker import Job, Worker
 from ..spacy_doc.blank import language_code
 
 Item = TypeVar("Item")

@@ -12,11 +12,11 @@ from spacy.language import Language
 
 from ..data.document import Document
 from ..data.languages import ANY_LANGUAGE
+from ..edu.settings import WORDS, FeatureSettings
 from ..evaluation.report import Report, evaluate_model
 from ..models.settings import Settings
 from ..pipeline.component import EduSegmenter
 from ..pipeline.corpus import example_of
-from ..segmenter.settings import WORDS, FeatureSettings
 from ..spacy_doc.blank import blank_pipeline, tokenizer_config
 from ..spacy_doc.running import segment_document
 from ..training.segmenter_model import base_choice

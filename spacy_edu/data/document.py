@@ -3,7 +3,7 @@
 import math
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -18,6 +18,8 @@ from .originals import Originals
 from .presets import Presets
 
 _MASKED_SHARE = 0.8
+# Gives the start and end of each of a text's words.
+Tokenise = Callable[[str], list[tuple[int, int]]]
 
 
 class Edu(NamedTuple):
@@ -123,6 +125,10 @@ class Document:
                 kept.originals, doc=result.originals.doc or kept.originals.doc, unread=()
             ),
         )
+
+    def tokenised(self, tokenise: Tokenise) -> "Document":
+        """Give this document with tokens. Any that it has already are kept."""
+        return self if self.tokens is not None else replace(self, tokens=tokenise(self.text))
 
     def require_edus(self) -> list[Edu]:
         """Give the EDUs, or raise an error if the document has none."""

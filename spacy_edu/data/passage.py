@@ -1,4 +1,4 @@
-"""A document word by word, as the segmenting stage works on it."""
+"""The records of the segmenting stage: a document word by word, its blocks and its sentences."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,6 +8,7 @@ from ..errors import EduError
 from .blank_lines import paragraph_starts
 from .brackets import read_brackets
 from .document import Document, indices_from, trimmed
+from .kinds import PARAGRAPH
 from .spelling import without_lone_surrogates
 from .syntax_tree import SyntaxTree
 
@@ -76,3 +77,76 @@ class Passage:
                 'Convert the corpus again, or set parser to "builtin".'
             )
         return replace(self, tree=tree)
+
+
+# What can begin at a boundary, largest first. Stored Docs hold these names.
+OPENS_BLOCK, OPENS_SENTENCE, OPENS_EDU = "block", "sentence", "edu"
+
+
+@dataclass(frozen=True)
+class Block:
+    """The words of one paragraph, heading or other block, and what is known about their boundaries.
+
+    Two lists of words are involved. The passage's words are all the text's tokens. The block's
+    `words` are only those that the model reads: `**bold**` may be three of the first and is one of
+    the second. `extent`, `sources` and `openings` hold indices of the passage's words. Every other
+    index counts the block's `words`.
+    """
+
+    extent: range
+    words: Sequence[str]
+    # For each of `words`, the passage's word that it comes from.
+    sources: Sequence[int]
+    # For each of `words`, where an EDU starts if it is cut there: at any markup before the word.
+    openings: Sequence[int]
+    # For each of `words`, whether it starts a sentence. None leaves that to the model.
+    sentence_starts: Sequence[bool | None]
+    # The words that must (True) or must not (False) start an EDU.
+    edu_starts: Mapping[int, bool]
+    # In a run of punctuation marks, maps a position that may not be cut to the one that takes over
+    # its scores.
+    moves: Mapping[int, int] = field(default_factory=dict)
+    # In a run of punctuation marks, maps a position to all those of which only one may be cut.
+    rivals: Mapping[int, Sequence[int]] = field(default_factory=dict)
+    # The words that have no whitespace before them. Only for scripts that write few spaces.
+    glued: frozenset[int] = frozenset()
+    kind: str = PARAGRAPH
+    headings: tuple[str, ...] = ()
+    # False for a block that the model skips, such as code. Such a block is one EDU.
+    is_read: bool = True
+    # A forced boundary inside code or markup splits a block. The later parts then open only a
+    # sentence or an EDU.
+    opens: str = OPENS_BLOCK
+
+    def opening(self, word: int) -> int:
+        """Give the passage's word at which an EDU starts, if the block is cut before `word`."""
+        return self.openings[word] if word < len(self.words) else self.extent.stop
+
+
+@dataclass(frozen=True)
+class ParsedSentence:
+    """A sentence's words, without whitespace, with its constituency tree and encoder scores.
+
+    A position is a gap between two words. It is numbered by the word after the gap.
+    """
+
+    words: tuple[str, ...]
+    tree: SyntaxTree
+    # The evidence: for each word, the encoder's log-odds that the word starts an EDU.
+    evidence: tuple[float, ...] | None = None
+    # Positions that the caller has decided: True forces a boundary, False forbids one.
+    constraints: Mapping[int, bool] = field(default_factory=dict)
+    # For each word, the encoder's log-odds that it starts a sentence. The CRFs do not read these.
+    sentence_evidence: tuple[float, ...] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True)
+class LabelledSentence:
+    """A sentence to train on, with the positions of the gold EDU boundaries inside it."""
+
+    sentence: ParsedSentence
+    boundaries: frozenset[int]
+
+    def labels(self) -> list[bool]:
+        """Say for each pair of adjacent words whether a boundary lies between them."""
+        return [position in self.boundaries for position in range(1, len(self.sentence.words))]

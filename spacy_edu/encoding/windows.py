@@ -13,7 +13,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ..data.block import Block
+from ..data.passage import Block
 from .reader import EDU, SENTENCE, Reader
 from .rules import ReadingRules
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..data.sentence import ParsedSentence
-from ..segmenter.constituents import Constituents
-from ..segmenter.crf import Crf, Vector
-from ..segmenter.passes import Segmenter
+from ..data.passage import ParsedSentence
+from ..edu.constituents import Constituents
+from ..edu.crf import Crf, Vector
+from ..edu.passes import Segmenter
 
 # A position that is no boundary is still explained if its probability reaches this.
 NEAR_MISS = 0.1

@@ -7,28 +7,14 @@ from pathlib import PurePath
 
 from ..data.document import Document
 from ..errors import EduError
-from . import (
-    conllu_reader,
-    conllu_writer,
-    dep,
-    dis,
-    docbin,
-    edus,
-    jsonl,
-    merge,
-    page,
-    ptb,
-    rs3,
-    rsd,
-    svg,
-    table,
-    text,
-)
-from .documents import html, mail, pdf, subtitles, word
+from .corpora import conllu_reader, conllu_writer, dep, dis, docbin, edus, merge, ptb, rs3, rsd
+from .corpora.units import HAS_EDU_BREAK, SENTENCE_END
+from .documents import html, mail, pdf, subtitles, text, word
 from .documents.signatures import binary_format, refuse_other_file
+from .pictures import page, svg
+from .records import jsonl, table
 from .sink import Sink
 from .source import Source
-from .units import HAS_EDU_BREAK, SENTENCE_END
 
 
 @dataclass(frozen=True)

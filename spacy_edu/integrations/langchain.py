@@ -8,13 +8,13 @@ from typing import Any
 
 from spacy.language import Language
 
-from ..batch.stream import shards_of
-from ..batch.worker import CHUNK_MODEL
 from ..chunking.chunker import Chunker
 from ..chunking.excerpts import text_to_embed
 from ..data import document as plain
 from ..data.chunk import Chunk
 from ..errors import EduError
+from ..run.stream import shards_of
+from ..run.worker import CHUNK_MODEL
 from ..splitting import shared_worker, split_each
 from .metadata import Parent
 from .user_pipeline import pipeline_chunks

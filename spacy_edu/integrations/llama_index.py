@@ -6,11 +6,11 @@ from typing import Any
 
 import srsly
 
-from ..batch.worker import CHUNK_MODEL
 from ..chunking.chunker import Chunker, Length
 from ..chunking.excerpts import text_to_embed
 from ..data.document import Document
 from ..errors import EduError, warn
+from ..run.worker import CHUNK_MODEL
 from ..splitting import split_each
 from .metadata import Parent
 

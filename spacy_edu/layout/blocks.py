@@ -7,12 +7,11 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..data.block import OPENS_BLOCK, OPENS_EDU, OPENS_SENTENCE, Block
 from ..data.document import Document
 from ..data.kinds import MARKUP, PARAGRAPH, BlockStart
 from ..data.languages import CHINESE_OR_JAPANESE, CLAUSE_PART, COMBINING, SPARSELY_SPACED
 from ..data.markup import UNKNOWN_MARKUP
-from ..data.passage import Passage
+from ..data.passage import OPENS_BLOCK, OPENS_EDU, OPENS_SENTENCE, Block, Passage
 from .notes import EMOTICON
 from .outline import ATTACHED, SYNTAX, UNREAD, VERBATIM, Outline
 from .punctuation import with_marks_attached

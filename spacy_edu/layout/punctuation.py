@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby
 
-from ..data.block import Block
 from ..data.languages import CHINESE_OR_JAPANESE
+from ..data.passage import Block
 from .notes import EMOJI, EMOTICON
 
 # A mark that belongs to the word before it.

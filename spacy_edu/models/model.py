@@ -6,18 +6,18 @@ from dataclasses import asdict, dataclass
 from typing import Any, cast
 
 from ..data.ancestry import Ancestry
+from ..edu.crf import Crf
+from ..edu.passes import Featuriser, Segmenter
+from ..edu.settings import CRF_SCORINGS, FeatureRules, FeatureSettings
+from ..edu.syntax.sources import SYNTAX_SOURCES, WINDOWS, BeneparModel
 from ..encoding.backends import BACKENDS, ONNX
 from ..encoding.encoder import Encoder
 from ..encoding.rules import ReadingRules
 from ..errors import require_choice
 from ..layout.structure import LAYOUTS
-from ..segmenter.crf import Crf
-from ..segmenter.passes import Featuriser, Segmenter
-from ..segmenter.settings import CRF_SCORINGS, FeatureRules, FeatureSettings
 from ..storage import format1
 from ..storage.folders import packed, unpacked
 from ..storage.model_files import FORMAT_VERSION, ModelFiles, as_json, fields_of, restored
-from ..syntax.sources import SYNTAX_SOURCES, WINDOWS, BeneparModel
 
 MODEL_SETTINGS = "model.json"
 

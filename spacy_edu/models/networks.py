@@ -5,13 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from ..data.syntax_tree import SyntaxTree
-from ..encoding.backends import CPU, ONNX, backend_for, load_network, load_onnx_reader
-from ..encoding.encoder import Encoder
-from ..encoding.rules import ReadingRules
-from ..encoding.windows import Stretch
-from ..errors import EduError
-from ..syntax.analyser import SyntaxAnalyser
-from ..syntax.sources import (
+from ..edu.syntax.analyser import SyntaxAnalyser
+from ..edu.syntax.sources import (
     NO_SYNTAX,
     WINDOWS,
     BeneparModel,
@@ -20,6 +15,11 @@ from ..syntax.sources import (
     SyntaxSource,
     no_syntax,
 )
+from ..encoding.backends import CPU, ONNX, backend_for, load_network, load_onnx_reader
+from ..encoding.encoder import Encoder
+from ..encoding.rules import ReadingRules
+from ..encoding.windows import Stretch
+from ..errors import EduError
 from .model import Method
 
 
@@ -71,7 +71,7 @@ def load_syntax_analyser(
         syntax = FromWindows(reader)
     else:
         network = load_network(encoder, hardware.encoder_path, hardware.device)
-        from ..syntax.forward import syntax_tree_by_network  # imports torch
+        from ..edu.syntax.forward import syntax_tree_by_network  # imports torch
 
         syntax, on_torch = FromWords(partial(syntax_tree_by_network, network)), True
     always_reads = gives_evidence or isinstance(syntax, FromWindows)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..data.languages import are_different
-from ..edu_finder import EduFinder
+from ..edu.stage import EduFinder
+from ..edu.syntax.sources import BeneparModel, no_syntax
 from ..encoding.backends import CPU
 from ..errors import EduError
-from ..syntax.sources import BeneparModel, no_syntax
 from .model import Model
 from .networks import Hardware, load_syntax_analyser
 from .settings import Settings

@@ -10,15 +10,15 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from ..analysis import Analysis
 from ..data.batching import lazy_batches
 from ..data.document import Document
-from ..engine import Engine
+from ..edu.analysis import Analysis
+from ..edu.settings import EXTENDED, FeatureRules, FeatureSettings, FitSettings
 from ..errors import EduError, outcome, result_of, some_of, warn
 from ..evaluation.explanation import explain_sentence
 from ..models.catalogue import load_encoder
 from ..models.model import Model
-from ..segmenter.settings import EXTENDED, FeatureRules, FeatureSettings, FitSettings
+from ..run.engine import Engine
 from ..spacy_doc.blank import blank_pipeline
 from ..spacy_doc.conversion import set_edus, set_sentence_starts
 from ..spacy_doc.inputs import document_to_segment, gold_passages

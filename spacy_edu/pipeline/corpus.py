@@ -12,8 +12,8 @@ from spacy.training import Example
 
 from ..data.document import Document
 from ..errors import EduError
-from ..io.finding import find_files
-from ..io.inputs import ReadOptions, read_files
+from ..formats.files.finding import find_files
+from ..formats.files.inputs import ReadOptions, read_files
 from ..spacy_doc.conversion import annotated_doc, unannotated_doc
 from ..spacy_doc.tokenising import with_tokens
 

@@ -13,12 +13,12 @@ from spacy.training import Example
 from ..data.discourse import DiscourseTree
 from ..data.document import Document
 from ..data.languages import ENGLISH
-from ..engine import Engine
 from ..errors import EduError, warn
 from ..layout.structure import with_earlier_structure
 from ..models.rst_model import RstModel
 from ..models.rst_runtime import RstRuntime
 from ..rst.stage import inventory_after
+from ..run.engine import Engine
 from ..spacy_doc.blank import OffsetTokenizer
 from ..spacy_doc.conversion import segmented_document
 from ..spacy_doc.stored_tree import TREE_ATTR, leaves_in, relations_in, set_tree

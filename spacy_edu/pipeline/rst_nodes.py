@@ -9,9 +9,9 @@ from spacy.tokens import Doc, Span
 
 from ..data.discourse import DiscourseTree, Node
 from ..data.document import Document, Edu
-from ..formats.page import page_parts
+from ..formats.pictures.page import page_parts
 from ..rst.dependencies import heads_of, links_of
-from ..spacy_doc.rst_units import Unit, joined_units, summary_units
+from ..spacy_doc.rst_units import JoinedUnit, joined_units, summary_units
 
 
 class Dependency(NamedTuple):
@@ -96,11 +96,11 @@ class RstNode:
             for edu, link in zip(edus, links_of(tree), strict=True)
         ]
 
-    def joined_units(self) -> list[Unit]:
+    def joined_units(self) -> list[JoinedUnit]:
         """List the units in order. One that an inner clause splits is put together again."""
         return joined_units(*self._subtree())
 
-    def summary(self, max_length: float, length: Callable[[str], float] = len) -> list[Unit]:
+    def summary(self, max_length: float, length: Callable[[str], float] = len) -> list[JoinedUnit]:
         """Summarise the text under this node by some of its sentences, in the text's order.
 
         max_length: the most that the units' texts may measure, when they are joined by spaces.

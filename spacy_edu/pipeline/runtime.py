@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ..batch.watches import LanguageWatch
 from ..models.model import Model
 from ..models.runtime import SegmenterRuntime
 from ..models.settings import Settings
+from ..run.watches import LanguageWatch
 from ..spacy_doc.blank import spacy_device
 from .extensions import set_extensions
 

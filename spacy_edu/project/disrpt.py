@@ -15,10 +15,10 @@ from thinc.api import Config
 from ..data.document import Document
 from ..errors import EduError
 from ..evaluation.measures import without_whitespace
-from ..formats.units import PARAGRAPH_END, document_from_units
-from ..io.finding import InputFile
-from ..io.inputs import ReadOptions, read_files
-from ..io.outputs import Output
+from ..formats.corpora.units import PARAGRAPH_END, document_from_units
+from ..formats.files.finding import InputFile
+from ..formats.files.inputs import ReadOptions, read_files
+from ..formats.files.outputs import Output
 from ..spacy_doc.blank import blank_pipeline
 from ..spacy_doc.tokenising import with_tokens
 from .cloning import clone

@@ -14,8 +14,8 @@ from ..data.document import Document, indices_from
 from ..encoding.backends import load_network
 from ..encoding.encoder import Encoder, fingerprint
 from ..errors import EduError
-from ..io.finding import find_files
-from ..io.inputs import ReadOptions, read_files
+from ..formats.files.finding import find_files
+from ..formats.files.inputs import ReadOptions, read_files
 from ..models.catalogue import load_encoder
 from ..spacy_doc.tokenising import word_splitter
 from ..storage.folders import write_folder

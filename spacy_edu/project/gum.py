@@ -6,10 +6,10 @@ import tempfile
 from pathlib import Path
 
 from ..errors import EduError
-from ..io.decoding import text_source
-from ..io.finding import InputFile
-from ..io.inputs import ReadOptions, read_files
-from ..io.outputs import Output
+from ..formats.files.decoding import text_source
+from ..formats.files.finding import InputFile
+from ..formats.files.inputs import ReadOptions, read_files
+from ..formats.files.outputs import Output
 from ..training.reserve import genre
 from .cloning import clone
 

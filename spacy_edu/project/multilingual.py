@@ -9,20 +9,20 @@ from random import Random
 from ..data.document import Document, indices_from
 from ..data.passage import Passage
 from ..data.presets import Presets
-from ..edu_finder import EduFinder
+from ..edu.passes import Featuriser
+from ..edu.settings import WORDS, FeatureRules, FeatureSettings, FitSettings
+from ..edu.stage import EduFinder
+from ..edu.syntax.analyser import SyntaxAnalyser
+from ..edu.syntax.sources import NO_SYNTAX
 from ..encoding.encoder import Encoder
 from ..errors import result_of
 from ..evaluation.measures import Confusion
 from ..models.family import Family
 from ..models.model import Method, Model
 from ..models.networks import Hardware, load_syntax_analyser
-from ..segmenter.passes import Featuriser
-from ..segmenter.settings import WORDS, FeatureRules, FeatureSettings, FitSettings
 from ..spacy_doc.blank import blank_pipeline
 from ..spacy_doc.tokenising import word_splitter
 from ..storage.folders import read_folder, write_folder
-from ..syntax.analyser import SyntaxAnalyser
-from ..syntax.sources import NO_SYNTAX
 from ..training.checkpoints import checkpoint_beside
 from ..training.crfs import GoldPassage, fit_crfs
 from ..training.curriculum import Curriculum, interleaved

@@ -13,9 +13,9 @@ from ..data.languages import ENGLISH
 from ..data.relations import rst_dt_class
 from ..encoding.encoder import Encoder
 from ..errors import EduError, require_torch
-from ..io.finding import InputFile, find_files
-from ..io.inputs import ReadOptions, read_files
-from ..io.outputs import Output
+from ..formats.files.finding import InputFile, find_files
+from ..formats.files.inputs import ReadOptions, read_files
+from ..formats.files.outputs import Output
 from ..models.catalogue import load_encoder
 from ..models.rst_model import RstModel
 from ..models.rst_runtime import RstRuntime

@@ -11,19 +11,19 @@ from ..data.batching import batches
 from ..data.document import Document
 from ..data.languages import ANY_LANGUAGE
 from ..data.progress import progress
-from ..edu_finder import EduFinder
+from ..edu.passes import Segmenter
+from ..edu.stage import EduFinder
+from ..edu.syntax.sources import WINDOWS
 from ..errors import EduError
-from ..io.finding import find_files
-from ..io.inputs import ReadOptions, read_files
+from ..formats.files.finding import find_files
+from ..formats.files.inputs import ReadOptions, read_files
 from ..models.catalogue import Choice, load_encoder, load_model
 from ..models.runtime import SegmenterRuntime
 from ..models.settings import Settings
-from ..segmenter.passes import Segmenter
 from ..spacy_doc.blank import blank_pipeline
 from ..spacy_doc.tokenising import with_tokens
 from ..storage.folders import packed
 from ..storage.model_files import as_json, sha256
-from ..syntax.sources import WINDOWS
 from ..training.teaching import TeacherLabels, by_evidence, label_documents, write_shard
 
 _EXCERPT_CHARACTERS, _SHARD_CHARACTERS = 2_000, 100_000

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..encoding.encoder import Encoder
 from ..errors import EduError, require_torch
-from ..io.outputs import Output
+from ..formats.files.outputs import Output
 from ..models.catalogue import load_encoder
 from ..models.family import Family
 from ..models.rst_model import RstModel

@@ -4,11 +4,10 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ..data.block import OPENS_BLOCK
 from ..data.document import Document, indices_from
 from ..data.kinds import HEADING, ITEM, PARAGRAPH
 from ..data.languages import FINAL_STOP
-from ..data.passage import Passage
+from ..data.passage import OPENS_BLOCK, Passage
 from ..encoding.pieces import PieceTokenizer
 from ..layout.blocks import blocks_of
 

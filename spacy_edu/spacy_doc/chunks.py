@@ -7,7 +7,6 @@ from spacy.tokens import Doc, Span
 from ..chunking.chunker import Chunker
 from ..data.chunk import Chunk
 from ..data.document import trimmed
-from ..engine import Engine
 from ..errors import EduError
 from .conversion import segmented_document, spans_at
 from .details import edu_key
@@ -40,4 +39,4 @@ def doc_chunks(doc: Doc, chunker: Chunker, text: str | None = None) -> list[Chun
             "cut a text with spacy_edu.split."
         )
     document = segmented_document(doc, key)
-    return Engine(chunker=chunker).run(replace(document, text=text or document.text)).chunks or []
+    return chunker.chunks(replace(document, text=text or document.text))

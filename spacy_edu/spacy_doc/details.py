@@ -6,10 +6,10 @@ from typing import Any
 
 from spacy.tokens import Doc, SpanGroup
 
-from ..data.block import OPENS_BLOCK, OPENS_EDU, OPENS_SENTENCE
 from ..data.document import Document
 from ..data.kinds import BlockStart, block_index
 from ..data.markup import UNKNOWN_MARKUP, Markup
+from ..data.passage import OPENS_BLOCK, OPENS_EDU, OPENS_SENTENCE
 from .keys import DEFAULT_KEY, VERSION_ATTR
 
 # For each EDU: the probability of the boundary that opens it; the kind of its block; and whether it

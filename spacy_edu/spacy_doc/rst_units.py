@@ -15,7 +15,7 @@ from .conversion import document_of, segmented_document
 from .details import edu_key
 
 
-class Unit(NamedTuple):
+class JoinedUnit(NamedTuple):
     """A stretch of text that stands by itself, and the one or more EDUs that it is made of."""
 
     text: str
@@ -25,22 +25,22 @@ class Unit(NamedTuple):
         return self.text
 
 
-def joined_units(tree: DiscourseTree, edus: Sequence[Span]) -> list[Unit]:
+def joined_units(tree: DiscourseTree, edus: Sequence[Span]) -> list[JoinedUnit]:
     """Give all the units in order, with those that an inner clause splits put together again."""
     texts = [" ".join(edu.text.split()) for edu in edus]
     return [
-        Unit(joined_text(group, texts.__getitem__), tuple(edus[edu] for edu in group))
+        JoinedUnit(joined_text(group, texts.__getitem__), tuple(edus[edu] for edu in group))
         for group in joined_edus(tree)
     ]
 
 
 def summary_units(
     tree: DiscourseTree, edus: Sequence[Span], max_length: float, length: Callable[[str], float]
-) -> list[Unit]:
+) -> list[JoinedUnit]:
     """Give the sentences of a summary, in the text's order. `edus` are the tree's leaves."""
     document, first = document_around(edus)
     return [
-        Unit(text, tuple(edus[edu - first] for edu in kept))
+        JoinedUnit(text, tuple(edus[edu - first] for edu in kept))
         for text, kept in summarise(document, tree, first, max_length, length)
     ]
 

@@ -6,22 +6,20 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from ..data.block import Block
 from ..data.document import Document
-from ..data.passage import Passage
+from ..data.passage import Block, LabelledSentence, Passage
 from ..data.progress import progress
-from ..data.sentence import LabelledSentence
 from ..data.spelling import Spelling
+from ..edu.fitting import fit_segmenter
+from ..edu.lemmas import learn_lemmas
+from ..edu.passes import Featuriser, Segmenter
+from ..edu.settings import WORDS, FitSettings
+from ..edu.syntax.analyser import SyntaxAnalyser
 from ..encoding.encoder import Encoder, fingerprint
 from ..encoding.threads import sharing_torch_threads, thread_count
 from ..errors import EduError
 from ..layout.blocks import blocks_of
 from ..layout.structure import PROSE, with_structure
-from ..segmenter.fitting import fit_segmenter
-from ..segmenter.lemmas import learn_lemmas
-from ..segmenter.passes import Featuriser, Segmenter
-from ..segmenter.settings import WORDS, FitSettings
-from ..syntax.analyser import SyntaxAnalyser
 
 
 @dataclass(frozen=True)

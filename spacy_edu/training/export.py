@@ -7,9 +7,9 @@ import srsly
 import torch
 from transformers import AutoConfig, AutoModel
 
+from ..edu.syntax.benepar_models import BENEPAR_WEIGHTS
 from ..encoding.network import BENEPAR_SETTINGS, WindowNetwork
 from ..storage.atomic import write_atomically
-from ..syntax.benepar_models import BENEPAR_WEIGHTS
 
 
 def export_benepar(network: WindowNetwork, folder: Path) -> None:

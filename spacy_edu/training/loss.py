@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
+from ..edu.syntax.chart import chart_labels
 from ..encoding.network import WindowNetwork
 from ..encoding.reader import span_indices
-from ..syntax.chart import chart_labels
 from .precision import products_in_bfloat16
 from .recipe import Recipe
 from .sentences import TrainingSentence

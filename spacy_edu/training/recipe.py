@@ -10,6 +10,7 @@ import safetensors.numpy
 import srsly
 import torch
 
+from ..edu.syntax.chart import chart_labels
 from ..encoding.encoder import ARCHITECTURE, TOKENIZER, WEIGHTS, Encoder
 from ..encoding.hub import WEIGHTS_FILE, pretrained_file
 from ..encoding.network import WindowNetwork
@@ -22,7 +23,6 @@ from ..encoding.rules import (
 from ..encoding.weights import PRETRAINED, EncoderWeights, Floats, prefix_of
 from ..errors import EduError
 from ..storage.model_files import file_hash
-from ..syntax.chart import chart_labels
 from .adapter import add_adapters, round_frozen_weights
 from .precision import has_bfloat16
 from .pruning import narrow

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from random import Random
 
-from ..data.document import Document
-from ..engine import Engine, Tokenise
+from ..data.document import Document, Tokenise
 from ..layout.structure import AUTO, with_earlier_structure
 from ..rst.binary import Split, splits_of
 from ..rst.parser import MOST_EDUS_AT_ONCE
@@ -44,10 +43,9 @@ class RstExample:
 
 def rst_examples(documents: Iterable[Document], tokenise: Tokenise) -> list[RstExample]:
     """Make an example of each document that has a discourse tree."""
-    engine = Engine(tokenise)
     return [
         RstExample(
-            units_of(with_earlier_structure(engine.with_tokens(document), AUTO)), splits_of(tree)
+            units_of(with_earlier_structure(document.tokenised(tokenise), AUTO)), splits_of(tree)
         )
         for document in documents
         if (tree := document.checked_rst_tree())

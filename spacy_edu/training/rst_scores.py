@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from ..data.document import Document
+from ..data.document import Document, Tokenise
 from ..data.progress import progress
-from ..engine import Engine, Tokenise
 from ..evaluation.report import Report, aligned
 from ..models.rst_runtime import RstRuntime
 
@@ -15,6 +14,6 @@ def print_rst_scores(
     """Parse each document over its gold EDUs, and print the Parseval scores under a title."""
     report = Report()
     for document in progress(documents, "Evaluating", unit="doc", delay=10):
-        report.trees.add(document, Engine(tokenise, rst=runtime.stage()).run(document))
+        report.trees.add(document, runtime.stage()(document.tokenised(tokenise)))
     for table in report.tree_tables()[:1]:
         print(f"{title}, over gold EDUs\n{aligned(table)}\n", flush=True)

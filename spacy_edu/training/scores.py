@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..data.syntax_tree import SyntaxTree
+from ..edu.syntax.chart import chart_tree
 from ..encoding.reader import EDU, Reader
 from ..encoding.windows import Stretch
 from ..evaluation.measures import Confusion
-from ..syntax.chart import chart_tree
 from .sentences import TrainingSentence
 
 # As the standard scorer evalb does, we leave punctuation out of the brackets.

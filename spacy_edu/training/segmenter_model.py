@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any, cast
 
 from ..data.languages import ANY_LANGUAGE
+from ..edu.passes import Featuriser
+from ..edu.settings import FeatureRules, FeatureSettings, FitSettings
+from ..edu.syntax.sources import NO_SYNTAX
 from ..encoding.encoder import Encoder
 from ..encoding.rules import ReadingRules
 from ..errors import EduError
@@ -13,9 +16,6 @@ from ..models.model import Model
 from ..models.networks import load_syntax_analyser
 from ..models.runtime import SegmenterRuntime
 from ..models.settings import Settings
-from ..segmenter.passes import Featuriser
-from ..segmenter.settings import FeatureRules, FeatureSettings, FitSettings
-from ..syntax.sources import NO_SYNTAX
 from .crfs import GoldPassage, fit_crfs
 from .tuning import tuned_encoder
 

@@ -9,16 +9,15 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from ..analysis import SegmentedSentence
 from ..data.ancestry import Ancestry
 from ..data.document import Document
-from ..data.passage import Passage
-from ..data.sentence import ParsedSentence
+from ..data.passage import ParsedSentence, Passage
 from ..data.syntax_tree import Constituent, SyntaxTree
-from ..edu_finder import EduFinder
+from ..edu.analysis import SegmentedSentence
+from ..edu.chain import Chain, Labelling
+from ..edu.crf import probability
+from ..edu.stage import EduFinder
 from ..errors import EduError, result_of
-from ..segmenter.chain import Chain, Labelling
-from ..segmenter.crf import probability
 from ..storage.atomic import write_atomically
 from .sentences import TrainingSentence
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ..data.languages import FINAL_STOP, UNSPACED
-from ..syntax.sources import no_syntax
+from ..edu.syntax.sources import no_syntax
 from .crfs import GoldPassage
 from .sentences import TrainingSentence
 

@@ -30,7 +30,7 @@ class Run(NamedTuple):
 
 
 @dataclass
-class Block:
+class FileBlock:
     """A heading, a paragraph, a list item, a quotation, a stretch of code or a whole table.
 
     level: a heading's rank from 1, or an item's depth in its list from 0.
@@ -63,7 +63,7 @@ def superscript(text: str) -> Run:
     return Run(text if is_ending else text.replace(raised, f"^{raised}"))
 
 
-def as_cell(blocks: Sequence[Block]) -> list[Run]:
+def as_cell(blocks: Sequence[FileBlock]) -> list[Run]:
     """Put blocks on one line, as a table's cell needs."""
     runs = []
     for block in blocks:

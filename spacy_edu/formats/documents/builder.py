@@ -14,7 +14,7 @@ from ...data.kinds import CODE, HEADING, ITEM, TABLE, BlockStart
 from ...data.markup import GIVEN
 from ...layout.given import InlineMarks, given_outline
 from ...layout.structure import with_outline
-from .blocks import INLINE_CODE, NEW_SENTENCE, NOTE_MARK, PLAIN, Block, Run, text_of
+from .blocks import INLINE_CODE, NEW_SENTENCE, NOTE_MARK, PLAIN, FileBlock, Run, text_of
 
 # Ends a line inside a block, as <br> does. Any other whitespace in a run is just a space.
 LINE_BREAK = Run("\u2028")
@@ -29,7 +29,7 @@ _LEADING_BLANK_LINES = re.compile(r"\A\s*\n")
 _STOPS = (".", "!", "?", ":")
 
 
-def build_document(name: str, blocks: Iterable[Block]) -> Document:
+def build_document(name: str, blocks: Iterable[FileBlock]) -> Document:
     """Make a Document with the text, the structure and the origins of these blocks."""
     writer = _Writer()
     for block in blocks:
@@ -55,7 +55,7 @@ class _Writer:
         self.origins: list[Origin] = []
         self.marks = InlineMarks([], [], [], [])
 
-    def write_prose(self, block: Block) -> None:
+    def write_prose(self, block: FileBlock) -> None:
         if not (runs := _tidied(block.runs)):
             return
         is_item = block.kind == ITEM
@@ -70,7 +70,7 @@ class _Writer:
                 self.marks.markers.append((start, self.length))
         self._write(runs)
 
-    def write_code(self, block: Block) -> None:
+    def write_code(self, block: FileBlock) -> None:
         runs = [
             Run(_INVISIBLE.sub("", "\n".join(f"{run.text}.".splitlines())[:-1]), page=run.page)
             for run in block.runs
@@ -85,7 +85,7 @@ class _Writer:
             self._write([run._replace(text=code[max(first, position) : position + len(run.text)])])
             position += len(run.text)
 
-    def write_table(self, block: Block) -> None:
+    def write_table(self, block: FileBlock) -> None:
         rows = [cells for row in block.rows if any(cells := [_tidied(cell) for cell in row])]
         filled = sorted({column for row in rows for column, cell in enumerate(row) if cell})
         for number, row in enumerate(rows):
@@ -99,7 +99,7 @@ class _Writer:
             kept = (row[column] for column in filled[: bisect_left(filled, len(row))])
             self._write(_tidied([run for cell in kept for run in (bar, *cell)][1:]))
 
-    def _open(self, block: Block, gap: str) -> None:
+    def _open(self, block: FileBlock, gap: str) -> None:
         if self.length:
             self._append(gap)
         level = block.level if block.kind == HEADING else 0
@@ -142,7 +142,7 @@ def _tidied(runs: Iterable[Run]) -> list[Run]:
     return tidy
 
 
-def _split_at_line_breaks(block: Block) -> Iterator[Block]:
+def _split_at_line_breaks(block: FileBlock) -> Iterator[FileBlock]:
     """Yield a block for each line that was meant, as in an address or a verse.
 
     Two breaks in a row part paragraphs. A break inside a heading or a sentence is only a wrap.

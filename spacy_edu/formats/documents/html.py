@@ -11,7 +11,7 @@ from ...data.document import Document
 from ...data.kinds import CODE, HEADING, ITEM, PARAGRAPH, QUOTE, TABLE
 from ...errors import EduError, warn
 from ..source import Source
-from .blocks import INLINE_CODE, PLAIN, Block, Run, as_cell, superscript, text_of
+from .blocks import INLINE_CODE, PLAIN, FileBlock, Run, as_cell, superscript, text_of
 from .builder import LINE_BREAK, build_document
 from .html_elements import BLOCK_TAGS, content_roots, formula, is_data_table, is_left_out
 from .numerals import numeral, whole_number
@@ -58,7 +58,7 @@ def fitting_encoding(data: bytes, declared: str) -> str | None:
     return None
 
 
-def html_blocks(html: str, place: str) -> list[Block]:
+def html_blocks(html: str, place: str) -> list[FileBlock]:
     """Give the blocks of a page's content."""
     from lxml import etree
 
@@ -106,7 +106,7 @@ class _Walker:
     """Collects blocks from elements. It does not recurse, since pages can nest very deep."""
 
     def __init__(self) -> None:
-        self.blocks: list[Block] = []
+        self.blocks: list[FileBlock] = []
         self._contexts = [_Context()]
         self._runs: list[Run] = []
         self._marker = ""  # waits for its item's first text
@@ -134,7 +134,7 @@ class _Walker:
             if element.tag == "li":
                 self._marker = ""
             if self._contexts.pop().kind == CODE and self._contexts[-1].kind != CODE:
-                self.blocks.append(Block(CODE, self._runs))
+                self.blocks.append(FileBlock(CODE, self._runs))
                 self._runs = []
             if element is not root:
                 self._add_text(element.tail)
@@ -178,7 +178,7 @@ class _Walker:
         elif element.tag == "table" and is_data_table(element):
             for caption in element.findall("caption"):
                 self.blocks += _blocks_in(caption)
-            self.blocks.append(Block(TABLE, rows=_rows(element)))
+            self.blocks.append(FileBlock(TABLE, rows=_rows(element)))
         else:
             return False
         return True
@@ -195,12 +195,12 @@ class _Walker:
             return
         if text_of(self._runs).strip():
             marker = "" if context.kind == HEADING and self._marker == "-" else self._marker
-            self.blocks.append(Block(context.kind, self._runs, context.level, marker))
+            self.blocks.append(FileBlock(context.kind, self._runs, context.level, marker))
             self._marker = ""
         self._runs = []
 
 
-def _blocks_in(element: Any) -> list[Block]:
+def _blocks_in(element: Any) -> list[FileBlock]:
     walker = _Walker()
     walker.walk(element)
     return walker.blocks

@@ -17,7 +17,7 @@ from ...layout.auto import auto_outline
 from ...layout.given import with_title
 from ...layout.structure import with_outline
 from ..source import Source
-from .blocks import Block, Run
+from .blocks import FileBlock, Run
 from .builder import build_document
 from .html import fitting_encoding, html_blocks
 from .signatures import refuse_other_file
@@ -46,7 +46,7 @@ def read(source: Source) -> Iterator[Document]:
         blocks = html_blocks(html, source.place)
         for block in blocks:
             block.level += block.kind == HEADING
-        yield build_document(source.name, [Block(HEADING, [Run(subject)], 1), *blocks])
+        yield build_document(source.name, [FileBlock(HEADING, [Run(subject)], 1), *blocks])
     else:
         raise EduError(
             f"{source.place}: to read a mail whose body is HTML, run in a clone of spacy-edu: pip "

@@ -10,7 +10,7 @@ from ...data.document import Document
 from ...data.languages import UNSPACED
 from ...errors import EduError
 from ..source import Source
-from .blocks import NEW_SENTENCE, PLAIN, Block, Run
+from .blocks import NEW_SENTENCE, PLAIN, FileBlock, Run
 from .builder import build_document
 
 # After a sentence, a silence of this many seconds opens a paragraph.
@@ -51,11 +51,11 @@ def read(source: Source) -> Iterator[Document]:
     yield build_document(source.name, _turns(cues))
 
 
-def _turns(cues: list[_Cue]) -> list[Block]:
+def _turns(cues: list[_Cue]) -> list[FileBlock]:
     """Join the cues into a paragraph for each turn, led by the speaker's name if it is known."""
     from spacy.lang.en.stop_words import STOP_WORDS
 
-    blocks: list[Block] = []
+    blocks: list[FileBlock] = []
     speaker, last_words, last_end = "", "", 0.0
     spoken = list(_spoken_lines(cues))
     labels = Counter(found[1] for _, _, line in spoken if (found := _NAME.match(line)))
@@ -69,7 +69,9 @@ def _turns(cues: list[_Cue]) -> list[Block]:
         is_new_voice = bool(voice) and voice != speaker
         is_pause = has_ended and cue.start - last_end >= LONG_PAUSE
         if not blocks or is_new_voice or (mark and not voice) or is_pause:
-            blocks.append(Block(runs=[Run(f"{voice}: ", start_time=cue.start)] if voice else []))
+            blocks.append(
+                FileBlock(runs=[Run(f"{voice}: ", start_time=cue.start)] if voice else [])
+            )
             speaker = voice
         elif not _UNSPACED.fullmatch(last_words[-1:] + line[:1]):
             line = f" {line}"

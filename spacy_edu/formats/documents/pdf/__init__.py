@@ -25,8 +25,8 @@ from .kinds import pdf_blocks
 from .lines import body_style, page_lines
 from .notes import with_notes_in_place
 from .order import in_reading_order
+from .page_words import pages_of
 from .paragraphs import paragraphs_and_tables
-from .words import pages_of
 
 _OCR = "Run OCR on it first, for example with ocrmypdf."
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..blocks import NOTE_MARK
-from .lines import BodyStyle, Line
+from .lines import BodyStyle, PdfLine
 
 # Shares of a page's height, at its top and foot: where furniture can be, and where it is likely.
 _MARGIN, _OUTER_MARGIN = 0.2, 0.085
@@ -23,7 +23,7 @@ _DIGITS = re.compile(r"\d+")
 class _Row(NamedTuple):
     """The lines on one baseline near a page's edge."""
 
-    lines: list[Line]
+    lines: list[PdfLine]
     is_header: bool
     is_outermost: bool
     is_apart: bool = True  # whether a gap parts it from the page's text
@@ -45,7 +45,7 @@ class _Row(NamedTuple):
         return {(self.is_header, " ".join(words)), *shifts}
 
 
-def without_furniture(pages: Sequence[list[Line]], body: BodyStyle) -> list[list[Line]]:
+def without_furniture(pages: Sequence[list[PdfLine]], body: BodyStyle) -> list[list[PdfLine]]:
     """Give each page's lines, less its furniture."""
     rows = [row for page in pages for top in (True, False) for row in _edge_rows(page, top, body)]
     counts = Counter(
@@ -87,13 +87,13 @@ def without_furniture(pages: Sequence[list[Line]], body: BodyStyle) -> list[list
     return kept if any(kept) else list(pages)
 
 
-def _edge_rows(page: list[Line], is_header: bool, body: BodyStyle) -> Iterator[_Row]:
+def _edge_rows(page: list[PdfLine], is_header: bool, body: BodyStyle) -> Iterator[_Row]:
     """Yield the rows at a page's top or foot, as far in as the last gap among the first few.
 
     If there is no gap, yield just the outermost row.
     """
     upright = [line for line in page if line.depth is not None]
-    rows: list[list[Line]] = []
+    rows: list[list[PdfLine]] = []
     for line in sorted(upright, key=lambda line: line.baseline, reverse=not is_header):
         if rows and line.is_level_with(rows[-1][0]):
             rows[-1].append(line)
@@ -120,7 +120,7 @@ def _edge_rows(page: list[Line], is_header: bool, body: BodyStyle) -> Iterator[_
         yield waiting[0]._replace(is_apart=False)
 
 
-def _distance_from_edge(line: Line, is_header: bool) -> float:
+def _distance_from_edge(line: PdfLine, is_header: bool) -> float:
     depth = line.depth or 0.0
     return depth if is_header else 1 - depth
 
@@ -129,7 +129,7 @@ def _is_outer(row: _Row) -> bool:
     return _distance_from_edge(row.lines[0], row.is_header) < _OUTER_MARGIN
 
 
-def _looks_like_furniture(row: _Row, body: BodyStyle, first_page: list[Line]) -> bool:
+def _looks_like_furniture(row: _Row, body: BodyStyle, first_page: list[PdfLine]) -> bool:
     """Judge a row that no other page repeats, as in a file of a page or two."""
     ends = (row.lines[0].text, row.lines[-1].text)
     if len(row.lines) <= 3 and any(map(_PAGE_NUMBER.fullmatch, ends)):

@@ -7,7 +7,7 @@ from functools import cache
 
 from ....data.languages import UNSPACED
 from ..blocks import Run
-from .lines import Line
+from .lines import PdfLine
 
 _HYPHENS = "-‐‑\xad"
 _WORD = re.compile(r"[^\W\d_]+")
@@ -38,7 +38,7 @@ def _english() -> Mapping[str, int]:
 class Joiner:
     """Joins a document's lines. How the document spells a word elsewhere counts most."""
 
-    def __init__(self, lines: Sequence[Line]) -> None:
+    def __init__(self, lines: Sequence[PdfLine]) -> None:
         self._words: Counter[str] = Counter()
         self._compounds: Counter[tuple[str, str]] = Counter()
         breaks: list[tuple[str, str]] = []
@@ -65,12 +65,12 @@ class Joiner:
             not self._is_english and len(breaks) > 0.04 * len(lines)
         )
 
-    def _is_inside_korean_word(self, last_word: str, line: Line) -> bool:
+    def _is_inside_korean_word(self, last_word: str, line: PdfLine) -> bool:
         """Korean breaks a line anywhere, so only a space in the file shows a word's end."""
         is_korean = _KOREAN.match(last_word[-1:]) and _KOREAN.match(line.text)
         return bool(is_korean) and self._keeps_spaces and not line.follows_space
 
-    def runs(self, lines: Sequence[Line]) -> list[Run]:
+    def runs(self, lines: Sequence[PdfLine]) -> list[Run]:
         """Give the text of these lines as one line."""
         runs: list[Run] = []
         for before, line in zip([None, *lines], lines, strict=False):

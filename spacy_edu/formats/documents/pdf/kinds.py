@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ....data.kinds import CODE, HEADING, ITEM, TABLE
-from ..blocks import INLINE_CODE, PLAIN, Block, Run, text_of
+from ..blocks import INLINE_CODE, PLAIN, FileBlock, Run, text_of
 from .hyphens import Joiner
-from .lines import BULLET, CAPTION, LETTER_WIDTH, MARKER, SECTION_NUMBER, BodyStyle, Line
+from .lines import BULLET, CAPTION, LETTER_WIDTH, MARKER, SECTION_NUMBER, BodyStyle, PdfLine
 from .paragraphs import Paragraph, has_stop
 from .tables import Table
 
@@ -16,8 +16,8 @@ _DOT_LEADER = re.compile(r"(?: ?\.){5,} ?")
 
 
 def pdf_blocks(
-    parts: Sequence[Paragraph | Table], lines: Sequence[Line], body: BodyStyle
-) -> Iterator[Block]:
+    parts: Sequence[Paragraph | Table], lines: Sequence[PdfLine], body: BodyStyle
+) -> Iterator[FileBlock]:
     """Yield a block for each paragraph and table. `lines` are all the document's lines."""
     joiner = Joiner(lines)
     ranks = {
@@ -29,7 +29,7 @@ def pdf_blocks(
     indents: list[float] = []  # of the open lists
     for index, part in enumerate(parts):
         if isinstance(part, Table):
-            yield Block(TABLE, rows=[[joiner.runs(cell) for cell in row] for row in part.rows])
+            yield FileBlock(TABLE, rows=[[joiner.runs(cell) for cell in row] for row in part.rows])
             continue
         first = part.lines[0]
         is_monospaced = all(line.is_monospaced for line in part.lines)
@@ -48,15 +48,15 @@ def pdf_blocks(
         marker = MARKER.match(first.text)
         if index in ranks:
             indents = []
-            yield Block(HEADING, runs, levels[ranks[index]])
+            yield FileBlock(HEADING, runs, levels[ranks[index]])
         elif marker and len(first.text) > marker.end() <= len(runs[0].text) and _is_item(part):
             indents = [x for x in indents if 0.8 * first.size < first.left - x < 8 * first.size]
             runs[0] = runs[0]._replace(text=runs[0].text[marker.end() :])
-            yield Block(ITEM, runs, len(indents), marker[0] if len(marker[0]) > 1 else "-")
+            yield FileBlock(ITEM, runs, len(indents), marker[0] if len(marker[0]) > 1 else "-")
             indents.append(first.left)
         else:
             indents = []
-            yield Block(runs=runs)
+            yield FileBlock(runs=runs)
 
 
 def _is_item(paragraph: Paragraph) -> bool:
@@ -99,7 +99,7 @@ def _heading_rank(paragraph: Paragraph, body: BodyStyle) -> tuple[float, bool, i
     return -round(first.size * 2) / 2, not is_bold, depth
 
 
-def _code(lines: Sequence[Line]) -> Block:
+def _code(lines: Sequence[PdfLine]) -> FileBlock:
     """Give lines of code with their indentation and their blank lines."""
     margins: dict[int, float] = {}
     for line in lines:
@@ -111,4 +111,4 @@ def _code(lines: Sequence[Line]) -> Block:
         indent = min(round((line.left - margins[line.page]) / width), 40)
         blank = "\n" if before and line.baseline - before.baseline > 2 * line.size else ""
         runs.append(Run(f"{blank}{' ' * indent}{line.text}\n", page=line.page))
-    return Block(CODE, runs)
+    return FileBlock(CODE, runs)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ....layout.lines import GLYPHS
 from ..blocks import INLINE_CODE, PLAIN, Run, superscript, text_of
-from .words import RIGHT_TO_LEFT, Page, Word
+from .page_words import RIGHT_TO_LEFT, Page, Word
 
 # Symbol fonts put their bullets among the private characters.
 _BULLETS = f"{GLYPHS}\uf020-\uf0ff\x7f"
@@ -31,7 +31,7 @@ SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z](?=\.))(?:\.\d{1,2})*\.?(?=\s|$)")
 
 
 @dataclass(slots=True)
-class Line:
+class PdfLine:
     """Words on one baseline. Lengths are in points, and `size` and the flags are most words'."""
 
     runs: list[Run]
@@ -49,15 +49,15 @@ class Line:
     depth: float | None
     follows_space: bool  # whether the file has a space where the line before it was broken
 
-    def overlaps(self, other: "Line") -> bool:
+    def overlaps(self, other: "PdfLine") -> bool:
         """Tell whether one of the lines stands over the other, at least in part."""
         return self.page == other.page and self.left < other.right and other.left < self.right
 
-    def is_level_with(self, other: "Line") -> bool:
+    def is_level_with(self, other: "PdfLine") -> bool:
         gap = abs(self.baseline - other.baseline)
         return self.page == other.page and gap < 0.5 * max(self.size, other.size)
 
-    def is_under(self, other: "Line", most: float) -> bool:
+    def is_under(self, other: "PdfLine", most: float) -> bool:
         """Tell whether this line stands under the other, by at most `most` times its size."""
         return self.overlaps(other) and 0.5 < (self.baseline - other.baseline) / self.size <= most
 
@@ -71,7 +71,7 @@ class BodyStyle(NamedTuple):
     is_monospaced: bool
 
 
-def body_style(lines: Sequence[Line]) -> BodyStyle:
+def body_style(lines: Sequence[PdfLine]) -> BodyStyle:
     """Find the style of the running text."""
     sizes: Counter[float] = Counter()
     for line in lines:
@@ -90,14 +90,14 @@ def body_style(lines: Sequence[Line]) -> BodyStyle:
     )
 
 
-def page_lines(page: Page) -> list[Line]:
+def page_lines(page: Page) -> list[PdfLine]:
     """Give a page's lines as the file draws them. Lines that run another way come last."""
     words = page.words
     text = "".join(word.text for word in words)
     is_right_to_left = len(RIGHT_TO_LEFT.findall(text)) > 0.4 * len(text)
     if is_right_to_left:  # the page is mirrored, so that every line starts at its `left`
         words = [word._replace(left=-word.right, right=-word.left) for word in words]
-    lines: list[Line] = []
+    lines: list[PdfLine] = []
     for turns, _ in Counter(word.font.turns for word in words).most_common():
         height = None if lines else page.width if turns % 2 else page.height
         rows = _rows([word for word in words if word.font.turns == turns])
@@ -106,10 +106,10 @@ def page_lines(page: Page) -> list[Line]:
     return lines
 
 
-def merged(first: Line, second: Line) -> Line:
+def merged(first: PdfLine, second: PdfLine) -> PdfLine:
     """Make one line of two that stand side by side."""
     longer = max(first, second, key=lambda line: len(line.text))
-    return Line(
+    return PdfLine(
         [*first.runs, Run(" "), *second.runs],
         f"{first.text} {second.text}",
         first.page,
@@ -193,7 +193,7 @@ def _split_at_gaps(row: list[Word]) -> Iterator[list[Word]]:
         yield row[start:end]
 
 
-def _line(words: Sequence[Word], page: int, height: float | None) -> Line:
+def _line(words: Sequence[Word], page: int, height: float | None) -> PdfLine:
     sizes: Counter[float] = Counter()
     lettered = [word for word in words if any(map(str.isalpha, word.text))] or words
     for word in lettered:
@@ -227,7 +227,7 @@ def _line(words: Sequence[Word], page: int, height: float | None) -> Line:
     ]
     second = starts[1] if len(starts) > 1 else len(words)
     left = min(word.left for word in words)
-    return Line(
+    return PdfLine(
         runs,
         text_of(runs),
         page,

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ....data.kinds import ITEM, PARAGRAPH
-from ..blocks import NOTE_MARK, Block, Run
+from ..blocks import NOTE_MARK, FileBlock, Run
 
 
-def with_notes_in_place(blocks: Sequence[Block]) -> Iterator[Block]:
+def with_notes_in_place(blocks: Sequence[FileBlock]) -> Iterator[FileBlock]:
     """Yield the blocks, with each footnote after the paragraph or the list that cites it."""
     citing: dict[tuple[int | None, str], int] = {}  # by the page and the mark
-    notes: dict[int, list[Block]] = defaultdict(list)
-    others: list[Block] = []
+    notes: dict[int, list[FileBlock]] = defaultdict(list)
+    others: list[FileBlock] = []
     for block in blocks:
         if block.kind == PARAGRAPH and block.runs[0].style == NOTE_MARK:
             mark = block.runs[0]
@@ -23,7 +23,7 @@ def with_notes_in_place(blocks: Sequence[Block]) -> Iterator[Block]:
             if run.style == NOTE_MARK:
                 citing.setdefault((run.page, run.text.strip()), len(others))
         others.append(block)
-    waiting: list[Block] = []
+    waiting: list[FileBlock] = []
     for index, block in enumerate(others):
         if block.kind != ITEM:
             yield from waiting

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from .lines import BodyStyle, Line
+from .lines import BodyStyle, PdfLine
 
 _LINES_IN_A_COLUMN = 5
 _MOST_STACKS = 200
 
 
-def in_reading_order(lines: Sequence[Line], body: BodyStyle) -> list[Line]:
+def in_reading_order(lines: Sequence[PdfLine], body: BodyStyle) -> list[PdfLine]:
     """Give a page's lines in reading order. Notes in the margin and turned lines come last."""
     upright = [line for line in lines if line.depth is not None]
     text, notes = _margins_apart(upright, body)
@@ -22,7 +22,7 @@ def in_reading_order(lines: Sequence[Line], body: BodyStyle) -> list[Line]:
     return [*_frames_in_order(_columns_apart(text)), *notes, *turned]
 
 
-def _margins_apart(lines: list[Line], body: BodyStyle) -> tuple[list[Line], list[Line]]:
+def _margins_apart(lines: list[PdfLine], body: BodyStyle) -> tuple[list[PdfLine], list[PdfLine]]:
     """Give the page's text, and the small notes beside it. A manuscript's line numbers go."""
     prose = [line for line in lines if line.size == body.size and line.text.count(" ") > 5]
     if len(prose) < max(_LINES_IN_A_COLUMN, len(lines) / 4):
@@ -38,9 +38,9 @@ def _margins_apart(lines: list[Line], body: BodyStyle) -> tuple[list[Line], list
     return [line for line in lines if id(line) not in moved], notes
 
 
-def _columns_apart(lines: list[Line]) -> list[Line]:
+def _columns_apart(lines: list[PdfLine]) -> list[PdfLine]:
     """Sort out columns of prose that the file draws across the page, a line of each in turn."""
-    rows: list[list[Line]] = []
+    rows: list[list[PdfLine]] = []
     for line in lines:
         if rows and line.is_level_with(rows[-1][-1]) and line.left > rows[-1][-1].right:
             rows[-1].append(line)
@@ -61,14 +61,14 @@ def _columns_apart(lines: list[Line]) -> list[Line]:
 class _Stack(NamedTuple):
     """Lines that the file draws one under another, and the box around them."""
 
-    lines: list[Line]
+    lines: list[PdfLine]
     left: float
     right: float
     top: float
     bottom: float
 
     @classmethod
-    def of(cls, lines: list[Line]) -> "_Stack":
+    def of(cls, lines: list[PdfLine]) -> "_Stack":
         left, right = min(line.left for line in lines), max(line.right for line in lines)
         return cls(lines, left, right, lines[0].baseline, lines[-1].baseline)
 
@@ -86,9 +86,9 @@ class _Stack(NamedTuple):
         return self.is_above(other) or (is_plainly_left and self.is_left_of(other))
 
 
-def _frames_in_order(lines: list[Line]) -> list[Line]:
+def _frames_in_order(lines: list[PdfLine]) -> list[PdfLine]:
     """Move a frame of text before the frames under it, and a column before those to its right."""
-    groups: list[list[Line]] = []
+    groups: list[list[PdfLine]] = []
     for line in lines:
         last = groups[-1][-1] if groups else None
         if last and (line.is_under(last, 4) or line.is_level_with(last)):
@@ -98,7 +98,7 @@ def _frames_in_order(lines: list[Line]) -> list[Line]:
     if len(groups) > _MOST_STACKS:  # a map or a large table, in which the file knows best
         return lines
     stacks = [_Stack.of(group) for group in groups]
-    ordered: list[Line] = []
+    ordered: list[PdfLine] = []
     seen: set[int] = set()
 
     def place(index: int) -> None:

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from ....layout.notes import ends_in_abbreviation
 from ..blocks import INLINE_CODE, NOTE_MARK
-from .lines import BULLET, CAPTION, MARKER, BodyStyle, Line
+from .lines import BULLET, CAPTION, MARKER, BodyStyle, PdfLine
 from .tables import Table, lines_and_tables
 
 _STOP = re.compile(r"""[.!?:…。！？：؟][\s"'”’»)\]]*(?:[⁰¹²³⁴-⁹,*†]|\[[\d, –-]+\])*$""")
@@ -26,16 +26,16 @@ class Paragraph:
     is_full: whether its last line reaches the margin, so that the text may go on elsewhere.
     """
 
-    lines: list[Line]
+    lines: list[PdfLine]
     is_full: bool = False
 
 
-def has_stop(line: Line) -> bool:
+def has_stop(line: PdfLine) -> bool:
     """Tell whether a line ends as a sentence does."""
     return bool(_STOP.search(line.text[-30:])) and not ends_in_abbreviation(line.text[-16:])
 
 
-def paragraphs_and_tables(lines: Sequence[Line], body: BodyStyle) -> list[Paragraph | Table]:
+def paragraphs_and_tables(lines: Sequence[PdfLine], body: BodyStyle) -> list[Paragraph | Table]:
     """Group a document's lines. What interrupts a paragraph is put after it."""
     parts: list[Paragraph | Table] = []
     for is_table, group in groupby(lines_and_tables(lines, body), lambda p: isinstance(p, Table)):
@@ -43,13 +43,13 @@ def paragraphs_and_tables(lines: Sequence[Line], body: BodyStyle) -> list[Paragr
         if is_table:
             parts += [table for table in found if isinstance(table, Table)]
         else:
-            parts += _paragraphs([line for line in found if isinstance(line, Line)], body)
+            parts += _paragraphs([line for line in found if isinstance(line, PdfLine)], body)
     return _rejoined(parts, body)
 
 
-def _paragraphs(lines: Sequence[Line], body: BodyStyle) -> Iterator[Paragraph]:
+def _paragraphs(lines: Sequence[PdfLine], body: BodyStyle) -> Iterator[Paragraph]:
     """Group the lines that stand one under another in a column."""
-    current: list[Line] = []
+    current: list[PdfLine] = []
     for index, line in enumerate(lines):
         current.append(line)
         following = lines[index + 1] if index + 1 < len(lines) else None
@@ -60,7 +60,7 @@ def _paragraphs(lines: Sequence[Line], body: BodyStyle) -> Iterator[Paragraph]:
             current = []
 
 
-def _is_full(line: Line, following: Line | None, nearby: Sequence[Line]) -> bool:
+def _is_full(line: PdfLine, following: PdfLine | None, nearby: Sequence[PdfLine]) -> bool:
     """Tell whether a line ended for lack of room: the next word would not have fitted on it."""
     width = line.right - line.left
     if width < 7 * line.size:
@@ -89,27 +89,27 @@ def _is_full(line: Line, following: Line | None, nearby: Sequence[Line]) -> bool
     return room < max(word + line.size, slack) and margin - line.left > 11 * line.size
 
 
-def _is_alike(first: Line, second: Line) -> bool:
+def _is_alike(first: PdfLine, second: PdfLine) -> bool:
     return abs(first.size - second.size) <= 0.06 * first.size
 
 
-def _is_mostly_code(line: Line) -> bool:
+def _is_mostly_code(line: PdfLine) -> bool:
     return sum(len(run.text) for run in line.runs if run.style == INLINE_CODE) > len(line.text) / 2
 
 
-def _is_code(lines: Sequence[Line], body: BodyStyle) -> bool:
+def _is_code(lines: Sequence[PdfLine], body: BodyStyle) -> bool:
     is_monospaced = lines[0].is_monospaced and lines[-1].is_monospaced
     return is_monospaced and not body.is_monospaced and not BULLET.match(lines[0].text)
 
 
-def _runs_on(before: Line, line: Line) -> bool:
+def _runs_on(before: PdfLine, line: PdfLine) -> bool:
     """Tell whether the words themselves show that a sentence goes on into `line`."""
     if has_stop(before):
         return False
     return bool(_DANGLING.search(before.text[-8:])) or line.text.lstrip("(“\"'‘")[:1].islower()
 
 
-def _opens_item(paragraph: Sequence[Line], line: Line, is_full: bool) -> bool:
+def _opens_item(paragraph: Sequence[PdfLine], line: PdfLine, is_full: bool) -> bool:
     """Tell a bullet, a number or a footnote's mark from a wrap that happens to look like one."""
     before, first = paragraph[-1], paragraph[0]
     if BULLET.match(line.text):
@@ -124,12 +124,12 @@ def _opens_item(paragraph: Sequence[Line], line: Line, is_full: bool) -> bool:
     return bool(is_sibling or (is_indented and not is_marked) or has_stop(before) or not is_full)
 
 
-def _may_be_prose(line: Line) -> bool:
+def _may_be_prose(line: PdfLine) -> bool:
     """Tell whether a line's marker is also common inside sentences: a dash, [1] or an initial."""
     return line.text[0] in "–—[" or line.text[0].isupper() or " " not in line.text
 
 
-def _continues(paragraph: Sequence[Line], line: Line, is_full: bool, body: BodyStyle) -> bool:
+def _continues(paragraph: Sequence[PdfLine], line: PdfLine, is_full: bool, body: BodyStyle) -> bool:
     """Tell whether a line goes on with the paragraph that stands over it."""
     before, size = paragraph[-1], line.size
     step = (line.baseline - before.baseline) / size

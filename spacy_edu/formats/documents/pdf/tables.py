@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from .lines import BodyStyle, Line, merged
+from .lines import BodyStyle, PdfLine, merged
 
-Cell = list[Line]
+Cell = list[PdfLine]
 # A longer stack of lines is a column of the page.
 _MOST_LINES_IN_A_CELL = 12
 _MOST_COLUMNS = 60
@@ -30,7 +30,7 @@ class _Row(NamedTuple):
         return max(cell[-1].baseline for cell in self.cells)
 
 
-def lines_and_tables(lines: Sequence[Line], body: BodyStyle) -> Iterator[Line | Table]:
+def lines_and_tables(lines: Sequence[PdfLine], body: BodyStyle) -> Iterator[PdfLine | Table]:
     """Yield the tables, and the lines outside them. Lines that only a gap parts become one."""
     position = 0
     for rows in _runs_of_rows(lines, body):
@@ -41,8 +41,8 @@ def lines_and_tables(lines: Sequence[Line], body: BodyStyle) -> Iterator[Line | 
     yield from _rejoined(lines[position:])
 
 
-def _rejoined(lines: Sequence[Line]) -> Iterator[Line]:
-    level: list[Line] = []
+def _rejoined(lines: Sequence[PdfLine]) -> Iterator[PdfLine]:
+    level: list[PdfLine] = []
     for line in lines:
         if level and not (line.is_level_with(level[-1]) and len(level) < _MOST_COLUMNS):
             yield reduce(merged, level)
@@ -52,7 +52,7 @@ def _rejoined(lines: Sequence[Line]) -> Iterator[Line]:
         yield reduce(merged, level)
 
 
-def _runs_of_rows(lines: Sequence[Line], body: BodyStyle) -> Iterator[list[_Row]]:
+def _runs_of_rows(lines: Sequence[PdfLine], body: BodyStyle) -> Iterator[list[_Row]]:
     """Group the rows that follow one another closely. A row of one cell may stand between two."""
     run: list[_Row] = []
     for row in _rows(lines, max(1.45, 1.1 * body.leading)):
@@ -69,7 +69,7 @@ def _runs_of_rows(lines: Sequence[Line], body: BodyStyle) -> Iterator[list[_Row]
     yield run
 
 
-def _rows(lines: Sequence[Line], leading: float) -> Iterator[_Row]:
+def _rows(lines: Sequence[PdfLine], leading: float) -> Iterator[_Row]:
     """Find each place where the file goes on to the right of what it has just drawn."""
     earliest, index = 0, 1
     while index < len(lines):
@@ -98,7 +98,7 @@ def _rows(lines: Sequence[Line], leading: float) -> Iterator[_Row]:
 
 
 def _start_of_cell_beside(
-    lines: Sequence[Line], index: int, earliest: int, leading: float
+    lines: Sequence[PdfLine], index: int, earliest: int, leading: float
 ) -> int | None:
     """If the lines before `index` are a cell to the left of that line, give the cell's start."""
     line, start = lines[index], index - 1
@@ -134,7 +134,7 @@ def _line_up(rows: Sequence[_Row]) -> bool:
     return shared >= max(2, len(gaps) / 3)
 
 
-def _table(rows: Sequence[_Row], lines: Sequence[Line]) -> Table:
+def _table(rows: Sequence[_Row], lines: Sequence[PdfLine]) -> Table:
     """Put each cell into the nearest column of the fullest row, so that empty cells are kept."""
     columns = [
         (cell[0].left, cell[0].right) for cell in max(rows, key=lambda r: len(r.cells)).cells

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from ....data.kinds import CODE, HEADING, ITEM, PARAGRAPH, TABLE
-from ..blocks import INLINE_CODE, NOTE_MARK, PLAIN, Block, Run, as_cell, superscript, text_of
+from ..blocks import INLINE_CODE, NOTE_MARK, PLAIN, FileBlock, Run, as_cell, superscript, text_of
 from ..builder import LINE_BREAK
 from ..numerals import whole_number
 from .formulas import formula
@@ -36,9 +36,9 @@ class BodyReader:
         runs = list(package.body.iter("r"))
         self._trusts_fonts = sum(map(has_monospaced_font, runs)) < 0.9 * len(runs)
 
-    def blocks(self, body: Any) -> Iterator[Block]:
+    def blocks(self, body: Any) -> Iterator[FileBlock]:
         """Yield the blocks of the whole file."""
-        notes: list[Block] = []
+        notes: list[FileBlock] = []
         for block in _with_code_joined(self._blocks_in(body)):
             if block.kind != ITEM:  # a note does not interrupt a list
                 yield from notes
@@ -47,18 +47,18 @@ class BodyReader:
             notes += self._note_blocks()
         yield from [*notes, *self._note_blocks()]
 
-    def _note_blocks(self) -> Iterator[Block]:
+    def _note_blocks(self) -> Iterator[FileBlock]:
         while self._waiting_notes:
             mark, note = self._waiting_notes.pop(0)
-            yield Block(runs=[Run(mark), *as_cell(list(self._blocks_in(note)))])
+            yield FileBlock(runs=[Run(mark), *as_cell(list(self._blocks_in(note)))])
 
-    def _blocks_in(self, container: Any) -> Iterator[Block]:
+    def _blocks_in(self, container: Any) -> Iterator[FileBlock]:
         carried: list[Run] = []
         for element in _descendants(container, ("p", "tbl", "m_oMathPara")):
             if element.tag == "tbl":
                 yield from self._table(element)
             elif element.tag == "m_oMathPara":
-                yield Block(runs=[Run(formula(element), INLINE_CODE)])
+                yield FileBlock(runs=[Run(formula(element), INLINE_CODE)])
             elif element.find("pPr/rPr/del") is not None:  # its end was deleted, so it runs on
                 carried += self._runs(element)
             else:
@@ -69,9 +69,9 @@ class BodyReader:
                 for box in boxes:
                     yield from self._blocks_in(box)
         if carried:
-            yield Block(runs=carried)
+            yield FileBlock(runs=carried)
 
-    def _paragraph(self, paragraph: Any, runs: list[Run]) -> Block:
+    def _paragraph(self, paragraph: Any, runs: list[Run]) -> FileBlock:
         style = setting(paragraph, "pPr/pStyle")
         kind, level = outline_role(paragraph) or self._styles.role(style)
         list_id, written_depth = (
@@ -82,19 +82,19 @@ class BodyReader:
         marker = self._numbering.next_marker(list_id, depth) if list_id else ""
         words = [run for run in runs if run.text.strip()]
         if kind == HEADING:
-            return Block(kind, runs, level, marker.removeprefix("-"))
+            return FileBlock(kind, runs, level, marker.removeprefix("-"))
         if kind in (CODE, CONTENTS):
-            return Block(kind, runs)
+            return FileBlock(kind, runs)
         if marker:
-            return Block(ITEM, runs, depth, marker)
+            return FileBlock(ITEM, runs, depth, marker)
         if _TYPED_BULLET.match(text_of(runs)):
-            return Block(
+            return FileBlock(
                 ITEM, runs=[runs[0]._replace(text=runs[0].text[1:]), *runs[1:]], marker="-"
             )
         is_all_code = words and all(run.style == INLINE_CODE for run in words)
         if kind == PARAGRAPH and is_all_code and paragraph.find(".//m_oMath") is None:
             kind = CODE
-        return Block(kind, runs)
+        return FileBlock(kind, runs)
 
     def _runs(self, paragraph: Any) -> list[Run]:
         runs: list[Run] = []
@@ -137,9 +137,9 @@ class BodyReader:
                 self._waiting_notes.append((f"[{self._note_count}]", note))
                 yield Run(f"[{self._note_count}]", NOTE_MARK)
 
-    def _table(self, table: Any) -> Iterator[Block]:
+    def _table(self, table: Any) -> Iterator[FileBlock]:
         """Yield a table's block. A table of one column is only a frame around its blocks."""
-        rows: list[list[list[Block]]] = []
+        rows: list[list[list[FileBlock]]] = []
         for row in _descendants(table, ("tr",)):
             if row.find("trPr/del") is None:
                 skipped = min(whole_number(setting(row, "trPr/gridBefore"), 0), _WIDEST_CELL)
@@ -150,7 +150,7 @@ class BodyReader:
         if all(len(row) < 2 for row in rows):
             yield from (block for row in rows for cell in row for block in cell)
         else:
-            yield Block(TABLE, rows=[[as_cell(cell) for cell in row] for row in rows])
+            yield FileBlock(TABLE, rows=[[as_cell(cell) for cell in row] for row in rows])
 
 
 def _descendants(element: Any, tags: tuple[str, ...]) -> Iterator[Any]:
@@ -162,10 +162,10 @@ def _descendants(element: Any, tags: tuple[str, ...]) -> Iterator[Any]:
             yield from _descendants(child, tags)
 
 
-def _with_code_joined(blocks: Iterator[Block]) -> Iterator[Block]:
+def _with_code_joined(blocks: Iterator[FileBlock]) -> Iterator[FileBlock]:
     """Make one block of consecutive lines of code, each of which is a paragraph in Word."""
     for is_code, group in groupby(blocks, lambda block: block.kind == CODE):
         if is_code:
-            yield Block(CODE, [run for line in group for run in (*line.runs, LINE_BREAK)])
+            yield FileBlock(CODE, [run for line in group for run in (*line.runs, LINE_BREAK)])
         else:
             yield from group

@@ -1,0 +1,36 @@
+"""The two-pass CRF segmenter of Feng & Hirst (2014). It imports neither spaCy nor torch.
+
+A position is a gap between two words of a sentence. A CRF labels each position B, for an EDU
+boundary, or C, for a continuation. The second CRF also sees where the first one put boundaries.
+"""
+
+from .chain import Chain, Labelling
+from .constituents import Constituent, Constituents
+from .crf import Crf, Vector, probability
+from .features import Tokens, bucket
+from .fitting import FOLDS, Example, Labels, TrainingSet, fit_pass
+from .passes import Featuriser, Segmenter
+from .settings import TABLE_1, FeatureSettings, FitSettings
+
+# The parts that the paper's experiments take apart and put together again.
+__all__ = [
+    "FOLDS",
+    "TABLE_1",
+    "Chain",
+    "Constituent",
+    "Constituents",
+    "Crf",
+    "Example",
+    "FeatureSettings",
+    "Featuriser",
+    "FitSettings",
+    "Labelling",
+    "Labels",
+    "Segmenter",
+    "Tokens",
+    "TrainingSet",
+    "Vector",
+    "bucket",
+    "fit_pass",
+    "probability",
+]

@@ -1,0 +1,1 @@
+"""The annotated formats of the field: CoNLL-U, rs3, dis, DocBin and others."""

@@ -1,0 +1,175 @@
+"""rs3 and rs4, the XML formats of the annotation tools rstWeb and RSTTool."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from xml.sax.saxutils import escape, quoteattr
+
+from ...data.document import Document
+from ...data.originals import Originals
+from ...data.relations import GUM_RELATIONS
+from ...errors import warn
+from ..sink import Sink
+from ..source import Source
+from .rs3_encoding import declared_encoding
+from .rs3_tree import (
+    MULTINUC,
+    RST,
+    SCHEMA,
+    SEGMENT,
+    Element,
+    elements_of,
+    first_misread_node,
+    relations_of,
+    tree_from_elements,
+)
+from .rs3_xml import SPACING_COMMENT, Content, read_xml
+from .rst_trees import forest_of, with_tree
+from .spacing import spacing_note, with_spacing
+from .units import document_from_units
+
+__all__ = ["CLASSIC_RELATIONS", "declared_encoding", "read", "read_relations", "write"]
+
+# Mann & Thompson (1988).
+CLASSIC_RELATIONS = [
+    *(
+        (name, RST)
+        for name in "antithesis background circumstance concession condition elaboration "
+        "enablement evaluation evidence interpretation justify motivation nonvolitional-cause "
+        "nonvolitional-result otherwise purpose restatement solutionhood summary "
+        "volitional-cause volitional-result".split()
+    ),
+    *((name, MULTINUC) for name in ("contrast", "joint", "sequence")),
+]
+_KNOWN_INVENTORIES = GUM_RELATIONS, CLASSIC_RELATIONS
+# RSTTool ignores the XML declaration. Without <encoding>, it takes the system's code page.
+_OPENING = """<?xml version="1.0" encoding="UTF-8"?>
+<rst>
+\t<header>
+\t\t<encoding name="utf-8"/>
+\t\t<relations>"""
+_RELATION_LINE = re.compile(r"\s*([^\s,;]+)(?:[\s,;]+(rst|multinuc))?", re.IGNORECASE)
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def read(source: Source) -> Iterator[Document]:
+    """Read the file's one document, with its EDUs, discourse tree and declared relations."""
+    content = read_xml(source)
+    segments = _segments_in_text_order(content)
+    document = document_from_units(source.name, (text for _, text in segments))
+    document.originals = Originals(relations=_inventory_in(content), unread=list(content.unread))
+    edu_ids = [id_ for id_, text in segments if text.strip()]
+    build = partial(tree_from_elements, content.elements, edu_ids, content.relations)
+    document = with_tree(document, source.place, len(edu_ids), build)
+    yield with_spacing(document, content.spacing_note) if content.spacing_note else document
+
+
+def _segments_in_text_order(content: Content) -> list[tuple[str, str]]:
+    """Give each segment's id and text.
+
+    The order in the file is normally the order of the text, since RSTTool gives a later split a
+    higher id. Ids decide only where the tree shows that the lines were shuffled.
+    """
+    segments = [(id_, "".join(parts)) for id_, parts in content.segments]
+    if not all(id_.isdecimal() and len(id_) < 10 for id_, _ in segments):
+        return segments
+    by_id = sorted(segments, key=lambda segment: int(segment[0]))
+    if by_id == segments:
+        return segments
+    parents = {element.id: element.parent for element in content.elements if element.parent}
+    return min(segments, by_id, key=lambda order: _interrupted_subtrees(order, parents))
+
+
+def _interrupted_subtrees(segments: Sequence[tuple[str, str]], parents: Mapping[str, str]) -> int:
+    """Count the subtrees whose segments are not adjacent in this order. A valid order has none."""
+    # For each node: the first and the last position under it, and how many there are.
+    under = {node: (position, position, 1) for position, (node, _) in enumerate(segments)}
+    waiting = Counter(parents.values())
+    ready = [node for node in {*under, *parents} if not waiting[node]]
+    while ready:
+        node = ready.pop()
+        if (parent := parents.get(node)) is None:
+            continue
+        if node in under:
+            first, last, count = under[node]
+            before = under.get(parent, (first, last, 0))
+            under[parent] = min(first, before[0]), max(last, before[1]), count + before[2]
+        waiting[parent] -= 1
+        ready += [parent] * (not waiting[parent])
+    return sum(last - first + 1 != count for first, last, count in under.values())
+
+
+def _inventory_in(content: Content) -> list[tuple[str, str]]:
+    """List the declared relations, less the parts of schemas, which we never write as such."""
+    return [(name, kind) for name, kind in content.relations if kind != SCHEMA]
+
+
+def read_relations(source: Source) -> list[tuple[str, str]]:
+    """Read an inventory of relations: an rs3 file's header, or a name and a type on each line."""
+    relations = []
+    if source.text().lstrip().startswith("<"):
+        relations = _inventory_in(read_xml(source))
+    else:
+        for number, line in source.numbered_lines():
+            if line and not line.startswith("#"):
+                if (found := _RELATION_LINE.fullmatch(line)) is None:
+                    raise source.fault(number, f"expected a name, then rst or multinuc: {line!r}.")
+                relations.append((found[1], (found[2] or RST).lower()))
+    if not relations:
+        raise source.fault(1, "no relations. List one a line, such as: elaboration rst")
+    return relations
+
+
+def write(documents: Iterable[Document], sink: Sink) -> None:
+    """Write each document as rs3. Warn of a node whose role rs3 cannot express."""
+    for document in documents:
+        forest = forest_of(document)
+        relations = _inventory_for(document, relations_of(forest), sink)
+        sink.line(_OPENING)
+        for name, kind in relations:
+            sink.line(f"\t\t\t<rel name={quoteattr(_legal(name))} type={quoteattr(kind)}/>")
+        sink.line("\t\t</relations>\n\t</header>\n\t<body>")
+        units = [_legal(document.one_line(edu)) for edu in document.require_edus()]
+        multinuclear = {name.lower() for name, kind in relations if kind == MULTINUC}
+        elements = elements_of(forest, multinuclear) if units else []
+        for element in elements:
+            sink.line(f"\t\t{_element_xml(element, units)}")
+        sink.line("\t</body>\n</rst>")
+        if note := spacing_note(document, document_from_units("", units)):
+            sink.line(f"<!-- {SPACING_COMMENT} {note} -->")
+        if node := first_misread_node(forest, elements, relations):
+            warn(
+                f"{document.place or document.name}: rs3 cannot say that units {node.start + 1} "
+                f"to {node.end} are a {node.nuclearity} with the relation {node.relation!r}, so "
+                "the tree will read back changed. Rename that relation, or write jsonl or dis."
+            )
+
+
+def _inventory_for(
+    document: Document, used: Sequence[tuple[str, str]], sink: Sink
+) -> list[tuple[str, str]]:
+    """Choose the relations to declare. They always include those that the tree uses.
+
+    The user's choice comes first. Next is the document's inventory, which is that of its rs3 file
+    or of the parser that made its tree. Last is a known inventory that fits the tree.
+    """
+    inventory = document.originals.relations
+    if not set(used) <= set(inventory):
+        fitting = (known for known in _KNOWN_INVENTORIES if set(used) <= set(known))
+        inventory = next(fitting, inventory)
+    return list(dict.fromkeys([*(sink.relations or inventory or used or CLASSIC_RELATIONS), *used]))
+
+
+def _element_xml(element: Element, units: Sequence[str]) -> str:
+    link = ""
+    if element.parent:
+        link = f' parent="{element.parent}" relname={quoteattr(_legal(str(element.relation)))}'
+    if element.kind == SEGMENT:
+        return f'<segment id="{element.id}"{link}>{escape(units[int(element.id) - 1])}</segment>'
+    return f'<group id="{element.id}" type="{element.kind}"{link}/>'
+
+
+def _legal(text: str) -> str:
+    """Replace the control characters that XML cannot hold with U+FFFD."""
+    return _NOT_IN_XML.sub("\ufffd", text)

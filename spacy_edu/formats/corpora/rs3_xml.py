@@ -1,0 +1,98 @@
+"""Reading the XML of an rs3 or rs4 file into plain records."""
+
+import re
+from dataclasses import dataclass, field
+from xml.parsers import expat
+
+from ..source import Source
+from .rs3_tree import SCHEMA, SEGMENT, Element
+
+# Opens our comment after the root element, which other tools ignore.
+SPACING_COMMENT = "spacy-edu spacing"
+_UNREAD_TAGS = {"signal": "signals", "secedge": "secondary edges"}
+_DECLARATION = re.compile(r"^(\s*)<\?xml[^>]*\?>")
+_CDATA = r"(<!\[CDATA\[.*?(?:\]\]>|\Z))"
+_CDATA_OR_BARE_AMPERSAND = re.compile(rf"{_CDATA}|&(?!#?\w+;)", re.DOTALL)
+_CDATA_OR_DOUBLE_ESCAPE = re.compile(rf"{_CDATA}|&amp;(?=[lg]t;)", re.DOTALL)
+
+
+@dataclass
+class Content:
+    """What an rs3 file holds, in the order of the file."""
+
+    # Each segment's id, and its text in the parts that the XML parser gave.
+    segments: list[tuple[str, list[str]]] = field(default_factory=list)
+    elements: list[Element] = field(default_factory=list)
+    # Each declared relation's name and type.
+    relations: list[tuple[str, str]] = field(default_factory=list)
+    # The kinds of annotation that we skip, as an ordered set.
+    unread: dict[str, None] = field(default_factory=dict)
+    spacing_note: str = ""
+
+
+def read_xml(source: Source) -> Content:
+    """Collect the file's segments, groups and relations. Custom XML entities are refused."""
+    content = Content()
+    xml_parser = expat.ParserCreate()
+    open_tags: list[str] = []
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        if not open_tags and tag != "rst":
+            cause = f"rs3 starts with <rst>, not <{tag}>."
+            raise source.fault(xml_parser.CurrentLineNumber, cause)
+        open_tags.append(tag)
+        get = attributes.get
+        if tag == SEGMENT:
+            content.segments.append((get("id", ""), []))
+        if tag in (SEGMENT, "group"):
+            kind = SEGMENT if tag == SEGMENT else _type_name(get("type", ""))
+            content.elements.append(
+                Element(get("id", ""), kind, get("parent") or None, get("relname"))
+            )
+        if tag in _UNREAD_TAGS:
+            content.unread[_UNREAD_TAGS[tag]] = None
+        if tag == "rel" and "name" in attributes:
+            content.relations.append((attributes["name"], _type_name(get("type", SCHEMA))))
+
+    def characters(text: str) -> None:
+        if SEGMENT in open_tags[:4]:
+            content.segments[-1][1].append(text)
+
+    def comment(text: str) -> None:
+        if text.lstrip().startswith(SPACING_COMMENT):
+            content.spacing_note = text.lstrip().removeprefix(SPACING_COMMENT)
+
+    def refuse_entity(name: str, *_: object) -> None:
+        raise source.fault(
+            xml_parser.CurrentLineNumber,
+            f"the entity &{name}; is not expanded. Remove it, and write its text out.",
+        )
+
+    xml_parser.StartElementHandler = start
+    xml_parser.EndElementHandler = lambda _: open_tags.pop()
+    xml_parser.CharacterDataHandler = characters
+    xml_parser.CommentHandler = comment
+    xml_parser.EntityDeclHandler = xml_parser.SkippedEntityHandler = refuse_entity
+    try:
+        xml_parser.Parse(_standard_xml(source.text().removesuffix("\x1a")), True)
+    except expat.ExpatError as error:
+        cause = f"broken XML: {expat.ErrorString(error.code)}. Mend it, or export the file again."
+        raise source.fault(error.lineno, cause) from error
+    return content
+
+
+def _type_name(written: str) -> str:
+    """Normalise the type of a group or a relation. Older RSTTool files call a schema "constit"."""
+    return SCHEMA if written.lower() == "constit" else written.lower()
+
+
+def _standard_xml(text: str) -> str:
+    """Repair the editors' escapes, and drop the XML declaration, as the text is decoded already.
+
+    RSTTool writes "<" as "&amp;lt;", which in standard XML means the four characters "&lt;".
+    RSTTool never writes an XML declaration or a single "&lt;", so a file with either is standard.
+    """
+    text, declarations = _DECLARATION.subn(r"\1", text)
+    if not declarations and not re.search("&[lg]t;", text):
+        text = _CDATA_OR_DOUBLE_ESCAPE.sub(lambda found: found[1] or "&", text)
+    return _CDATA_OR_BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", text)

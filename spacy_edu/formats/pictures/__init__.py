@@ -1,0 +1,1 @@
+"""Output for people to look at: HTML pages, diagrams and reports."""
