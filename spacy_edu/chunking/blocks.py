@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ..data.blank_lines import LINE_BREAK, has_blank_line
 from ..data.document import Document, trimmed
-from ..data.kinds import CODE, FRONT_MATTER, PARAGRAPH, TABLE, BlockStart, block_index
+from ..data.kinds import CODE, FRONT_MATTER, NO_HEADER, PARAGRAPH, TABLE, BlockStart, block_index
 
 # The kinds of block that are cut between lines, and keep their indentation.
 LINE_KINDS = (CODE, FRONT_MATTER)
@@ -37,7 +37,8 @@ class Blocks(Sequence[BlockStart]):
                 if not LINE_BREAK.search(gap):  # the layout gives each cell of prose a block
                     self.ends[-1] = end
                     return
-                self.headers[count] = self.headers.get(count - 1, count - 1)
+                if block.level != NO_HEADER:
+                    self.headers[count] = self.headers.get(count - 1, count - 1)
         if block.kind in LINE_KINDS:
             start = with_indentation(self.text, start)
         self._blocks.append(BlockStart(start, block.kind, tuple(block.headings)))

@@ -8,6 +8,8 @@ KINDS = PARAGRAPH, HEADING, ITEM, QUOTE, TABLE, CODE, FRONT_MATTER, MARKUP = (
     *("paragraph", "heading", "item", "quote"),
     *("table", "code", "front_matter", "markup"),
 )
+# The level of a table whose first row is data like the other rows.
+NO_HEADER = -1
 
 
 class BlockStart(NamedTuple):
@@ -19,7 +21,8 @@ class BlockStart(NamedTuple):
     kind: "paragraph", "heading", "item", "quote", "table", "code", "front_matter" or "markup".
     headings: the titles above it, outermost first. A heading's list ends with its own title.
         The segmenter fills this in.
-    level: for a heading that you give, its rank: 1 is the highest.
+    level: for a heading that you give, its rank: 1 is the highest. For a table, -1 says that the
+        first row is no header.
     """
 
     start: int

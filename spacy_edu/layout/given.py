@@ -60,7 +60,7 @@ def given_outline(text: str, blocks: Sequence[Any], marks: InlineMarks | None = 
             )
             for line in lines[first : stop + 1]:
                 if (content := max(start, line.content)) < min(end, line.end):
-                    add_row(outline, Line(content, content, min(end, line.end)))
+                    add_row(outline, Line(content, content, min(end, line.end)), block.level)
         elif block.kind in may_have_typed_marker and not outline.flags[start]:
             outline.regions.append(typed_region(outline, Line(start, start, end), block.kind))
         else:

@@ -4,6 +4,8 @@ A region is a block's stretch of characters. An outline goes by characters, so i
 """
 
 import re
+from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -142,11 +144,21 @@ class Outline:
         kept.append(self.text[position:end])
         return " ".join("".join(kept).split())
 
-    def add_headings(self) -> None:
-        """Give each region the titles of the sections that it lies in, a heading's own included."""
+    def add_headings(self, aside_edges: Iterable[tuple[int, bool]] = ()) -> None:
+        """Give each region the titles of the sections that it lies in, a heading's own included.
+
+        aside_edges: the offsets at which side boxes open (True) and close (False). After a box,
+            the titles from before it hold again.
+        """
+        edges, outside = deque(aside_edges), []
         above: dict[int, str] = {}
         titles: tuple[str, ...] = ()
         for region in self.regions:
+            while edges and edges[0][0] <= region.start:
+                if edges.popleft()[1]:
+                    outside.append((above, titles))
+                else:
+                    above, titles = outside.pop()
             if region.kind == HEADING and (title := self.shown(region.start, region.end)):
                 above = {level: above[level] for level in above if level < region.level}
                 above[region.level] = title[:LONGEST_TITLE]

@@ -10,7 +10,7 @@ WORDS_IN_A_PROSE_CELL = 12
 _CELL = re.compile(r"(?:\\\||[^|\t])+")
 
 
-def add_row(outline: Outline, line: Line) -> None:
+def add_row(outline: Outline, line: Line, level: int = 0) -> None:
     """Add a row's regions. Only cells of prose are read, and each but the first opens one."""
     cells = (cell.span() for cell in _CELL.finditer(outline.text, line.content, line.end))
     prose = [cell for cell in cells if _is_prose(outline, *cell)]
@@ -22,7 +22,7 @@ def add_row(outline: Outline, line: Line) -> None:
         position = end
     outline.closing_markup(position, line.end)
     ends = [*starts[1:], line.end]
-    outline.regions += [Region(start, end, TABLE) for start, end in zip(starts, ends, strict=True)]
+    outline.regions += [Region(*edges, TABLE, level) for edges in zip(starts, ends, strict=True)]
 
 
 def _is_prose(outline: Outline, start: int, end: int) -> bool:

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from ..data.blank_lines import paragraph_starts
 from ..data.document import Document
-from ..data.kinds import CODE, PARAGRAPH, BlockStart
+from ..data.kinds import CODE, PARAGRAPH, TABLE, BlockStart
 from ..data.markup import GIVEN, checksum_of
 from ..data.spelling import without_lone_surrogates
 from .auto import auto_outline
@@ -84,5 +84,6 @@ def _block_starts(outline: Outline) -> list[BlockStart]:
         elif around.kind != CODE or not number:
             firsts.setdefault(start, around)
     return [
-        BlockStart(start, firsts[start].kind, firsts[start].headings) for start in sorted(firsts)
+        BlockStart(start, first.kind, first.headings, first.level if first.kind == TABLE else 0)
+        for start, first in sorted(firsts.items())
     ]

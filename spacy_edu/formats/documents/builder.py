@@ -10,11 +10,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ...data.document import Document, Origin
-from ...data.kinds import CODE, HEADING, ITEM, TABLE, BlockStart
+from ...data.kinds import CODE, HEADING, ITEM, NO_HEADER, TABLE, BlockStart
 from ...data.markup import GIVEN
 from ...layout.given import InlineMarks, given_outline
 from ...layout.structure import with_outline
-from .blocks import INLINE_CODE, NEW_SENTENCE, NOTE_MARK, PLAIN, FileBlock, Run, text_of
+from .blocks import (
+    ASIDE_END,
+    ASIDE_START,
+    INLINE_CODE,
+    NEW_SENTENCE,
+    NOTE_MARK,
+    PLAIN,
+    FileBlock,
+    Run,
+    text_of,
+)
+from .notation import spelt_out
 
 # Ends a line inside a block, as <br> does. Any other whitespace in a run is just a space.
 LINE_BREAK = Run("\u2028")
@@ -26,6 +37,8 @@ _INVISIBLE = re.compile(
 )
 _SPACES = re.compile(r"\s+")
 _LEADING_BLANK_LINES = re.compile(r"\A\s*\n")
+_NUMBER = re.compile(r"\W{0,3}\d")
+_ROWS_TO_JUDGE = 12
 _STOPS = (".", "!", "?", ":")
 
 
@@ -37,12 +50,17 @@ def build_document(name: str, blocks: Iterable[FileBlock]) -> Document:
             writer.write_table(block)
         elif block.kind == CODE:
             writer.write_code(block)
+        elif block is ASIDE_START or block is ASIDE_END:
+            writer.aside_edges.append((writer.length, block is ASIDE_START))
         else:
             for line in _split_at_line_breaks(block):
                 writer.write_prose(line)
     text = "".join(writer.parts)
     document = Document(name, text, origins=writer.origins)
-    return with_outline(document, given_outline(text, writer.starts, writer.marks), GIVEN)
+    outline = given_outline(text, writer.starts, writer.marks)
+    if writer.aside_edges:
+        outline.add_headings(writer.aside_edges)
+    return with_outline(document, outline, GIVEN)
 
 
 class _Writer:
@@ -53,6 +71,7 @@ class _Writer:
         self.length = 0
         self.starts: list[BlockStart] = []
         self.origins: list[Origin] = []
+        self.aside_edges: list[tuple[int, bool]] = []
         self.marks = InlineMarks([], [], [], [])
 
     def write_prose(self, block: FileBlock) -> None:
@@ -73,7 +92,7 @@ class _Writer:
     def write_code(self, block: FileBlock) -> None:
         runs = [
             Run(_INVISIBLE.sub("", "\n".join(f"{run.text}.".splitlines())[:-1]), page=run.page)
-            for run in block.runs
+            for run in spelt_out(block.runs)
         ]
         code = text_of(runs).replace("\xa0", " ").rstrip()
         if not code:
@@ -86,13 +105,14 @@ class _Writer:
             position += len(run.text)
 
     def write_table(self, block: FileBlock) -> None:
-        rows = [cells for row in block.rows if any(cells := [_tidied(cell) for cell in row])]
+        rows = [cells for row in block.rows if any(cells := [_tidied_cell(cell) for cell in row])]
         filled = sorted({column for row in rows for column, cell in enumerate(row) if cell})
         for number, row in enumerate(rows):
             if number:
                 self._append("\n")
             else:
-                self._open(block, "\n\n")
+                has_header = block.has_header or _names_columns(rows)
+                self._open(replace(block, level=0 if has_header else NO_HEADER), "\n\n")
             while not row[-1]:
                 row.pop()
             bar = Run(" | ", page=next(cell[0].page for cell in row if cell))
@@ -102,7 +122,7 @@ class _Writer:
     def _open(self, block: FileBlock, gap: str) -> None:
         if self.length:
             self._append(gap)
-        level = block.level if block.kind == HEADING else 0
+        level = block.level if block.kind in (HEADING, TABLE) else 0
         self.starts.append(BlockStart(self.length, block.kind, level=level))
 
     def _write(self, runs: Iterable[Run]) -> None:
@@ -128,10 +148,29 @@ class _Writer:
         self.length += len(text)
 
 
-def _tidied(runs: Iterable[Run]) -> list[Run]:
+def _names_columns(rows: Sequence[Sequence[Sequence[Run]]]) -> bool:
+    """Tell whether a table's first row has only words, and one of them stands above numbers."""
+    first, *others = ([text_of(cell) for cell in row] for row in rows[:_ROWS_TO_JUDGE])
+    if any(map(_NUMBER.match, first)):
+        return False
+    for column, name in enumerate(first):
+        cells = [row[column] for row in others if column < len(row) and row[column]]
+        if name and 2 * sum(bool(_NUMBER.match(cell)) for cell in cells) > len(cells):
+            return True
+    return False
+
+
+def _tidied_cell(runs: Sequence[Run]) -> list[Run]:
+    """Tidy a cell, and escape its bars, which would else be taken for the cell's end."""
+    return [
+        r._replace(text=r.text.replace("|", r"\|")) if "|" in r.text else r for r in _tidied(runs)
+    ]
+
+
+def _tidied(runs: Sequence[Run]) -> list[Run]:
     """Give the runs on one line, with single spaces, and none at either end."""
     tidy: list[Run] = []
-    for run in runs:
+    for run in spelt_out(runs):
         text = _SPACES.sub(" ", _INVISIBLE.sub("", run.text))
         if not tidy or tidy[-1].text.endswith(" "):
             text = text.lstrip()

@@ -11,9 +11,10 @@ from ...data.document import Document
 from ...data.kinds import CODE, HEADING, ITEM, PARAGRAPH, QUOTE, TABLE
 from ...errors import EduError, warn
 from ..source import Source
-from .blocks import INLINE_CODE, PLAIN, FileBlock, Run, as_cell, superscript, text_of
+from .blocks import INLINE_CODE, PLAIN, FileBlock, Run, as_cell, text_of
 from .builder import LINE_BREAK, build_document
 from .html_elements import BLOCK_TAGS, content_roots, formula, is_data_table, is_left_out
+from .notation import superscript
 from .numerals import numeral, whole_number
 
 DEEPEST_NESTING = 2048  # libxml2's limit
@@ -178,7 +179,9 @@ class _Walker:
         elif element.tag == "table" and is_data_table(element):
             for caption in element.findall("caption"):
                 self.blocks += _blocks_in(caption)
-            self.blocks.append(FileBlock(TABLE, rows=_rows(element)))
+            self.blocks.append(
+                FileBlock(TABLE, rows=_rows(element), has_header=element.find(".//th") is not None)
+            )
         else:
             return False
         return True

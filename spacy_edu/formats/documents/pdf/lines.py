@@ -12,7 +12,8 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from ....layout.lines import GLYPHS
-from ..blocks import INLINE_CODE, PLAIN, Run, superscript, text_of
+from ..blocks import INLINE_CODE, PLAIN, Run, text_of
+from ..notation import superscript
 from .page_words import RIGHT_TO_LEFT, Page, Word
 
 # Symbol fonts put their bullets among the private characters.

@@ -6,8 +6,9 @@ from itertools import groupby
 from typing import Any
 
 from ....data.kinds import CODE, HEADING, ITEM, PARAGRAPH, TABLE
-from ..blocks import INLINE_CODE, NOTE_MARK, PLAIN, FileBlock, Run, as_cell, superscript, text_of
+from ..blocks import INLINE_CODE, NOTE_MARK, PLAIN, FileBlock, Run, as_cell, text_of
 from ..builder import LINE_BREAK
+from ..notation import superscript
 from ..numerals import whole_number
 from .formulas import formula
 from .package import Package, is_on, setting

@@ -1,0 +1,40 @@
+"""Files that have no reader are named for what they are."""
+
+import io
+import zipfile
+
+import pytest
+
+from spacy_edu import EduError
+
+
+def zipped(name):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr(name, "<a/>")
+    return file.getvalue()
+
+
+def old_office(stream):
+    return b"\xd0\xcf\x11\xe0" + bytes(508) + stream.encode("utf-16-le")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.doc", old_office("WordDocument"), r"old Word file \(.doc\).*Save it as .docx"),
+        ("a.docx", old_office("WordDocument"), r"old Word file \(.doc\)"),
+        ("a.docx", old_office("EncryptedPackage"), "locked with a password"),
+        ("a.msg", old_office("__substg1.0_0037001F"), "Outlook message.*Save it as .eml"),
+        ("a.xls", old_office("Workbook"), "old Excel file"),
+        ("a.xlsx", zipped("xl/workbook.xml"), "an Excel file.*Save it as CSV"),
+        ("a.pptx", zipped("ppt/presentation.xml"), "a PowerPoint file"),
+        ("a.odt", zipped("content.xml"), "an OpenDocument file"),
+        ("a.rtf", b"{\\rtf1 Text}", "an RTF file"),
+        ("a.pdf", b"<html>Not found</html>", "is no PDF file"),
+        ("a.docx", b"", "is empty"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_with_no_reader_is_named_for_what_it_is(read, name, content, message):
+    with pytest.raises(EduError, match=message):
+        read(name, content)
