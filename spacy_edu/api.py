@@ -20,6 +20,7 @@ from .formats.pictures.page import Html, page_parts
 from .models.catalogue import Choice
 from .models.settings import Settings
 from .pipeline import extensions  # noqa: F401, as a Doc from a file needs them too
+from .pipeline.segmented import Segmented, as_documents
 from .run.bag import PartitionSegmenter
 from .run.language_source import LanguageSource
 from .run.polyglot import worker_for
@@ -31,8 +32,6 @@ from .spacy_doc.blank import blank_pipeline, language_code
 from .spacy_doc.chunks import chunk_spans
 from .spacy_doc.keys import DEFAULT_KEY
 from .spacy_doc.running import segment_documents
-
-Segmented = Document | Doc | Iterable[Document | Doc]
 
 
 def load(model: str | Path = "default", *, lang: str = "en", **settings: Any) -> Language:
@@ -160,7 +159,7 @@ def write(
 ) -> None:
     """Write segmented documents, whole or not at all.
 
-    documents: a Document or a Doc, or any number of them.
+    documents: a Document, a Doc, a Span or a node of a discourse tree, or any number of them.
     path: a file, or a folder if it has no extension.
     format: such as "jsonl" or "rs3". None goes by the extension, or else gives "edus".
     relations: for rs3, a list of relations or an rs3 file to copy them from.
@@ -168,28 +167,16 @@ def write(
     force: in a folder, set a corrected file aside and write it anew. Otherwise it is kept.
     """
     output = Output.at(path, format, relations, force=force)
-    found = _documents(documents, spans_key, keeps_docs=output.format == "merge")
-    output.write((None, document) for document in found)
+    output.write((None, document) for document in as_documents(documents, spans_key))
 
 
 def render(documents: Segmented, *, spans_key: str = DEFAULT_KEY) -> str:
     """Show segmented documents as a self-contained HTML page, which Jupyter displays in place.
 
-    documents: a Document or a Doc, or any number of them.
+    documents: a Document, a Doc, a Span or a node of a discourse tree, or any number of them.
     spans_key: where in `doc.spans` a Doc has its EDUs.
     """
-    return Html("\n".join(page_parts(_documents(documents, spans_key))))
-
-
-def _documents(documents: Segmented, key: str, *, keeps_docs: bool = False) -> Iterator[Document]:
-    """Yield each item as a Document. With `keeps_docs`, one that was a Doc carries that Doc."""
-    for item in [documents] if isinstance(documents, Document | Doc) else documents:
-        if isinstance(item, Doc):
-            document = conversion.document_of(item, key)
-            originals = replace(document.originals, doc=item if keeps_docs else None)
-            yield replace(document, originals=originals)
-        else:
-            yield item
+    return Html("\n".join(page_parts(as_documents(documents, spans_key))))
 
 
 def _to_segment(item: Document | str) -> Document:

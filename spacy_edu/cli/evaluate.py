@@ -15,8 +15,7 @@ from ..formats.files.decoding import text_source
 from ..formats.files.finding import InputFile, find_files
 from ..formats.files.inputs import ReadOptions, read_files
 from ..formats.files.outputs import Output
-from ..formats.pictures.comparison import report_json, report_text
-from ..formats.pictures.comparison_page import report_page
+from ..formats.pictures.comparison import report_json, report_page, report_text
 from ..models.rst_runtime import RstRuntime
 from ..run.engine import Engine
 from ..storage.atomic import is_stream
@@ -36,8 +35,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("gold", nargs="+", metavar="GOLD", help="annotated files or folders")
     add("--predicted", metavar="PATH", help="a second annotation, to score in place of a model")
-    add("--json", action="store_const", const="json", dest="to", help="the same as --to json")
-    add("--to", choices=["text", "json", "html"], help="html shows each difference in context")
+    one_of = parser.add_mutually_exclusive_group().add_argument
+    one_of("--json", action="store_const", const="json", dest="to", help="the same as --to json")
+    one_of("--to", choices=["text", "json", "html"], help="html shows each difference in context")
     add("--output", "-o", metavar="FILE", help="where the report goes (standard output)")
     add("--differences", action="store_true", help="also list each boundary and node that differs")
     add(

@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Sequence
 from importlib.metadata import version
+from typing import Any
 
 from ..terminal import run_reporting_errors
 
@@ -41,6 +42,17 @@ def command_line() -> argparse.ArgumentParser:
             formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,
         )
+        command.register("action", None, _StoreOnce)
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     return program
+
+
+class _StoreOnce(argparse.Action):
+    """Stores an option's value. It refuses a second value, which argparse would let win."""
+
+    def __call__(self, parser: Any, args: Any, value: Any, option: str | None = None) -> None:
+        first = vars(args).setdefault("given", {}).setdefault(self.dest, value)
+        if repr(first) != repr(value):
+            parser.error(f"{option} takes one value, and got {first} and {value}. Give only one.")
+        setattr(args, self.dest, value)

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from ..data.document import Document
 from ..errors import EduError
-from .corpora import conllu_reader, conllu_writer, dep, dis, docbin, edus, merge, ptb, rs3, rsd
+from .corpora import conllu, dep, dis, docbin, edus, merge, ptb, rs3, rsd
 from .corpora.units import HAS_EDU_BREAK, SENTENCE_END
 from .documents import html, mail, pdf, subtitles, text, word
 from .documents.signatures import binary_format, refuse_other_file
@@ -35,6 +35,8 @@ class Format:
     declared_encoding: Callable[[Source], str | None] = lambda source: None
     # The modules of the "documents" extra that the reader imports.
     needs: tuple[str, ...] = ()
+    # What to do with a file of a format that has no reader.
+    advice: str = ""
 
 
 def _tree_format(
@@ -45,8 +47,8 @@ def _tree_format(
 
 # Where a folder holds one document in several formats, the earliest here is read.
 FORMATS = {
-    "conllu": Format(conllu_reader.read, conllu_writer.write, ("conll",)),
-    "tok": Format(conllu_reader.read_tok, conllu_writer.write_tok),
+    "conllu": Format(conllu.read, conllu.write, ("conll",)),
+    "tok": Format(conllu.read_tok, conllu.write_tok),
     "spacy": Format(docbin.read, docbin.write, holds_trees=True, is_binary=True),
     "dis": _tree_format(dis.read, dis.write),
     "rs4": Format(rs3.read, None, declared_encoding=rs3.declared_encoding),
@@ -59,6 +61,12 @@ FORMATS = {
     "tsv": Format(table.read, table.write_tsv, holds_trees=True),
     "txt": Format(text.read, None, ("text", "md", "markdown", "mdx", "rst", "out")),
     "ptb": Format(ptb.read, None, ("mrg",)),
+    "rels": Format(
+        None,
+        None,
+        advice="DISRPT's table of relations has only pairs of units. Name the .conllu or .tok "
+        "file of the same name, which has the whole text.",
+    ),
     "merge": Format(None, merge.write, one_document=True, joins_documents=False),
     "svg": Format(None, svg.write, one_document=True, joins_documents=False, holds_trees=True),
     "docx": Format(word.read, None, ("docm", "dotx"), is_binary=True, needs=("lxml",)),
@@ -89,8 +97,11 @@ _SIGNATURES = {
     "rsd": r"\d+\t[^\t\n]+\t\d+(?:\t[^\t\n]*){3}\t\d+\t(?:[^\t\n]+_[rm]|ROOT)\t",
     "tok": r"#\s*newdoc.*\n\s*\d+\t[^\t]+(?:\t_){7}\t",
     "conllu": r"(?:#.*\n\s*)*\d+(?:-\d+)?(?:\t[^\t\n]*){9}",
+    "rels": r"doc\tunit1_toks\t",
+    # A header with a text column, or two rows of four cells or more with tabs between them.
     "csv": r'(?i)(?:(?:"[\w ]{0,30}"|[\w ]{0,30})[,;\t])+"?text"?[,;\t\n]'
-    r'|"?text"?[,;\t]"?\w+"?[,;\t\n]',
+    r'|"?text"?[,;\t]"?\w+"?[,;\t\n]'
+    r"|(?:(?:[^\t\n]+\t){3,}[^\t\n]+(?:\n|$)){2}",
 }
 _UNIT_MARK = re.compile(rf"{HAS_EDU_BREAK.pattern}| {SENTENCE_END}[ \t]*$", re.MULTILINE)
 

@@ -167,3 +167,16 @@ def test_a_stream_keeps_each_documents_words(cli, output):
     Path("a.jsonl").write_text("\n".join(json.dumps({"text": text}) for text in texts))
     assert cli("segment", "a.jsonl", "--output", *output.split())[0] == 0
     assert [document.text for document in read(output.split()[0])] == texts
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "evaluate gold --predicted one --predicted two",
+        "segment a.txt -o one --output two",
+        "convert a.csv --column one --column two",
+    ],
+)
+def test_an_option_with_two_values_is_refused(cli, arguments):
+    code, _, errors = cli(*arguments.split())
+    assert code == 2 and "takes one value, and got one and two" in errors

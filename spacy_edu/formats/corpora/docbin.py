@@ -6,13 +6,15 @@ from dataclasses import replace
 from functools import cache
 
 import spacy
-from spacy.tokens import DocBin
-from spacy.vocab import Vocab
+import srsly
+from spacy.lang.en import English
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab, create_vocab
 
 from ...data.document import Document
 from ...data.languages import ENGLISH
 from ...data.originals import Originals
-from ...errors import EduError
+from ...errors import EduError, warn
 from ...spacy_doc.conversion import (
     annotated_doc,
     document_of,
@@ -41,17 +43,31 @@ def read(source: Source) -> Iterator[Document]:
 
 def write(documents: Iterable[Document], sink: Sink) -> None:
     """Write one DocBin. It is built in memory, as it is one compressed block."""
-    blank = cache(spacy.blank)
+    blank, vocab = cache(spacy.blank), create_vocab(ENGLISH, English.Defaults)
     docs = DocBin(store_user_data=True)
     for document in documents:
         doc = original_with_edus(document)
         if doc is None:
-            is_tokenised = document.tokens is not None
-            nlp = blank(ENGLISH if is_tokenised else document.language or ENGLISH)
-            tokens = (
-                token_offsets(nlp, document.text) if document.tokens is None else document.tokens
-            )
-            doc = annotated_doc(nlp.vocab, replace(document, tokens=tokens))
+            tokens = document.tokens
+            if tokens is None:
+                tokens = token_offsets(blank(document.language or ENGLISH), document.text)
+            doc = annotated_doc(vocab, replace(document, tokens=tokens))
+        else:
+            doc = _storable_copy(doc)
         set_name_and_fields(doc, document)
         docs.add(doc)
     sink.file.write(docs.to_bytes())
+
+
+def _storable_copy(doc: Doc) -> Doc:
+    """Copy a user's Doc, less the user data that a DocBin cannot hold."""
+    copy = Doc(doc.vocab).from_bytes(doc.to_bytes(exclude=["user_data", "tensor"]))
+    for key, value in doc.user_data.items():
+        try:
+            srsly.msgpack_dumps({key: value})
+        except (TypeError, ValueError, OverflowError):
+            name = key[1] if isinstance(key, tuple) and key[0] == "._." else key
+            warn(f"A DocBin cannot hold the Doc's {name!r}, which is left out.")
+        else:
+            copy.user_data[key] = value
+    return copy

@@ -143,7 +143,8 @@ def _read_file(file: InputFile, options: ReadOptions, guesses_told: set[str]) ->
                 _require_extra(format_name, place)
         read = FORMATS[format_name].read
         if read is None:
-            raise EduError(f"{place}: {format_name} cannot be read. {_AS_TEXT}")
+            advice = FORMATS[format_name].advice or _AS_TEXT
+            raise EduError(f"{place}: {format_name} cannot be read. {advice}")
         try:
             for document in read(source):
                 document.place = document.place or place

@@ -10,8 +10,7 @@ from ...data.kinds import CODE, FRONT_MATTER, TABLE
 from ...data.languages import ANY_LANGUAGE, ENGLISH
 from ...storage.model_files import sha256
 from ..sink import Sink
-from . import tree_style
-from .arcs import TreeRows
+from . import arcs
 
 DOUBTFUL_BELOW = 0.8
 _RIGHT_TO_LEFT = ("ar", "fa", "he", "ur")  # of spaCy's languages
@@ -56,7 +55,7 @@ def page_parts(documents: Iterable[Document]) -> Iterator[str]:
     remaining = iter(documents)
     first = list(islice(remaining, 1))
     yield opening(first[0] if first else None)
-    keys = {True: tree_style.KEY, False: _KEY}  # each is shown once, before its first use
+    keys = {True: arcs.KEY, False: _KEY}  # each is shown once, before its first use
     for number, document in enumerate(chain(first, remaining), start=1):
         tree = document.checked_rst_tree()
         if key := keys.pop(tree is not None, None):
@@ -65,7 +64,7 @@ def page_parts(documents: Iterable[Document]) -> Iterator[str]:
             yield f'<h2 dir="auto">{escape(document.name)}</h2>'
         if tree:
             anchor = f"edu-{sha256(document.text.encode(errors='replace'))[:6]}-{number}-"
-            yield from TreeRows(document, tree, anchor, _text_attributes(document)).parts()
+            yield from arcs.TreeRows(document, tree, anchor, _text_attributes(document)).parts()
         else:
             yield from _paragraphs(document)
     yield _CLOSING
@@ -76,7 +75,7 @@ def opening(document: Document | None = None) -> str:
     return (
         f'<!DOCTYPE html>\n<html{_language_attributes(document)}><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width,initial-scale=1">'
-        f"<title>Discourse units</title><style>{_STYLE}{tree_style.STYLE}</style></head>"
+        f"<title>Discourse units</title><style>{_STYLE}{arcs.STYLE}</style></head>"
         '<body><div class="spacy-edu">'
     )
 

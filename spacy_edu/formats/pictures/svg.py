@@ -16,7 +16,7 @@ from ...data.languages import ANY_LANGUAGE
 from ...errors import EduError
 from ..corpora.rst_trees import forest_of
 from ..sink import Sink
-from .tree_style import DOUBTFUL_NODE_BELOW, is_doubtful
+from .arcs import DOUBTFUL_NODE_BELOW, is_doubtful
 from .wrapping import is_right_to_left, widest_word, width_of, wrapped
 
 MOST_UNITS = 60

@@ -1,24 +1,29 @@
-"""Reading CoNLL-U and DISRPT's .tok, which has the same columns and no sentences.
+"""CoNLL-U, and DISRPT's .tok, which has the same columns and no sentences.
 
 A block is the comments and rows between two blank lines: a sentence, or a whole document in .tok.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
-from ...data.document import Document, edus_from_starts
+from ...data.document import Document, edus_from_starts, indices_from, is_masked
 from ...data.originals import ConlluSentence, Originals
 from ...errors import EduError
+from ..sink import Sink
 from ..source import Source
+from .word_syntax import sentence_edges, word_syntax
 
-ID, FORM, LEMMA, TAG, HEAD, RELATION, MISC = 0, 1, 2, 4, 6, 7, 9
-NO_SENTENCES = "# sentences = unknown"
+ID, FORM, LEMMA, MISC = 0, 1, 2, 9
+_NO_SENTENCES = "# sentences = unknown"
+_EDU_LABEL = re.compile("(Discourse|BeginSeg|Seg)=", re.IGNORECASE)
 # Anchored, as GUM also has MSeg=.
 _DISRPT_LABEL = re.compile(r"(?:^|\|)(?:BeginSeg=|Seg=(?:[BI]-seg|O)\b)", re.IGNORECASE)
 _DISRPT_START = re.compile(r"(?:^|\|)(?:BeginSeg=Yes|Seg=B-seg)\b", re.IGNORECASE)
 _GUM_START = re.compile(r"(?:^|\|)Discourse=", re.IGNORECASE)
 _BLANK_LINE_AFTER = re.compile(r"(?:^|\|)SpacesAfter=[^|]*?\\n(?:\\[rst])*\\n")
-NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id\s*=\s*(.*))?$")
+_NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id\s*=\s*(.*))?$")
 _NEW_PARAGRAPH = re.compile(r"#\s*newpar(?:\s|$)")
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _MOST_IN_A_TOKEN = 50
@@ -45,7 +50,7 @@ def _named_groups(source: Source) -> Iterator[tuple[str, list[ConlluSentence]]]:
     name, count = source.name, 0
     blocks: list[ConlluSentence] = []
     for block in _blocks(source):
-        opening = next(filter(None, map(NEW_DOCUMENT.match, block.comments)), None)
+        opening = next(filter(None, map(_NEW_DOCUMENT.match, block.comments)), None)
         if opening:
             if any(earlier.rows or earlier.is_broken for earlier in blocks):
                 yield name, blocks
@@ -105,7 +110,7 @@ def _document(
     """Rebuild a document's text from its words, and find its sentences and EDUs."""
     parts: list[str] = []
     tokens, lemmas, sentence_starts, edu_starts = [], [], [], []
-    length, gap, label = 0, "", start_label(blocks)
+    length, gap, label = 0, "", _start_label(blocks)
     for block in blocks:
         if parts and any(map(_NEW_PARAGRAPH.match, block.comments)):
             gap = "\n\n"
@@ -123,7 +128,7 @@ def _document(
             if label.search(misc):
                 edu_starts.append(start)
     text = "".join(parts)
-    has_sentences = format_name == "conllu" and NO_SENTENCES not in blocks[0].comments
+    has_sentences = format_name == "conllu" and _NO_SENTENCES not in blocks[0].comments
     return Document(
         name,
         text,
@@ -136,7 +141,7 @@ def _document(
     )
 
 
-def start_label(blocks: Sequence[ConlluSentence]) -> re.Pattern[str]:
+def _start_label(blocks: Sequence[ConlluSentence]) -> re.Pattern[str]:
     """Choose the pattern that marks an EDU's first word in the MISC column.
 
     DISRPT's copy of GUM has both DISRPT's label and GUM's, and they differ. DISRPT's label wins.
@@ -167,3 +172,100 @@ def _spaced_words(block: ConlluSentence) -> Iterator[tuple[list[str], bool, str]
         else:
             misc = f"{row[MISC]}|{token_misc.get(int(first), '')}"
             yield row, spaces.get(int(first), has_space), misc
+
+
+def write(documents: Iterable[Document], sink: Sink) -> None:
+    """Write the documents as CoNLL-U."""
+    _write(documents, sink, "conllu")
+
+
+def write_tok(documents: Iterable[Document], sink: Sink) -> None:
+    """Write the documents as DISRPT's .tok."""
+    _write(documents, sink, "tok")
+
+
+def _write(documents: Iterable[Document], sink: Sink, format_name: str) -> None:
+    """Write each document's rows as they were read, or else new ones, with its EDUs marked."""
+    uses: Counter[str] = Counter()
+    for number, document in enumerate(documents):
+        kept = document.originals.conllu if format_name == "conllu" else document.originals.tok
+        if kept or format_name == "tok":
+            blocks = list(kept) or _new_tok_blocks(document)
+        else:
+            # A sentence's id must be unique in its file, also where documents share a name.
+            name = "_".join(document.name.split()) or "doc"
+            uses[name] += 1
+            blocks = list(_new_blocks(document, name + f"({uses[name]})" * (uses[name] > 1)))
+        # Files without this comment would run together.
+        if number and not any(_NEW_DOCUMENT.match(c) for block in blocks for c in block.comments):
+            sink.line(_opening(document))
+        for block in blocks if kept and is_masked(document) else _labelled(blocks, document):
+            for line in (*block.comments, *map("\t".join, block.rows), ""):
+                sink.line(line)
+
+
+def _opening(document: Document) -> str:
+    name = " ".join(document.name.split())
+    return f"# newdoc id = {name}" if name else "# newdoc"
+
+
+def _new_blocks(document: Document, name: str) -> Iterator[ConlluSentence]:
+    """Make a block for each sentence, with no EDU labels yet. `name` starts the sentences' ids."""
+    tokens, syntax = document.tokens_or_words(), word_syntax(document)
+    starts = [start for start, _ in tokens]
+    paragraphs = indices_from(starts, document.paragraph_starts())
+    comments = [_opening(document), *[_NO_SENTENCES] * (document.sentence_starts is None)]
+    for number, (first, end) in enumerate(pairwise(sentence_edges(document, syntax)), start=1):
+        text = " ".join(document.text[tokens[first][0] : tokens[end - 1][1]].split())
+        comments += ["# newpar"] * (first in paragraphs)
+        comments += [f"# sent_id = {name}-{number}", f"# text = {text}"]
+        rows = []
+        for i, word in enumerate(syntax[first:end], start=first):
+            misc = ["NewPar=Yes"] * (i > first and i in paragraphs)
+            misc += ["SpaceAfter=No"] * (starts[i + 1 : i + 2] == [tokens[i][1]])
+            head = str(word.head_from(first)) if word.relation else ""
+            cells = [str(i - first + 1), document.text[slice(*tokens[i])], word.lemma, word.pos]
+            cells += [word.tag, word.features, head, word.relation, "", "|".join(misc)]
+            rows.append([" ".join(cell.split()) or "_" for cell in cells])
+        yield ConlluSentence(0, comments, rows)
+        comments = []
+
+
+def _new_tok_blocks(document: Document) -> list[ConlluSentence]:
+    """Make the one block of a document in .tok, with no EDU labels yet."""
+    words = (
+        " ".join(document.text[start:end].split()) for start, end in document.tokens_or_words()
+    )
+    rows = [[str(number), word, *"________"] for number, word in enumerate(words, start=1)]
+    return [ConlluSentence(0, [_opening(document)], rows)] if rows else []
+
+
+def _labelled(blocks: list[ConlluSentence], document: Document) -> Iterator[ConlluSentence]:
+    """Mark the document's EDUs in the blocks, in the style of DISRPT label that the blocks had.
+
+    Blocks that already hold exactly these EDUs, as an annotator's, are left unchanged.
+    """
+    edus = document.require_edus()
+    starts = [start for start, _ in document.tokens_or_words()]
+    first_words = indices_from(starts, (edu.start for edu in edus))
+    old_labels = [row[MISC] for block in blocks for row in block.words()]
+    label = _start_label(blocks)
+    old_first_words = {i for i, misc in enumerate(old_labels) if label.search(misc)}
+    if old_first_words == first_words and all(edu.score is None for edu in edus):
+        yield from blocks
+        return
+    is_old_style = any("BeginSeg=" in misc for misc in old_labels)
+    begins, continues = (["BeginSeg=Yes"], []) if is_old_style else (["Seg=B-seg"], ["Seg=O"])
+    word = 0
+    for block in blocks:
+        rows = []
+        for row in block.rows:
+            items = [item for item in row[MISC].split("|") if item != "_"]
+            kept = [item for item in items if not _EDU_LABEL.match(item)]
+            if row[ID].isdecimal():
+                kept += begins if word in first_words else continues
+                word += 1
+            elif kept != items:
+                kept += continues
+            rows.append([*row[:MISC], "|".join(kept) or "_"])
+        yield ConlluSentence(block.line, block.comments, rows)
