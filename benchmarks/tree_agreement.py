@@ -8,6 +8,7 @@ import tempfile
 import warnings
 from collections import Counter
 from pathlib import Path
+from xml.etree import ElementTree
 
 from rst2dep import make_rsd
 
@@ -21,6 +22,31 @@ def through(document: Document, path: Path) -> Document:
     return next(read(path))
 
 
+def signals_in(path: Path) -> Counter:
+    """List an rs4 file's signals and secondary edges, without using our reader.
+
+    Ids differ between files, so a node is named by its relation and the segments that make it up.
+    """
+    root = ElementTree.parse(path).getroot()
+    nodes = {e.get("id"): e for e in root.iter() if e.tag in ("segment", "group")}
+    multinuclear = {e.get("name") for e in root.iter("rel") if e.get("type") == "multinuc"}
+    names = {id_: (node.get("relname"),) for id_, node in nodes.items()}
+    for number, node in enumerate(root.iter("segment")):
+        while node is not None:
+            names[node.get("id")] += (number,)
+            is_nucleus = node.get("relname") in {"span", *multinuclear}
+            node = nodes.get(node.get("parent")) if is_nucleus else None
+    found = Counter()
+    for edge in root.iter("secedge"):
+        name = names[edge.get("source")], names[edge.get("target")], edge.get("relname")
+        names[edge.get("id")] = name
+        found[name] += 1
+    for signal in root.iter("signal"):
+        details = map(signal.get, ("type", "subtype", "tokens", "status"))
+        found[(names[signal.get("source")], *details)] += 1
+    return found
+
+
 def checks(path: Path, scratch: Path) -> dict[str, bool]:
     """Run every check on one of GUM's rs4 files, and say which hold."""
     (document,) = read(path)
@@ -29,6 +55,9 @@ def checks(path: Path, scratch: Path) -> dict[str, bool]:
     for name in ("rs3", "dis", "rsd", "jsonl"):
         copy = through(through(document, scratch / f"a.{name}"), scratch / "b.rs3")
         results[f"through {name}"] = (copy.rst_tree, copy.text) == (tree, document.text)
+    for name in ("rs4", "jsonl", "spacy"):
+        through(through(document, scratch / f"c.{name}"), scratch / "d.rs4")
+        results[f"keeps signals through {name}"] = signals_in(scratch / "d.rs4") == signals_in(path)
     for folder, name in (("lisp_nary", "dis"), ("dependencies", "rsd")):
         if (gum_file := path.parent.parent / folder / f"{path.stem}.{name}").is_file():
             results[f"is GUM's {name}"] = next(read(gum_file)).rst_tree == tree
@@ -42,7 +71,7 @@ def checks(path: Path, scratch: Path) -> dict[str, bool]:
 
 def main(folder: str) -> int:
     """Print how many documents pass each check, and give the exit code."""
-    warnings.filterwarnings("ignore", ".*not carried over", EduWarning)
+    warnings.filterwarnings("ignore", ".*(not carried over|no place for its signals)", EduWarning)
     passed, tried = Counter(), Counter()
     with tempfile.TemporaryDirectory() as scratch:
         for path in sorted(Path(folder).glob("rstweb/GUM_*.rs4")):

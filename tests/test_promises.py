@@ -140,8 +140,8 @@ def test_the_commands_flags_and_formats():
     assert {name: set(c._option_string_actions) for name, c in commands.choices.items()} == {
         name: {"-h", "--help", *flags.split()} for name, flags in expected.items()
     }
-    both = "conllu tok spacy rs3 jsonl edus csv tsv dis rsd"
-    assert set(READABLE) == set(f"{both} rs4 txt ptb dep html docx pdf eml vtt srt".split())
+    both = "conllu tok spacy rs3 rs4 jsonl edus csv tsv dis rsd"
+    assert set(READABLE) == set(f"{both} txt ptb dep html docx pdf eml vtt srt".split())
     assert set(WRITABLE) == set(f"{both} merge html svg".split())
 
 

@@ -5,16 +5,16 @@ A tree is a flat list of nodes, so that no code recurses on its depth.
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-NUCLEUS, SATELLITE, SPAN = "nucleus", "satellite", "span"
-# The versions of a stored tree: without scores, and with them.
-VERSION, SCORED_VERSION = 1, 2
+from .signals import Extent, SecondaryEdge, Signal
 
-Extent = tuple[int, int]  # the index of a span's first EDU, and the index after its last
+NUCLEUS, SATELLITE, SPAN = "nucleus", "satellite", "span"
+# The versions of a stored tree: plain, with scores, and with signals or secondary edges.
+VERSIONS = VERSION, SCORED_VERSION, SIGNALLED_VERSION = 1, 2, 3
 
 
 class TreeFault(ValueError):
@@ -41,11 +41,14 @@ class DiscourseTree:
     tree is a forest: it has several roots, and an unattached EDU is one of them.
 
     `score(index)` gives a node's score. `scores` holds one for each node, or is empty if no node
-    has one. Two trees with the same nodes are equal, whatever their scores.
+    has one. `signals` pairs each signal with the extent of the node whose relation it shows.
+    Two trees with the same nodes are equal, whatever their scores, signals and secondary edges.
     """
 
     nodes: tuple[Node, ...]
     scores: tuple[float | None, ...] = field(default=(), compare=False, repr=False)
+    signals: tuple[tuple[Extent, Signal], ...] = field(default=(), compare=False, repr=False)
+    secondary_edges: tuple[SecondaryEdge, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def edu_count(self) -> int:
@@ -85,6 +88,24 @@ class DiscourseTree:
             depths.append(0 if parent is None else depths[parent] + 1)
         return depths
 
+    @cached_property
+    def indices(self) -> dict[Extent, int]:
+        """The index of each node, by its start and end."""
+        return {node[:2]: index for index, node in enumerate(self.nodes)}
+
+    @cached_property
+    def node_signals(self) -> list[list[Signal]]:
+        """The signals of each node's relation."""
+        found: list[list[Signal]] = [[] for _ in self.nodes]
+        for extent, signal in self.signals:
+            found[self.indices[extent]].append(signal)
+        return found
+
+    def all_signals(self) -> list[Signal]:
+        """List the signals of the nodes, and then those of the secondary edges."""
+        of_edges = (signal for edge in self.secondary_edges for signal in edge.signals)
+        return [*(signal for _, signal in self.signals), *of_edges]
+
     def nuclei(self, index: int) -> list[int]:
         """List the indices of a node's children that are nuclei."""
         return [child for child in self.children[index] if self.nodes[child].nuclearity == NUCLEUS]
@@ -100,7 +121,7 @@ class DiscourseTree:
     def with_scores(self, by_extent: Mapping[Extent, float | None]) -> "DiscourseTree":
         """Give a copy with these scores, which are keyed by each node's start and end."""
         scores = tuple(by_extent.get(node[:2]) if node.nuclearity else None for node in self.nodes)
-        return DiscourseTree(self.nodes, scores if any(s is not None for s in scores) else ())
+        return replace(self, scores=scores if any(s is not None for s in scores) else ())
 
     def subtree_indices(self, index: int) -> range:
         """Give the indices of a node and of all the nodes under it."""
@@ -108,7 +129,7 @@ class DiscourseTree:
         return range(index, bisect_left(self.nodes, end, index, key=lambda node: node.start))
 
     def under(self, index: int) -> "DiscourseTree":
-        """Give the subtree of a node, with its scores. Its EDUs are counted from 0."""
+        """Give the subtree of a node, with its scores but no signals. Its EDUs count from 0."""
         first, end = self.nodes[index][:2]
         below = slice(index + 1, self.subtree_indices(index).stop)
         moved = (Node(a - first, b - first, *role) for a, b, *role in self.nodes[below])
@@ -120,16 +141,26 @@ class DiscourseTree:
         records = [node._asdict() for node in self.nodes]
         for record, score in zip(records, self.scores, strict=bool(self.scores)):
             record["score"] = score
-        return {"version": SCORED_VERSION if self.scores else VERSION, "nodes": records}
+        if not self.signals and not self.secondary_edges:
+            return {"version": SCORED_VERSION if self.scores else VERSION, "nodes": records}
+        for record, signals in zip(records, self.node_signals, strict=True):
+            record["signals"] = [signal.to_json() for signal in signals]
+        edges = [
+            {"source": self.indices[source], "target": self.indices[target], "relation": relation}
+            | {"signals": [signal.to_json() for signal in signals]}
+            for source, target, relation, signals in self.secondary_edges
+        ]
+        return {"version": SIGNALLED_VERSION, "nodes": records, "secondary_edges": edges}
 
     @classmethod
     def from_json(cls, stored: Any, edu_count: int) -> "DiscourseTree | None":
         """Check and read what `to_json` gave. The result is None if no EDU is attached."""
         try:
-            if stored["version"] not in (VERSION, SCORED_VERSION):
+            if stored["version"] not in VERSIONS:
                 raise TreeFault(f"it has version {stored['version']}: upgrade spacy-edu")
             records = [{**record} for record in stored["nodes"]]
             scores = [record.pop("score", None) for record in records]
+            signals = [record.pop("signals", ()) for record in records]
             nodes = [Node(**record) for record in records]
         except (TypeError, KeyError) as error:
             raise TreeFault("a node needs a start, an end, a nuclearity and a relation") from error
@@ -139,7 +170,37 @@ class DiscourseTree:
         tree = checked_tree(nodes, edu_count)
         # An only child is merged with its parent, whose role and score count.
         extents = (node[:2] for node in reversed(nodes))
-        return tree and tree.with_scores(dict(zip(extents, reversed(scores), strict=True)))
+        tree = tree and tree.with_scores(dict(zip(extents, reversed(scores), strict=True)))
+        return tree and _with_stored_signals(
+            tree, nodes, signals, stored.get("secondary_edges", ())
+        )
+
+
+def _with_stored_signals(
+    tree: DiscourseTree, nodes: Sequence[Node], signals: Sequence[Any], edges: Any
+) -> DiscourseTree:
+    """Add the `signals` of each of the stored `nodes`, and the `edges` between those nodes."""
+    extents = {index: node[:2] for index, node in enumerate(nodes) if node[:2] in tree.indices}
+    try:
+        of_nodes = [(extents[i], s) for i, records in enumerate(signals) for s in records]
+        return replace(
+            tree,
+            signals=tuple((extent, Signal.from_json(record)) for extent, record in of_nodes),
+            secondary_edges=tuple(
+                SecondaryEdge(
+                    extents[edge["source"]],
+                    extents[edge["target"]],
+                    str(edge["relation"]),
+                    tuple(map(Signal.from_json, edge["signals"])),
+                )
+                for edge in edges
+            ),
+        )
+    except (TypeError, KeyError, ValueError) as error:
+        raise TreeFault(
+            "a signal needs a type, a subtype and its words' offsets, and a secondary edge needs "
+            "the indices of two nodes, a relation and signals"
+        ) from error
 
 
 Child = tuple[int, str | None, str | None]  # a builder's node, its nuclearity and its relation
@@ -196,6 +257,9 @@ class TreeBuilder:
             nodes.append(Node(*self._extents[index], *role))
             pending += reversed(self._children[index])
         return DiscourseTree(tuple(nodes)) if len(ordered) < max(2, self._count) else None
+
+    def extent(self, node: int) -> Extent:
+        return self._extents[node]
 
     def _added(self, children: Sequence[Child]) -> int:
         self._extents.append((self._extents[children[0][0]][0], self._extents[children[-1][0]][1]))

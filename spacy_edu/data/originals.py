@@ -31,6 +31,8 @@ class Originals:
     doc: "Doc | None" = None
     # An rs3 file's inventory: each name, and "rst" or "multinuc".
     relations: Sequence[tuple[str, str]] = ()
+    # An rs4 file's inventory of signals: each type, with each of its subtypes.
+    signal_types: Sequence[tuple[str, str]] = ()
     # What the file has and no format of ours can hold, for a warning.
     unread: Sequence[str] = ()
 

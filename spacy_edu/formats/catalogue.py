@@ -51,7 +51,7 @@ FORMATS = {
     "tok": Format(conllu.read_tok, conllu.write_tok),
     "spacy": Format(docbin.read, docbin.write, holds_trees=True, is_binary=True),
     "dis": _tree_format(dis.read, dis.write),
-    "rs4": Format(rs3.read, None, declared_encoding=rs3.declared_encoding),
+    "rs4": replace(_tree_format(rs3.read, rs3.write_rs4), declared_encoding=rs3.declared_encoding),
     "rs3": replace(_tree_format(rs3.read, rs3.write), declared_encoding=rs3.declared_encoding),
     "rsd": _tree_format(rsd.read, rsd.write),
     "dep": Format(dep.read, None),

@@ -28,6 +28,8 @@ class RstStage:
         """Give the document, which needs tokens and EDUs, with a tree over those EDUs."""
         kept = document.checked_rst_tree() if self.keeps_tree else None
         tree = self.parser(units_of(with_earlier_structure(document, self.layout)), kept)
+        if tree and kept:
+            tree = replace(tree, signals=kept.signals, secondary_edges=kept.secondary_edges)
         relations = inventory_after(document.originals.relations, self.parser.labels)
         originals = replace(document.originals, relations=relations)
         return replace(document, rst_tree=tree, originals=originals)

@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from xml.sax.saxutils import escape, quoteattr
 
+from ...data.discourse import DiscourseTree
 from ...data.document import Document
 from ...data.originals import Originals
 from ...data.relations import GUM_RELATIONS
@@ -19,17 +21,19 @@ from .rs3_tree import (
     SCHEMA,
     SEGMENT,
     Element,
+    ElementNodes,
     elements_of,
     first_misread_node,
     relations_of,
     tree_from_elements,
 )
 from .rs3_xml import SPACING_COMMENT, Content, read_xml
+from .rs4_signals import signal_elements, signal_types, tokens_by_edu, with_signals
 from .rst_trees import forest_of, with_tree
 from .spacing import spacing_note, with_spacing
 from .units import document_from_units
 
-__all__ = ["CLASSIC_RELATIONS", "declared_encoding", "read", "read_relations", "write"]
+__all__ = ["CLASSIC_RELATIONS", "declared_encoding", "read", "read_relations", "write", "write_rs4"]
 
 # Mann & Thompson (1988).
 CLASSIC_RELATIONS = [
@@ -54,15 +58,20 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
 def read(source: Source) -> Iterator[Document]:
-    """Read the file's one document, with its EDUs, discourse tree and declared relations."""
+    """Read the file's one document, with its EDUs, discourse tree, signals and relations."""
     content = read_xml(source)
     segments = _segments_in_text_order(content)
     document = document_from_units(source.name, (text for _, text in segments))
-    document.originals = Originals(relations=_inventory_in(content), unread=list(content.unread))
+    document.originals = Originals(
+        relations=_inventory_in(content), signal_types=content.signal_types
+    )
     edu_ids = [id_ for id_, text in segments if text.strip()]
-    build = partial(tree_from_elements, content.elements, edu_ids, content.relations)
+    nodes: dict[str, ElementNodes] = {}
+    build = partial(tree_from_elements, content.elements, edu_ids, content.relations, nodes)
     document = with_tree(document, source.place, len(edu_ids), build)
-    yield with_spacing(document, content.spacing_note) if content.spacing_note else document
+    if content.spacing_note:
+        document = with_spacing(document, content.spacing_note)
+    yield with_signals(document, content, [text for _, text in segments if text.strip()], nodes)
 
 
 def _segments_in_text_order(content: Content) -> list[tuple[str, str]]:
@@ -122,28 +131,59 @@ def read_relations(source: Source) -> list[tuple[str, str]]:
 
 
 def write(documents: Iterable[Document], sink: Sink) -> None:
-    """Write each document as rs3. Warn of a node whose role rs3 cannot express."""
+    """Write each document as rs3, which has no signals or secondary edges."""
     for document in documents:
-        forest = forest_of(document)
-        relations = _inventory_for(document, relations_of(forest), sink)
-        sink.line(_OPENING)
-        for name, kind in relations:
-            sink.line(f"\t\t\t<rel name={quoteattr(_legal(name))} type={quoteattr(kind)}/>")
-        sink.line("\t\t</relations>\n\t</header>\n\t<body>")
-        units = [_legal(document.one_line(edu)) for edu in document.require_edus()]
-        multinuclear = {name.lower() for name, kind in relations if kind == MULTINUC}
-        elements = elements_of(forest, multinuclear) if units else []
-        for element in elements:
-            sink.line(f"\t\t{_element_xml(element, units)}")
-        sink.line("\t</body>\n</rst>")
-        if note := spacing_note(document, document_from_units("", units)):
-            sink.line(f"<!-- {SPACING_COMMENT} {note} -->")
-        if node := first_misread_node(forest, elements, relations):
-            warn(
-                f"{document.place or document.name}: rs3 cannot say that units {node.start + 1} "
-                f"to {node.end} are a {node.nuclearity} with the relation {node.relation!r}, so "
-                "the tree will read back changed. Rename that relation, or write jsonl or dis."
-            )
+        document = replace(document, originals=replace(document.originals, signal_types=()))
+        _write(document, DiscourseTree(forest_of(document).nodes), sink)
+
+
+def write_rs4(documents: Iterable[Document], sink: Sink) -> None:
+    """Write each document as rs4."""
+    for document in documents:
+        _write(document, forest_of(document), sink)
+
+
+def _write(document: Document, forest: DiscourseTree, sink: Sink) -> None:
+    """Write one file. Warn of a node whose role the format cannot express."""
+    relations = _inventory_for(document, relations_of(forest), sink)
+    declared = {name for name, _ in relations}
+    relations += sorted(
+        {(e.relation, RST) for e in forest.secondary_edges if e.relation not in declared}
+    )
+    sink.line(_OPENING)
+    for name, kind in relations:
+        sink.line(f"\t\t\t<rel name={quoteattr(_legal(name))} type={quoteattr(kind)}/>")
+    sink.line("\t\t</relations>")
+    _write_list("sigtypes", "sig", signal_types(document, forest), sink)
+    sink.line("\t</header>\n\t<body>")
+    tokens = tokens_by_edu(document, forest)
+    units = [_legal(" ".join(document.text[a:b] for a, b in edu)) for edu in tokens]
+    multinuclear = {name.lower() for name, kind in relations if kind == MULTINUC}
+    elements = elements_of(forest, multinuclear) if units else []
+    for element in elements:
+        sink.line(f"\t\t{_element_xml(element, units)}")
+    edges, signals = signal_elements(forest, [token for edu in tokens for token in edu])
+    _write_list("secedges", "secedge", edges, sink)
+    _write_list("signals", "signal", signals, sink)
+    sink.line("\t</body>\n</rst>")
+    if note := spacing_note(document, document_from_units("", units)):
+        sink.line(f"<!-- {SPACING_COMMENT} {note} -->")
+    if node := first_misread_node(forest, elements, relations):
+        warn(
+            f"{document.place or document.name}: rs3 cannot say that units {node.start + 1} "
+            f"to {node.end} are a {node.nuclearity} with the relation {node.relation!r}, so "
+            "the tree will read back changed. Rename that relation, or write jsonl or dis."
+        )
+
+
+def _write_list(outer: str, tag: str, items: Sequence[Mapping[str, str]], sink: Sink) -> None:
+    """Write an element that holds an empty element for each item, unless there is no item."""
+    if items:
+        sink.line(f"\t\t<{outer}>")
+        for item in items:
+            pairs = (f"{name}={quoteattr(_legal(value))}" for name, value in item.items())
+            sink.line(f"\t\t\t<{tag} {' '.join(pairs)}/>")
+        sink.line(f"\t\t</{outer}>")
 
 
 def _inventory_for(

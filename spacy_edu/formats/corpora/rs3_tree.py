@@ -7,6 +7,7 @@ which: that follows from the relation's name and the types that the header decla
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from ...data.discourse import (
@@ -19,6 +20,7 @@ from ...data.discourse import (
     TreeBuilder,
     TreeFault,
 )
+from ...data.signals import Extent
 
 SEGMENT = "segment"
 # The types of relation: a satellite's, that of equal nuclei, and a part of one of RSTTool's
@@ -35,13 +37,27 @@ class Element(NamedTuple):
     relation: str | None = None
 
 
+class ElementNodes(NamedTuple):
+    """The nodes that an element stands for. They differ only if satellites name the element.
+
+    own: the element without its satellites.
+    related: the node that has the element's relation.
+    """
+
+    own: Extent
+    related: Extent
+
+
 def tree_from_elements(
-    elements: Sequence[Element], edu_ids: Sequence[str], relations: Iterable[tuple[str, str]]
+    elements: Sequence[Element],
+    edu_ids: Sequence[str],
+    relations: Iterable[tuple[str, str]],
+    nodes: dict[str, ElementNodes] | None = None,
 ) -> DiscourseTree | None:
     """Build the discourse tree, or give None if nothing is attached.
 
     `edu_ids` holds the ids of the segments that have text, in order. `relations` holds each
-    declared relation's name and type.
+    declared relation's name and type. `nodes` is filled with the nodes of each element's id.
     """
     if all(element.parent is None for element in elements):
         return None
@@ -68,6 +84,11 @@ def tree_from_elements(
             raise TreeFault(f"the node {element.id} has two nuclei, and is no multinuc")
         if parts:
             built[element.id] = builder.join(parts)
+        if parts and nodes is not None:
+            whole = builder.extent(built[element.id])
+            nuclei = [builder.extent(part) for part, role, _ in parts if role == NUCLEUS] or [whole]
+            own = min(nuclei)[0], max(nuclei)[1]
+            nodes[element.id] = ElementNodes(own, own if _relation(element) == SPAN else whole)
     return builder.tree(built[root.id] for root in roots if root.id in built)
 
 
@@ -114,16 +135,18 @@ def _nuclear_relations(
     return possible
 
 
+def node_ids(tree: DiscourseTree) -> list[str]:
+    """Give each node its id in a file. The EDUs have the first ids, from 1."""
+    groups = count(sum(node.end - node.start == 1 for node in tree.nodes) + 1)
+    return [str(next(groups) if node.end - node.start > 1 else node.end) for node in tree.nodes]
+
+
 def elements_of(tree: DiscourseTree, multinuclear: Collection[str]) -> list[Element]:
     """List the tree's segments, then its groups.
 
     `multinuclear` has the relations that are declared "multinuc", in lower case.
     """
-    ids, last_id = [], tree.edu_count
-    for node in tree.nodes:
-        is_group = node.end - node.start > 1
-        last_id += is_group
-        ids.append(str(last_id if is_group else node.end))
+    ids, last_id = node_ids(tree), len(tree.nodes)
     nuclei = [tree.nuclei(index) for index in range(len(ids))]
     kinds = [(SEGMENT, SPAN, MULTINUC)[min(len(found), 2)] for found in nuclei]
     elements = [Element(ids[root], kinds[root]) for root in tree.roots]

@@ -9,7 +9,6 @@ from .rs3_tree import SCHEMA, SEGMENT, Element
 
 # Opens our comment after the root element, which other tools ignore.
 SPACING_COMMENT = "spacy-edu spacing"
-_UNREAD_TAGS = {"signal": "signals", "secedge": "secondary edges"}
 _DECLARATION = re.compile(r"^(\s*)<\?xml[^>]*\?>")
 _CDATA = r"(<!\[CDATA\[.*?(?:\]\]>|\Z))"
 _CDATA_OR_BARE_AMPERSAND = re.compile(rf"{_CDATA}|&(?!#?\w+;)", re.DOTALL)
@@ -25,13 +24,15 @@ class Content:
     elements: list[Element] = field(default_factory=list)
     # Each declared relation's name and type.
     relations: list[tuple[str, str]] = field(default_factory=list)
-    # The kinds of annotation that we skip, as an ordered set.
-    unread: dict[str, None] = field(default_factory=dict)
+    # What rs4 adds: each declared type and subtype of signal, and the other elements' attributes.
+    signal_types: list[tuple[str, str]] = field(default_factory=list)
+    signals: list[dict[str, str]] = field(default_factory=list)
+    secondary_edges: list[dict[str, str]] = field(default_factory=list)
     spacing_note: str = ""
 
 
 def read_xml(source: Source) -> Content:
-    """Collect the file's segments, groups and relations. Custom XML entities are refused."""
+    """Collect the file's elements. Custom XML entities are refused."""
     content = Content()
     xml_parser = expat.ParserCreate()
     open_tags: list[str] = []
@@ -49,8 +50,11 @@ def read_xml(source: Source) -> Content:
             content.elements.append(
                 Element(get("id", ""), kind, get("parent") or None, get("relname"))
             )
-        if tag in _UNREAD_TAGS:
-            content.unread[_UNREAD_TAGS[tag]] = None
+        if tag == "sig":
+            subtypes = get("subtypes", "").split(";")
+            content.signal_types += ((get("type", ""), subtype) for subtype in subtypes)
+        if tag in ("signal", "secedge"):
+            (content.signals if tag == "signal" else content.secondary_edges).append(attributes)
         if tag == "rel" and "name" in attributes:
             content.relations.append((attributes["name"], _type_name(get("type", SCHEMA))))
 

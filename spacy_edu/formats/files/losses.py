@@ -34,5 +34,11 @@ def _losses(document: Document, format_name: str) -> Iterator[str]:
             "a list's nuclei have different relations, and a table has no place for the first "
             "nucleus's. To keep it, write rs3 or jsonl."
         )
+    has_signals = tree and (tree.signals or tree.secondary_edges)
+    if has_signals and format_name in ("rs3", "dis", "rsd", "csv", "tsv"):
+        yield (
+            f"{format_name} has no place for its signals and secondary edges. To keep them, write "
+            "rs4, jsonl or spacy."
+        )
     if unread := document.originals.unread:
         yield f"its {' and '.join(unread)} are not carried over. Keep the original."

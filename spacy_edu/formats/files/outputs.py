@@ -111,7 +111,7 @@ class Output:
             yield standard_output()
             standard_output().flush()
         else:
-            is_rs3 = self.format == "rs3" or format_by_extension(self.path) in ("rs3", "rs4")
+            is_rs3 = bool({self.format, format_by_extension(self.path)} & {"rs3", "rs4"})
             with self._guard(self.path).writing(self.path, is_rs3=is_rs3) as file:
                 yield file
 

@@ -179,7 +179,7 @@ def test_what_is_not_carried_gets_one_warning(cli):
     signals = '<signals><signal source="3" type="dm" subtype="dm" tokens="5"/></signals></body>'
     for name in "ab":
         Path(f"{name}.rs4").write_text(RS3.replace("</body>", signals))
-    assert cli("convert", "*.rs4", "--to", "jsonl")[2].count("signals are not carried") == 1
+    assert cli("convert", "*.rs4", "--to", "csv")[2].count("no place for its signals") == 1
     assert cli("convert", "*.rs4", "--to", "edus")[2].count("no place for its discourse tree") == 1
     _, output, errors = cli("segment", "*.rs4", "--to", "jsonl")
     assert errors.count("warning") == errors.count("tree is dropped") == 1
