@@ -1,4 +1,4 @@
-"""The figures in docs/languages.md: all-boundary F1 on DISRPT's files.
+"""The figures in docs/accuracy.md: all-boundary F1 on DISRPT's files.
 
 python -m benchmarks.languages DISRPT/data test
 python -m benchmarks.languages DISRPT/data test --only spa.rst.rststb --model es_model

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 
 # In a docs page, all that follows this line comes from the command.
 GENERATED = "<!-- The rest of this page is generated. -->"
+# In a command's page, all that follows this line stays out of the manual.
+DETAILS = "<!-- The manual has only the part above. -->"
 
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:

@@ -1,6 +1,7 @@
-"""Copies a run's tables, figures and chart into docs/, below the page's written introduction.
+"""Copies a run's main results into the manual, below the page's written part, with their data.
 
 python -m benchmarks.publish metrics/experiments/experiments.md
+python -m benchmarks.publish metrics/speed/speed.md
 """
 
 import sys
@@ -8,13 +9,16 @@ from pathlib import Path
 
 from spacy_edu.storage.atomic import write_atomically
 
-from .pages import GENERATED
+from .pages import DETAILS, GENERATED
+
+MANUAL_PAGES = {"experiments.md": "accuracy.md", "speed.md": "speed.md"}
 
 
 def publish(page: Path, docs: Path = Path("docs")) -> None:
-    introduction = (docs / page.name).read_text("utf-8").partition(GENERATED)[0]
-    content = f"{introduction}{GENERATED}\n\n{page.read_text('utf-8')}"
-    write_atomically(docs / page.name, content.encode())
+    target = docs / MANUAL_PAGES[page.name]
+    written = target.read_text("utf-8").partition(GENERATED)[0]
+    main_results = page.read_text("utf-8").partition(DETAILS)[0].rstrip()
+    write_atomically(target, f"{written}{GENERATED}\n\n{main_results}\n".encode())
     for path in (page.with_suffix(".json"), page.with_suffix(".png")):
         if path.is_file():
             write_atomically(docs / path.name, path.read_bytes())

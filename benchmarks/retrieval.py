@@ -5,6 +5,12 @@ python -m benchmarks.retrieval chroma.jsonl covid-qa.jsonl
 
 A line of each file is a document: its "text", and its "questions". Each of those has a "question",
 and its "evidence" as pairs of character offsets.
+
+A document's chunks are ranked by their cosine with the question, under all-MiniLM-L6-v2. Their text
+is taken in that order up to a budget of 800, 1,600 or 3,200 characters, so that larger chunks win
+nothing. The figure is the share of the evidence found, averaged over those budgets. Every second
+question is kept for tuning. Suitable sets are Chroma's `chunking_evaluation` (Smith & Troynikov
+2024) and COVID-QA (Möller et al. 2020).
 """
 
 import argparse

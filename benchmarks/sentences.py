@@ -1,4 +1,4 @@
-"""Sentence F1 from raw text, for the table of measured languages in docs/languages.md.
+"""Sentence F1 from raw text, for the languages in docs/accuracy.md that have no EDUs to score.
 
 python -m benchmarks.sentences FOLDER
 

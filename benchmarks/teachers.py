@@ -1,4 +1,4 @@
-"""The in-sentence F1 of encoders by themselves, for the table of teachers in docs/accuracy.md.
+"""The in-sentence F1 of encoders by themselves, to compare teachers and students.
 
 python -m benchmarks.teachers corpus/dev.spacy training/encoder_large training/encoder_base
 """

@@ -33,7 +33,7 @@ def main() -> None:
     rounded = json.loads(json.dumps(results), parse_float=lambda number: round(float(number), 4))
     files = {
         "experiments.json": f"{json.dumps(rounded)}\n".encode(),
-        "experiments.md": results_page(results).encode(),
+        "experiments.md": results_page(rounded).encode(),
         "experiments.png": ablation_chart(results["ablations"]),
         "sentences.txt": sentences_report(workspace).encode(),
     }

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..pages import table
+from ..pages import DETAILS, table
 from . import published
 from .results import Results
 from .rst_parseval import LEVELS, MEASURES
@@ -21,12 +21,19 @@ _SYNTAX_SOURCES = {
     "accurate": "`accurate`'s",
     "corpus": "the corpus's own, with its tags",
 }
+_SECOND_PASS_NOTE = (
+    "Differences and changed decisions are against pass 1 alone. Pass 2 sees the neighbouring "
+    "positions' global features too, and those give away what pass 1 decided. Trained on gold or "
+    "in-sample boundaries, it therefore learns to copy pass 1. Trained on out-of-fold ones, from "
+    "two folds of sentences, it changes more decisions, but many for the worse."
+)
 _COMPARED = ("dev F1", "difference", "test F1", "difference")
 
 
 def results_page(results: Results) -> str:
-    """Write the generated part of docs/experiments.md, with a section for each experiment."""
+    """Write the main results, for docs/accuracy.md, and then a section for each experiment."""
     sections = (
+        _main_results,
         _corpus,
         _classes,
         _ablations,
@@ -57,11 +64,50 @@ def _slashed(figures: Iterable[float]) -> str:
     return " / ".join(f"{figure:.1f}" for figure in figures)
 
 
+def _main_results(results: Results) -> list[str]:
+    lacks = {"": "all features", "-p": "no pairing", "-g": "no second pass", "-pg": "neither"}
+    ablations = (
+        [
+            learner,
+            *(
+                f"{results['ablations'][name]['test']['B'][2]:.1f} "
+                f"({published.TABLE_6[name][2]:.1f})"
+                for name in (learner + suffix for suffix in lacks)
+            ),
+        ]
+        for learner in ("CRF", "LR", "SVM")
+    )
+    trees = results["propagation"]["segmentations"]
+    gains = (
+        [
+            f"`{design}`",
+            _tested(results["second pass"][design]["variants"][trained_on]["test"]),
+            _tested(results["reranking"][design]["variants"]["reranked"]["test"]),
+            *(
+                f"{trees['gold'][key]['f1'] - trees[design][key]['f1']:+.1f}"
+                for key in (f"{level} relation" for level in LEVELS[:2])
+            ),
+        ]
+        for design, trained_on in (("paper", "in-sample"), ("default", "out-of-fold"))
+    )
+    return [
+        "In-sentence F1 on test, with the paper's Table 6 in brackets:",
+        table(("learner", *lacks.values()), ablations),
+        "What the second pass and reranking add to that F1, and what gold EDUs add to the trees' "
+        "relation F1 by RST-Parseval:",
+        table(
+            ("design", "second pass", "reranking", "trees, within sentences", "across them"), gains
+        ),
+        DETAILS,
+    ]
+
+
 def _corpus(results: Results) -> list[str]:
     rows = [[split, *counts] for split, counts in results["corpus"].items()]
     rows += [[f"the paper's {split}", *counts] for split, counts in published.TABLE_2.items()]
     header = ("split", "documents", "sentences", "EDUs", "in-sentence boundaries")
-    return ["## The corpus (Table 2)", table(header, rows)]
+    note = "In RST-DT, a tenth of train serves as dev, and the sentences are predicted."
+    return ["## The corpus (Table 2)", note, table(header, rows)]
 
 
 def _classes(results: Results) -> list[str]:
@@ -94,7 +140,9 @@ def _ablations(results: Results) -> list[str]:
     header = ("model", "precision / recall / F1", "against its full model", "against the CRF")
     return [
         "## Ablations (Table 6)",
-        "On test. `-p` lacks pairing, and `-g` the global features and so the second pass.",
+        "On test. `-p` lacks pairing, and `-g` the global features and so the second pass. LR has "
+        "scikit-learn's default settings, and the linear SVM balanced class weights. Both take the "
+        "CRF's place in the two passes.",
         "![F1 of three learners under four feature sets](experiments.png)",
         table((*header, "the paper"), rows),
     ]
@@ -113,7 +161,7 @@ def _errors(results: Results) -> list[str]:
 
 
 def _passes(results: Results) -> list[str]:
-    parts = ["## The second pass", "Differences and changed decisions are against pass 1 alone."]
+    parts = ["## The second pass", _SECOND_PASS_NOTE]
     for design, study in results["second pass"].items():
         rows = (
             [_SECOND_PASSES[name], *_compared(row), _changed(row["test"])]
@@ -146,7 +194,9 @@ def _rst_parsing(results: Results) -> list[str]:
         rows.append([f"the paper: {name}", *(_slashed(figures[i : i + 3]) for i in (0, 3, 6))])
     return [
         "## Errors carried into RST parsing (Table 5)",
-        "Span / nuclearity / relation F1 on test. † differs from the `paper` row at p < 0.01.",
+        "Span / nuclearity / relation F1 on test, by Marcu's RST-Parseval on binarised trees and "
+        "by classes of relation. A node is within sentences if its parent lies inside one. "
+        "† differs from the `paper` row at p < 0.01.",
         table(("EDUs", "within sentences", "across sentences", "whole text"), rows),
     ]
 
@@ -168,7 +218,8 @@ def _reranking(results: Results) -> list[str]:
     )
     return [
         "## Reranking",
-        "The base is pass 2, trained out of fold. An oracle takes the candidate with the fewest "
-        "errors. Dev chose the reranker's penalty, so only its test figure is unbiased.",
+        "The base is pass 2, trained out of fold. The reranker is a log-linear model of whole EDUs "
+        "and their subtrees, trained on out-of-fold candidates. An oracle takes the candidate with "
+        "the fewest errors. Dev chose the reranker's penalty, so only its test figure is unbiased.",
         table(("design", "", *_COMPARED), rows),
     ]

@@ -17,7 +17,8 @@ from ..data.kinds import HEADING
 from ..layout.outline import ATTACHED, SYNTAX, VERBATIM
 from .blocks import LINE_KINDS, Blocks, with_indentation
 
-# Each cut costs 1, and these come on top. docs/chunks.md says how those of prose were chosen.
+# Each cut costs 1, and these come on top. Those of prose were chosen on GUM dev. A chunk for every
+# block would retrieve a little more, but would fall far short of the length that the user asks for.
 BLOCK, LINE, SENTENCE, EDU, DOUBT = 0.2, 0.3, 0.45, 2.0, 8.0
 AFTER_A_COLON = 0.2
 CODE_PARAGRAPH, CODE_LINE, BESIDE_A_FENCE = 1.0, 2.0, 5.0

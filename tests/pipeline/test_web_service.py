@@ -5,13 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 from helpers import ROOT
 
-import spacy_edu
-
 
 def test_threads_get_their_own_results_and_the_vocabulary_stays_flat():
-    section = (ROOT / "docs" / "recipes.md").read_text("utf-8").split("## A long-running")[1]
-    recipe = {"spacy_edu": spacy_edu}
-    exec(re.search(r"```python\n(.*?)\nwith ThreadPool", section, re.DOTALL)[1], recipe)
+    section = (ROOT / "docs" / "scale.md").read_text("utf-8").split("## A web service")[1]
+    recipe = {}
+    exec(re.search(r"```python\n(.*?)```", section, re.DOTALL)[1], recipe)
 
     def handle(number):
         edus = recipe["segment"](f"Parcel x{number}y is late because it snowed.")

@@ -13,6 +13,7 @@ from benchmarks.experiments.rst_parseval import rst_parseval
 from benchmarks.experiments.schedule import run_experiments
 from benchmarks.experiments.systems import Design, System
 from benchmarks.experiments.workspace import Workspace
+from benchmarks.pages import GENERATED
 from benchmarks.resampling import difference, f1_interval
 from spacy_edu import read
 from spacy_edu.edu.fitting import fit_segmenter
@@ -97,8 +98,10 @@ def test_the_workflow_runs_on_the_sample_resumes_and_publishes(project):
 
     shutil.copytree(ROOT / "docs", project / "docs")
     run_project(project, "publish-experiments")
-    page = (project / "docs" / "experiments.md").read_text("utf-8")
-    assert page.startswith("# ") and page.endswith((output / "experiments.md").read_text("utf-8"))
+    page = (project / "docs" / "accuracy.md").read_text("utf-8")
+    written, _, generated = page.partition(f"{GENERATED}\n\n")
+    assert written.startswith("# ") and "| CRF |" in generated
+    assert (output / "experiments.md").read_text("utf-8").startswith(generated)
 
 
 @pytest.mark.slow
