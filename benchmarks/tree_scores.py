@@ -20,7 +20,8 @@ from sklearn.linear_model import LogisticRegression
 from spacy_edu import read
 from spacy_edu.data.discourse import SATELLITE, SPAN, DiscourseTree, Node
 from spacy_edu.data.relations import relation_class
-from spacy_edu.models.rst_model import RstModel, load_discourse_parser
+from spacy_edu.models.resolve import load_parser
+from spacy_edu.models.rst_model import load_discourse_parser
 from spacy_edu.rst import parser as parser_module
 from spacy_edu.rst.binary import splits_of, tree_from_splits
 from spacy_edu.rst.confidence import LABEL_COLUMNS, ROLES, node_features
@@ -44,9 +45,9 @@ def load_corpus(path: str) -> Corpus:
     return [(e.units, d.rst_tree) for e, d in zip(examples, documents, strict=True)]
 
 
-def load_parser(name: str) -> DiscourseParser:
+def loaded_parser(name: str) -> DiscourseParser:
     """Load a discourse parser that encodes each window only once."""
-    parser = load_discourse_parser(RstModel.named(name), None)
+    parser = load_discourse_parser(load_parser(name), None)
     encode = cache(lambda words: parser.word_vectors(list(map(list, words))))
     return replace(parser, word_vectors=lambda words: encode(tuple(map(tuple, words))))
 
@@ -179,7 +180,7 @@ def main() -> None:
         return
     for name in args.rst_model:
         print(name)
-        parser = load_parser(name)
+        parser = loaded_parser(name)
         trees = [parser(units) for units, _ in corpus]
         print_calibration("whole texts", trees, corpus)
         with in_parts_of(SMALL_PARTS):

@@ -17,7 +17,8 @@ from spacy_edu.evaluation.report import Report
 from spacy_edu.models.settings import RstSettings, Settings
 from spacy_edu.project.disrpt import corpora_in
 from spacy_edu.rst.binary import Split, splits_of, tree_from_splits
-from spacy_edu.run.worker import Job, Worker
+from spacy_edu.run.engine import Engine
+from spacy_edu.run.job import Job
 from spacy_edu.training.untagged import usual_spaces
 
 from .pages import table
@@ -81,7 +82,7 @@ def main() -> None:
             for split in ("train", args.split)
         )
         rst = RstSettings(args.rst_model)
-        run = Worker(Job(Settings("multilingual"), language=corpus.language, rst=rst)).engine().run
+        run = Engine(Job(Settings("multilingual"), corpus.language, rst=rst, keeps_edus=True)).run
         parsed = list(map(run, gold))
         from_text = [run(raw_text(document, corpus.language)) for document in gold]
         baseline = list(map(right_branching(training), gold))

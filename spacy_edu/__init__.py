@@ -12,22 +12,31 @@ from .errors import EduError, EduWarning
 if _TYPE_CHECKING:
     from .api import chunks, load, read, render, segment, segment_bag, to_doc, write
     from .data.chunk import Chunk
+    from .data.discourse import DiscourseTree, Node
     from .data.document import Document, Edu
     from .data.kinds import BlockStart
     from .pipeline.component import EduSegmenter
+    from .pipeline.corpus import Corpus
+    from .pipeline.rst_component import RstParser
     from .pipeline.rst_nodes import RstNode
+    from .spacy_doc.tokenising import GuardedTokenizer
     from .splitting import split
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "BlockStart",
     "Chunk",
+    "Corpus",
+    "DiscourseTree",
     "Document",
     "Edu",
     "EduError",
     "EduSegmenter",
     "EduWarning",
+    "GuardedTokenizer",
+    "Node",
     "RstNode",
+    "RstParser",
     "chunks",
     "load",
     "read",
@@ -42,6 +51,11 @@ __all__ = [
 _HOMES = {
     "BlockStart": ".data.kinds",
     "Chunk": ".data.chunk",
+    "Corpus": ".pipeline.corpus",
+    "DiscourseTree": ".data.discourse",
+    "GuardedTokenizer": ".spacy_doc.tokenising",
+    "Node": ".data.discourse",
+    "RstParser": ".pipeline.rst_component",
     "Document": ".data.document",
     "Edu": ".data.document",
     "EduSegmenter": ".pipeline.component",

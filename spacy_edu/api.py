@@ -17,16 +17,16 @@ from .formats.files.finding import find_files
 from .formats.files.inputs import ReadOptions, read_files
 from .formats.files.outputs import Output
 from .formats.pictures.page import Html, page_parts
-from .models.catalogue import Choice
+from .models.resolve import resolve
 from .models.settings import Settings
 from .pipeline import extensions  # noqa: F401, as a Doc from a file needs them too
 from .pipeline.segmented import Segmented, as_documents
 from .run.bag import PartitionSegmenter
+from .run.engine import Engine
+from .run.job import Job
 from .run.language_source import LanguageSource
-from .run.polyglot import worker_for
-from .run.portable import portable
 from .run.watches import DroppedTreeWatch
-from .run.worker import Job
+from .run.workers import portable
 from .spacy_doc import conversion
 from .spacy_doc.blank import blank_pipeline, language_code
 from .spacy_doc.chunks import chunk_spans
@@ -34,11 +34,20 @@ from .spacy_doc.keys import DEFAULT_KEY
 from .spacy_doc.running import segment_documents
 
 
-def load(model: str | Path = "default", *, lang: str = "en", **settings: Any) -> Language:
+def load(
+    model: str | Path | None = None,
+    *,
+    lang: str = "en",
+    commercial_only: bool = False,
+    **settings: Any,
+) -> Language:
     """Make a pipeline with a segmenter. Its tokenizer also splits words that punctuation glues.
 
     model: "default", "accurate", "fast", "paper", "multilingual", or a trained model's folder.
-    lang: the pipeline's language. In any but English, "default" means "multilingual".
+        None lets the language pick: "default" for English, and else "multilingual".
+    lang: the pipeline's language. A model for another language is refused.
+    commercial_only: refuse a model that is not for commercial use, here or in a component that
+        you add later.
     settings: any others of `EduSegmenter`, such as layout or threshold.
     """
     if lang == DETECTED:
@@ -46,15 +55,17 @@ def load(model: str | Path = "default", *, lang: str = "en", **settings: Any) ->
             'A pipeline has one language, so lang cannot be "auto" here. Name the language, or use '
             "spacy_edu.split, segment_bag or the command line."
         )
-    lang = language_code(lang)
-    _, method = Choice(str(model), lang, settings.get("guidelines")).language_and_method()
-    nlp = blank_pipeline(lang, method.splits_glued_words)
+    lang, name = language_code(lang), None if model is None else str(model)
+    choice = resolve(name, lang, guidelines=settings.get("guidelines"))
+    nlp = blank_pipeline(lang, choice.method().splits_glued_words)
     known = list(nlp.get_factory_meta("edu_segmenter").default_config or ())
-    for name in settings.keys() - known:
-        hint = "".join(f" Did you mean {close}?" for close in get_close_matches(name, known, n=1))
-        raise EduError(f"{name} is no setting.{hint} The settings are: {', '.join(known)}.")
-    config = {name: str(v) if isinstance(v, Path) else v for name, v in settings.items()}
-    nlp.add_pipe("edu_segmenter", config={"model": str(model), **config})
+    for key in settings.keys() - known:
+        hint = "".join(f" Did you mean {close}?" for close in get_close_matches(key, known, n=1))
+        raise EduError(f"{key} is no setting.{hint} The settings are: {', '.join(known)}.")
+    config = {key: str(v) if isinstance(v, Path) else v for key, v in settings.items()}
+    nlp.add_pipe(
+        "edu_segmenter", config={"model": name, "commercial_only": commercial_only, **config}
+    )
     return nlp
 
 
@@ -114,19 +125,21 @@ def segment(
 def segment_bag(
     bag: Any,
     *,
-    model: str = "default",
+    model: str | None = None,
     parser: str = "auto",
     threshold: float | None = None,
     encoder_path: str | None = None,
     layout: str | None = None,
     lang: str | None = None,
     guidelines: str | None = None,
+    commercial_only: bool = False,
 ) -> Any:
     """Segment a Dask bag, lazily, into a bag of Documents.
 
     bag: of texts, Documents, or dicts with a "text". An item that fails gets no EDUs, and the
         cause in `fields["error"]`.
-    model, parser, threshold, encoder_path, layout, guidelines: as for `EduSegmenter`.
+    model, parser, threshold, encoder_path, layout, guidelines, commercial_only: as for
+        `EduSegmenter`.
     lang: the texts' language. None is the model's, and "auto" finds each text's.
     """
     if not hasattr(bag, "map_partitions"):
@@ -135,9 +148,9 @@ def segment_bag(
             'dask.bag.from_sequence. For Dask, run in a clone of spacy-edu: pip install ".[dask]"'
         )
     settings = Settings(model, parser, "auto", DEFAULT_KEY, threshold, (), encoder_path, layout)
-    job = Job(replace(settings, guidelines=guidelines), language=LanguageSource(lang).of_job)
-    worker = worker_for(job)
-    return bag.map_partitions(PartitionSegmenter(portable(worker), worker.model_language))
+    settings = replace(settings, guidelines=guidelines, commercial_only=commercial_only)
+    engine = Engine(Job(settings, LanguageSource(lang).of_job)).checked()
+    return bag.map_partitions(PartitionSegmenter(portable(engine), engine.model_language))
 
 
 def to_doc(document: Document) -> Doc:

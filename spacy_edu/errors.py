@@ -13,9 +13,13 @@ _TORCH_PACKAGES = ("torch", "transformers", "benepar")
 class EduError(ValueError):
     """Bad input, a bad setting or a damaged model. The message says what to do."""
 
+    __module__ = "spacy_edu"  # for pickles, as data/pickling.py does for the other public classes
+
 
 class EduWarning(UserWarning):
     """Part of the input or of the settings was passed over."""
+
+    __module__ = "spacy_edu"
 
 
 def raise_fault(error: EduError) -> None:

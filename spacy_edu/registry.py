@@ -23,7 +23,7 @@ _LONGEST_DOC = 2**30 - 1
     "edu_segmenter",
     assigns=["doc.spans", "token.is_sent_start"],
     default_config={
-        "model": "default",
+        "model": None,
         "parser": "auto",
         "sentences": "auto",
         "spans_key": DEFAULT_KEY,
@@ -32,6 +32,7 @@ _LONGEST_DOC = 2**30 - 1
         "encoder_path": None,
         "layout": None,
         "guidelines": None,
+        "commercial_only": False,
         "scorer": {"@scorers": "spacy_edu.Scorer.v1"},
     },
     default_score_weights={"edu_f": 1.0, "edu_p": 0.0, "edu_r": 0.0, "edu_all_f": 0.0},
@@ -39,7 +40,7 @@ _LONGEST_DOC = 2**30 - 1
 def make_edu_segmenter(
     nlp: Language,
     name: str,
-    model: str,
+    model: str | None,
     parser: str,
     sentences: str,
     spans_key: str,
@@ -48,19 +49,17 @@ def make_edu_segmenter(
     encoder_path: str | None,
     layout: str | None,
     guidelines: str | None,
+    commercial_only: bool,
     scorer: Callable[..., Any] | None,
 ) -> Pipe:
     """Make the segmenter. `EduSegmenter` describes its settings."""
     from .models.settings import Settings
     from .pipeline.component import EduSegmenter
-    from .pipeline.runtime import Runtime
 
     given = model, parser, sentences, spans_key, threshold, keep_together, encoder_path
-    settings = Settings(*given, layout, guidelines)
-    runtime = Runtime(settings, nlp.lang or "xx")
-    if not _is_being_built(nlp):
-        runtime.load()
-    return EduSegmenter(name, runtime, scorer=scorer)
+    settings = Settings(*given, layout, guidelines, commercial_only or _is_commercial_only(nlp))
+    segmenter = EduSegmenter(name, settings, nlp.lang or "xx", scorer=scorer)
+    return segmenter if _is_being_built(nlp) else segmenter._loaded()
 
 
 @Language.factory(
@@ -68,12 +67,13 @@ def make_edu_segmenter(
     requires=["doc.spans"],
     assigns=["doc._.rst_tree"],
     default_config={
-        "model": "default",
+        "model": None,
         "spans_key": DEFAULT_KEY,
         "encoder_path": None,
         "layout": "auto",
         "keep_tree": False,
         "guidelines": None,
+        "commercial_only": False,
         "scorer": {"@scorers": "spacy_edu.RstScorer.v1"},
     },
     default_score_weights={
@@ -86,24 +86,30 @@ def make_edu_segmenter(
 def make_rst_parser(
     nlp: Language,
     name: str,
-    model: str,
+    model: str | None,
     spans_key: str,
     encoder_path: str | None,
     layout: str,
     keep_tree: bool,
     guidelines: str | None,
+    commercial_only: bool,
     scorer: Callable[..., Any] | None,
 ) -> Pipe:
     """Make the discourse parser. `RstParser` describes its settings."""
-    from .models.rst_runtime import RstRuntime
     from .models.settings import RstSettings
     from .pipeline.rst_component import RstParser
 
-    settings = RstSettings(model, encoder_path, layout, keep_tree, guidelines)
-    runtime = RstRuntime(settings, nlp.lang or "xx")
-    if not _is_being_built(nlp):
-        runtime.use(runtime.model)
-    return RstParser(name, spans_key, runtime, scorer=scorer)
+    commercial_only = commercial_only or _is_commercial_only(nlp)
+    given = model, encoder_path, layout, keep_tree, guidelines, commercial_only, spans_key
+    parser = RstParser(name, RstSettings(*given), nlp.lang or "xx", scorer=scorer)
+    return parser if _is_being_built(nlp) else parser._loaded()
+
+
+def _is_commercial_only(nlp: Language) -> bool:
+    """Tell whether an earlier component of ours has `commercial_only`, which binds later ones."""
+    from .pipeline.model_pipe import ModelPipe
+
+    return any(isinstance(c, ModelPipe) and c._settings.commercial_only for _, c in nlp.components)
 
 
 def _is_being_built(nlp: Language) -> bool:

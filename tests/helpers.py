@@ -8,7 +8,7 @@ import pycrfsuite
 import spacy
 
 import spacy_edu
-from spacy_edu.models.catalogue import load_encoder
+from spacy_edu.models.resolve import load_encoder
 from spacy_edu.pipeline.corpus import Corpus
 
 ROOT = Path(__file__).parent.parent

@@ -10,7 +10,7 @@ from spacy_edu.data.passage import LabelledSentence, ParsedSentence
 from spacy_edu.data.syntax_tree import Constituent, SyntaxTree
 from spacy_edu.edu import Labels
 from spacy_edu.evaluation.measures import Confusion
-from spacy_edu.models.catalogue import SHIPPED_ENCODERS
+from spacy_edu.models.resolve import SHIPPED_ENCODERS
 
 from .workspace import Workspace
 

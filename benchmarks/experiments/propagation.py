@@ -12,11 +12,11 @@ from spacy_edu.data.passage import LabelledSentence
 from spacy_edu.data.relations import relation_class
 from spacy_edu.edu import Labels
 from spacy_edu.evaluation.measures import Annotation, visible_before
-from spacy_edu.models.rst_runtime import RstRuntime
+from spacy_edu.models.resolve import Task
 from spacy_edu.models.settings import RstSettings
 from spacy_edu.rst import binary
 from spacy_edu.run.engine import Engine
-from spacy_edu.spacy_doc.blank import OffsetTokenizer
+from spacy_edu.run.job import Job
 
 from .corpus_splits import CorpusSplit
 from .rst_parseval import rst_parseval
@@ -37,8 +37,7 @@ def rst_parsing_scores(
     workspace: Workspace, test: CorpusSplit, segmentations: Mapping[str, Sequence[Labels]]
 ) -> dict[str, Any]:
     """Parse test over each segmentation's EDUs, and give each document's Parseval counts."""
-    stage = RstRuntime(RstSettings(workspace.rst_model), ENGLISH).stage()
-    engine = Engine(OffsetTokenizer(ENGLISH, splits=False), rst=stage)
+    engine = Engine(Job(language=ENGLISH, task=Task.PARSE, rst=RstSettings(workspace.rst_model)))
     documents = list(
         zip(workspace.documents("test"), test.by_document(test.sentences), strict=True)
     )

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn.feature_extraction import DictVectorizer
 
-from spacy_edu.edu import Constituent, Labels, Tokens, bucket
+from spacy_edu.edu import Labels, PhraseNode, Tokens, bucket
 from spacy_edu.evaluation.measures import Confusion
 
 from .systems import System
@@ -170,7 +170,7 @@ def _verbs(tokens: Tokens, start: int, end: int) -> str:
     return f"{min(finite, 2)} finite, other {any(tag in ('VB', 'VBG', 'VBN') for tag in tags)}"
 
 
-def _inside(tokens: Tokens, node: Constituent, start: int, end: int) -> list[Constituent]:
+def _inside(tokens: Tokens, node: PhraseNode, start: int, end: int) -> list[PhraseNode]:
     """Find the largest constituents that lie within these words."""
     if start <= node.start and node.end <= end:
         return [node]
@@ -179,7 +179,7 @@ def _inside(tokens: Tokens, node: Constituent, start: int, end: int) -> list[Con
     return [part for child in overlapping for part in _inside(tokens, child, start, end)]
 
 
-def _path(tokens: Tokens, top: Constituent, word: int) -> str:
+def _path(tokens: Tokens, top: PhraseNode, word: int) -> str:
     """Give the first labels on the way from `top` down to a word, and then the word's tag."""
     labels, node = [], top
     while (children := tokens.syntax.children(node)) and len(labels) < _MOST_LABELS - 1:

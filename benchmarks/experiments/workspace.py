@@ -12,7 +12,7 @@ from typing import Any
 
 from spacy_edu import Document, EduError, read
 from spacy_edu.encoding.encoder import fingerprint
-from spacy_edu.models.catalogue import SHIPPED
+from spacy_edu.models.resolve import SHIPPED
 from spacy_edu.storage.atomic import write_atomically
 from spacy_edu.storage.model_files import file_hash
 

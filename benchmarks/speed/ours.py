@@ -49,15 +49,16 @@ def model(documents: Sequence[Document], name: str) -> System:
 def in_float32(documents: Sequence[Document], name: str) -> Figures:
     """Measure a model's F1 with its encoder on torch in float32, to show what int8 costs."""
     nlp = pipeline(name)
-    runtime = nlp.get_pipe("edu_segmenter")._runtime
-    runtime.use(replace(runtime.model, method=replace(runtime.model.method, backend="torch")))
+    component = nlp.get_pipe("edu_segmenter")
+    stored = component._engine.model
+    component._use(replace(stored, method=replace(stored.method, backend="torch")).to_files())
     return {"f1": raw_text_f1(documents, (document_of(nlp(d.text)) for d in documents))}
 
 
 def encoder_alone(documents: Sequence[Document]) -> System:
     """Give the encoder alone, on the windows that the pipeline reads, overlaps included."""
     nlp, windows = pipeline(), {}
-    reader = nlp.get_pipe("edu_segmenter")._runtime.finder().analyser.reader
+    reader = nlp.get_pipe("edu_segmenter")._engine.finder.analyser.reader
     for document in documents:
         with patch.object(reader, "read", wraps=reader.read) as read:
             nlp(document.text)

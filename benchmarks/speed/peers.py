@@ -13,7 +13,7 @@ from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokeni
 
 from spacy_edu import Document
 from spacy_edu.edu.syntax.benepar_models import ExportedBeneparParser
-from spacy_edu.models.catalogue import load_encoder
+from spacy_edu.models.resolve import load_encoder
 
 from ..timing import word_count
 from .ours import sentences_of

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import chain, groupby
 
 from ..chunking.chunker import Chunker
@@ -13,16 +14,16 @@ from ..errors import EduError
 from ..formats.files.finding import InputFile
 from ..formats.files.inputs import read_files
 from ..formats.files.outputs import Output
+from ..models.resolve import Task
 from ..models.settings import RstSettings
+from ..run.engine import Engine
+from ..run.job import Job
 from ..run.language_source import LanguageSource
-from ..run.polyglot import AnyWorker, worker_for
-from ..run.portable import portable
 from ..run.processes import in_processes
-from ..run.requests import answered, request_for
+from ..run.runners import InProcess, Runner, replies_in_order, shards_of, stable_shards
 from ..run.shards import Resuming
-from ..run.stream import InProcess, Runner, replies_in_order, shards_of, stable_shards
 from ..run.watches import DroppedTreeWatch
-from ..run.worker import Job
+from ..run.workers import answer, essentials, identity_of, portable
 from . import options
 from .messages import Faults
 
@@ -51,20 +52,21 @@ def run(
 ) -> None:
     """Read the files, segment their documents and write the results.
 
-    nbest, rst, chunker: as for `Job`.
-    keeps_edus: segment only the documents that have no EDUs.
+    nbest, rst, chunker, keeps_edus: as for `Job`.
     """
     if args.jobs is not None and args.jobs < 1:
         raise EduError(f"--jobs must be 1 or more, got {args.jobs}. Give it one for each core.")
-    languages = LanguageSource(args.lang or options.parsers_language(args), args.lang_column)
+    languages = LanguageSource(args.lang, args.lang_column)
     settings, with_syntax = options.settings(args, files), output.format == "merge"
-    worker = worker_for(Job(settings, nbest, with_syntax, languages.of_job, rst, chunker))
+    task = Task.CHUNK if chunker else Task.SEGMENT
+    job = Job(settings, languages.of_job, task, rst, chunker, keeps_edus, nbest, with_syntax)
+    engine = Engine(job).checked()
     faults = Faults(keeps_going=bool(args.keep_going or args.scheduler))
     on_fault = faults.on_fault
     reading = replace(options.read_options(args), on_fault=on_fault)
     documents = read_files(files, reading, keeps_masked=output.keeps_masked)
-    with _runner(args, worker, output) as runner:
-        watched = _watched(_with_language(documents, languages, on_fault), worker, keeps_edus)
+    with _runner(args, engine, output) as runner:
+        watched = _watched(_with_language(documents, languages, on_fault), engine, keeps_edus)
         results = _segmented(watched, runner, languages, on_fault, output.keeps_masked, keeps_edus)
         replace(output, on_fault=on_fault).write(options.with_progress(results, "Segmenting"))
     if isinstance(runner, Resuming):
@@ -92,13 +94,13 @@ def _with_language(
 
 
 def _watched(
-    documents: Iterable[tuple[InputFile, Document]], worker: AnyWorker, keeps_edus: bool
+    documents: Iterable[tuple[InputFile, Document]], engine: Engine, keeps_edus: bool
 ) -> Iterator[tuple[InputFile, Document]]:
     """Pass the documents on, and warn of a wrong language or of a discourse tree that is lost."""
     watch_trees = DroppedTreeWatch(keeps_edus=keeps_edus)
-    keeps_trees = keeps_edus and worker.job.rst and worker.job.rst.keep_tree
+    keeps_trees = keeps_edus and engine.job.rst and engine.job.rst.keep_tree
     for file, document in documents:
-        worker.watch(document.text)
+        engine.watch(document.text)
         yield file, document if keeps_trees else watch_trees(document)
 
 
@@ -124,12 +126,12 @@ def _segmented(
 
     def request(pair: tuple[InputFile, Document]) -> Document:
         document = Document("", "") if is_copied(pair[1]) else pair[1]
-        return request_for(document, languages.named_by(pair[1]), keeps_edus=keeps_edus)
+        return essentials(document, languages.named_by(pair[1]), keeps_edus=keeps_edus)
 
     for (file, document), reply in replies_in_order(shards, request, runner):
         try:
             if not is_copied(document):
-                document = answered(document, reply, keeps_edus=keeps_edus)
+                document = reply.added_to(document)
                 document = languages.recorded_on(document, reply)
             yield file, document
         except EduError as error:
@@ -137,17 +139,17 @@ def _segmented(
 
 
 @contextmanager
-def _runner(args: Namespace, worker: AnyWorker, output: Output) -> Iterator[Runner]:
+def _runner(args: Namespace, engine: Engine, output: Output) -> Iterator[Runner]:
     """Give the runner that --scheduler or --jobs asks for."""
     if args.scheduler:
         if output.path is None or not output.is_folder:
             raise EduError("--scheduler keeps its shards in the output folder. Pass --output DIR/")
         from ..run.cluster import on_cluster  # Dask is an extra
 
-        with on_cluster(portable(worker), args.scheduler) as cluster:
-            yield Resuming(cluster, output.path, worker.identity)
+        with on_cluster(portable(engine), args.scheduler) as cluster:
+            yield Resuming(cluster, output.path, identity_of(engine.job))
     elif args.jobs and args.jobs > 1:
-        with in_processes(portable(worker), args.jobs) as processes:
+        with in_processes(portable(engine), args.jobs) as processes:
             yield processes
     else:
-        yield InProcess(worker)
+        yield InProcess(partial(answer, engine))

@@ -8,8 +8,6 @@ from ..chunking.chunker import Chunker, Length
 from ..encoding.counting import TokenCounter, WordCounter
 from ..errors import EduError
 from ..formats.records.chunks import CHUNK_FORMATS, write_chunks
-from ..run.language_source import LanguageSource
-from ..run.worker import CHUNK_MODEL, chunk_model
 from . import batch, options
 
 EXAMPLES = """
@@ -64,9 +62,5 @@ def run(args: Namespace) -> None:
         raise EduError(f"{output.format} cannot hold chunks. Use: {', '.join(CHUNK_FORMATS)}.")
     length = TokenCounter.named(args.tokenizer) if args.tokenizer else _UNITS[args.unit]
     chunker = Chunker(args.max_length, length, args.overlap, args.join_sections, args.context)
-    # The usual model for chunks has no use for constituency trees that the user brings.
-    if args.model or options.parser_setting(args, files) == "auto":
-        language = LanguageSource(args.lang, args.lang_column).of_job
-        args.model = chunk_model(args.model or CHUNK_MODEL, language)
     output = replace(output, writer=partial(write_chunks, output.format))
     batch.run(args, files, output, chunker=chunker)

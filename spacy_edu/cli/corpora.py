@@ -33,7 +33,7 @@ def add_corpus_arguments(command: ArgumentParser) -> None:
     add = command.add_argument
     add("corpus", nargs="+", metavar="CORPUS", help="annotated files or folders")
     add("--output", "-o", required=True, metavar="DIR", help="the new model's folder")
-    add("--base", default="default", metavar="M", help="the model to adapt (default)")
+    add("--base", metavar="M", help="the model to adapt (by the language)")
     add("--dev", metavar="PATH", help="held-out documents (a fifth of CORPUS)")
 
 

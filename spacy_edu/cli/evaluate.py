@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..data.document import Document
+from ..data.languages import ANY_LANGUAGE
 from ..errors import EduError, some_of, warn
 from ..evaluation.labels import BUILT_IN, CLASSES, Labels, comparable
 from ..evaluation.pairing import paired
@@ -16,8 +17,8 @@ from ..formats.files.finding import InputFile, find_files
 from ..formats.files.inputs import ReadOptions, read_files
 from ..formats.files.outputs import Output
 from ..formats.pictures.comparison import report_json, report_page, report_text
-from ..models.rst_runtime import RstRuntime
 from ..run.engine import Engine
+from ..run.job import Job
 from ..storage.atomic import is_stream
 from . import options
 from .messages import Faults
@@ -115,20 +116,20 @@ def _score_model(
     args: Namespace, gold: Iterable[Document], report: Report, on_fault: Callable[[EduError], None]
 ) -> None:
     """Add the model's EDUs to the report, and the parser's discourse trees where gold has any."""
-    worker = options.worker(args)
-    engine = replace(worker.engine(), keeps_edus=False)
-    rst = RstRuntime(options.rst_settings(args), worker.language)
-
-    def parse(document: Document) -> Document:
-        return Engine(worker.tokenise, rst=rst.stage()).run(document)
+    settings, rst = options.settings(args), options.rst_settings(args)
+    parsing = Engine(Job(settings, args.lang or ANY_LANGUAGE, rst=rst, keeps_edus=True))
+    engine = Engine(Job(settings, parsing.language)).checked()
+    _ = engine.finder  # a fault in the model is no fault of the first document
 
     def segment(document: Document) -> Document:
-        worker.watch(document.text)
+        engine.watch(document.text)
         return engine.run(document)
 
     documents = options.with_progress(gold, "Evaluating")
     raw_text = not options.uses_given_trees(args)
-    evaluate_model(segment, documents, report, raw_text=raw_text, on_fault=on_fault, parse=parse)
+    evaluate_model(
+        segment, documents, report, raw_text=raw_text, on_fault=on_fault, parse=parsing.run
+    )
 
 
 def _score_annotation(

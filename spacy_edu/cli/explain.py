@@ -4,10 +4,13 @@ import io
 from argparse import ArgumentParser, Namespace
 
 from ..data.document import Document, Edu
+from ..data.languages import ANY_LANGUAGE
 from ..errors import result_of
 from ..evaluation.explanation import explain_sentence
 from ..formats.files.decoding import text_source
 from ..formats.files.streams import standard_input, standard_output
+from ..run.engine import Engine
+from ..run.job import Job
 from . import options
 
 EXAMPLES = """
@@ -28,11 +31,11 @@ def run(args: Namespace) -> None:
     text = args.text
     if text == "-":
         text = text_source(io.BytesIO(standard_input().read()), "standard input").text()
-    worker = options.worker(args)
-    worker.runtime.require_syntax("explain")
-    worker.watch(text)
-    finder = worker.runtime.finder()
-    (found,) = finder([Document("", text, tokens=worker.tokenise(text))])
+    engine = Engine(Job(options.settings(args), args.lang or ANY_LANGUAGE))
+    finder = engine.finder
+    finder.require_syntax("explain", engine.model.name)
+    engine.watch(text)
+    (found,) = finder([Document("", text, tokens=engine.tokenise(text))])
     analysis = result_of(found)
     document = analysis.segmented()
     print(" ".join(f"[{document.one_line(edu)}]" for edu in document.require_edus()))

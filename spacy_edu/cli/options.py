@@ -8,18 +8,14 @@ from typing import TypeVar
 
 from ..data.detecting import DETECTED
 from ..data.document import Document
-from ..data.languages import ANY_LANGUAGE, ENGLISH
 from ..data.progress import progress
 from ..formats.catalogue import READABLE, WRITABLE, format_by_extension
 from ..formats.files.finding import InputFile, find_files
 from ..formats.files.inputs import ReadOptions, find_syntax_files, read_files
 from ..formats.files.outputs import Output
 from ..layout.structure import LAYOUTS
-from ..models.catalogue import MULTILINGUAL
-from ..models.family import Family
-from ..models.rst_model import SHIPPED_PARSERS, RstModel, parser_folder
+from ..models.resolve import SHIPPED_SEGMENTERS
 from ..models.settings import RstSettings, Settings
-from ..run.worker import Job, Worker
 from ..spacy_doc.blank import language_code
 
 Item = TypeVar("Item")
@@ -52,9 +48,14 @@ def add_model_options(
 ) -> None:
     """Declare the segmenter's options, and with `parses` the discourse parser's too."""
     add = command.add_argument_group("model").add_argument
-    add("--model", metavar="M", help="default, accurate, fast, paper, multilingual or a folder")
+    models = ", ".join(SHIPPED_SEGMENTERS)
+    add("--model", metavar="M", help=f"{models} or a folder (by the language)")
     if parses:
-        add("--rst-model", metavar="M", help="the discourse parser, or its folder (default)")
+        add(
+            "--rst-model",
+            metavar="M",
+            help="the discourse parser, or its folder (by --model and the language)",
+        )
     add_language_options(add, mixes=mixes_languages)
     add("--threshold", type=float, metavar="T", help="0 to 1; higher gives coarser units")
     add(
@@ -66,7 +67,7 @@ def add_model_options(
 
 
 def add_language_options(add: Callable[..., object], *, mixes: bool = False) -> None:
-    """Declare the language's options. `mixes` says whether the command takes --lang auto."""
+    """Declare the options that choose among models. `mixes` allows --lang auto."""
 
     def language(given: str) -> str:
         if given == DETECTED and not mixes:
@@ -77,6 +78,11 @@ def add_language_options(add: Callable[..., object], *, mixes: bool = False) -> 
     described = f"the texts' language, such as de or pt-BR{each} (the model's own)"
     add("--lang", type=language, metavar="L", help=described)
     add("--guidelines", metavar="G", help="for multilingual: a corpus's name (the language's own)")
+    add(
+        "--commercial-only",
+        action="store_true",
+        help="refuse a model that is not for commercial use",
+    )
 
 
 def add_parser_options(command: ArgumentParser) -> None:
@@ -128,38 +134,22 @@ def uses_given_trees(args: Namespace) -> bool:
 def settings(args: Namespace, files: Sequence[InputFile] = ()) -> Settings:
     """Give the segmenter's settings."""
     return Settings(
-        model=args.model or "default",
+        model=args.model or None,
         parser=parser_setting(args, files),
         threshold=args.threshold,
         encoder_path=args.encoder_path,
         layout=args.layout,
         guidelines=args.guidelines,
+        commercial_only=args.commercial_only,
     )
 
 
 def rst_settings(args: Namespace) -> RstSettings:
-    """Give the discourse parser's settings. By default it is the one that goes with --model."""
-    matching = args.model if args.model in SHIPPED_PARSERS else "default"
-    name = args.rst_model or matching
-    if not args.rst_model and name == MULTILINGUAL and args.lang == ENGLISH:
-        name = "default"
-    # Some guidelines are of a corpus that has no trees. They then choose only the segmenter.
-    family = Family.at(parser_folder(name, args.lang or ANY_LANGUAGE))
-    guidelines = args.guidelines if family and args.guidelines in family.languages else None
-    return RstSettings(name, args.encoder_path, args.layout or "auto", guidelines=guidelines)
-
-
-def parsers_language(args: Namespace) -> str | None:
-    """Give the language of a discourse parser that the user trained, if no segmenter is named."""
-    name = getattr(args, "rst_model", None)
-    if args.model or not name or name in SHIPPED_PARSERS:
-        return None
-    return RstModel.named(name).language
-
-
-def worker(args: Namespace) -> Worker:
-    """Make a worker that segments with the model that the options name."""
-    return Worker(Job(settings(args), language=args.lang or parsers_language(args) or ANY_LANGUAGE))
+    """Give the discourse parser's settings."""
+    layout = args.layout or "auto"
+    return RstSettings(
+        args.rst_model, args.encoder_path, layout, commercial_only=args.commercial_only
+    )
 
 
 def with_progress(items: Iterable[Item], title: str) -> Iterator[Item]:

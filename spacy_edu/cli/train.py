@@ -60,15 +60,16 @@ def run(args: Namespace) -> None:
 
 def _untrained(args: Namespace) -> Language:
     """Build a pipeline that is ready for training, from a config as `spacy train` does."""
-    settings = Settings(args.base, options.parser_setting(args), guidelines=args.guidelines)
-    base = base_choice(settings, args.lang or ANY_LANGUAGE).load()
+    settings = Settings(args.base or None, options.parser_setting(args), guidelines=args.guidelines)
+    base = base_choice(settings, args.lang or ANY_LANGUAGE).segmenter()
     language = blank_pipeline(args.lang or base.language, splits=False).lang or ANY_LANGUAGE
     component = {
         "factory": "edu_segmenter",
-        "model": args.base,
+        "model": settings.model,
         "parser": settings.parser,
         "encoder_path": args.encoder_path,
         "guidelines": args.guidelines,
+        "commercial_only": args.commercial_only,
     }
     features = base.segmenter.featuriser.settings
     if features.feature_set == WORDS and settings.parser not in ("auto", "builtin"):

@@ -8,8 +8,11 @@ from pathlib import Path
 from ..data.document import Document
 from ..data.languages import ANY_LANGUAGE, ENGLISH
 from ..errors import EduError, require_torch, some_of, warn
-from ..models.rst_runtime import RstRuntime
+from ..models.resolve import Task
+from ..models.rst_model import RstModel
 from ..models.settings import RstSettings
+from ..run.engine import Engine
+from ..run.job import Job
 from ..spacy_doc.blank import OffsetTokenizer
 from ..storage.folders import write_folder
 from ..training.rst_adapting import MOST_EPOCHS, USUAL_EPOCHS, adapted_parser, require_language_of
@@ -47,22 +50,29 @@ def run(args: Namespace) -> None:
             f"--epochs must lie above 0 and be at most {MOST_EPOCHS}, got {args.epochs:g}."
         )
     require_torch("train-parser")
-    settings = RstSettings(args.base, args.encoder_path, guidelines=args.guidelines)
-    base, output = RstRuntime(settings, args.lang or ANY_LANGUAGE), Path(args.output)
-    start = base.model.for_language(args.lang or base.model.language)
+    settings = RstSettings(
+        args.base or None,
+        args.encoder_path,
+        guidelines=args.guidelines,
+        commercial_only=args.commercial_only,
+    )
+    base = Engine(Job(language=args.lang or ANY_LANGUAGE, task=Task.PARSE, rst=settings)).parser
+    start, output = base.for_language(args.lang or base.language), Path(args.output)
     training, held_out, everything = training_corpus(args, _with_trees)
     require_language_of(start, everything)
     language = ENGLISH if start.language == ANY_LANGUAGE else start.language
     tokenise = OffsetTokenizer(language, splits=True)
 
-    def fitted(documents: Sequence[Document]) -> RstRuntime:
+    def fitted(documents: Sequence[Document]) -> RstModel:
         examples = rst_examples(documents, tokenise)
         model = adapted_parser(start, examples, args.epochs, None, args.encoder_path, output)
         write_folder(output, model.stored)
-        return RstRuntime(settings, base.language, model)
+        return model
 
-    print_rst_scores("Held-out scores before training", base, held_out, tokenise)
-    print_rst_scores("Held-out scores after training", fitted(training), held_out, tokenise)
+    print_rst_scores("Held-out scores before training", base, held_out, tokenise, args.encoder_path)
+    print_rst_scores(
+        "Held-out scores after training", fitted(training), held_out, tokenise, args.encoder_path
+    )
     if len(training) < len(everything):
         print("Training again, now with the held-out documents too.", file=sys.stderr)
         fitted(everything)

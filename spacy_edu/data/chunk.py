@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
+from .pickling import public
+
 # Joins a chunk's headings wherever they must be one string.
 HEADING_SEPARATOR = " > "
 
 
+@public
 class Chunk(NamedTuple):
     """A stretch of a text that is short enough to embed or retrieve.
 

@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from .pickling import public
 from .signals import Extent, SecondaryEdge, Signal
 
 NUCLEUS, SATELLITE, SPAN = "nucleus", "satellite", "span"
@@ -21,6 +22,7 @@ class TreeFault(ValueError):
     """The given nodes or links do not form a discourse tree. The message says why."""
 
 
+@public
 class Node(NamedTuple):
     """The EDUs from `start` up to `end`, and their role under their parent. A root has no role.
 
@@ -33,6 +35,7 @@ class Node(NamedTuple):
     relation: str | None = None
 
 
+@public
 @dataclass(frozen=True)
 class DiscourseTree:
     """A discourse tree, as its nodes in pre-order. A node is known by its index in `nodes`.
@@ -49,6 +52,9 @@ class DiscourseTree:
     scores: tuple[float | None, ...] = field(default=(), compare=False, repr=False)
     signals: tuple[tuple[Extent, Signal], ...] = field(default=(), compare=False, repr=False)
     secondary_edges: tuple[SecondaryEdge, ...] = field(default=(), compare=False, repr=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return DiscourseTree.from_json, (self.to_json(), self.edu_count)  # that has a version
 
     @property
     def edu_count(self) -> int:

@@ -15,6 +15,7 @@ from .discourse import DiscourseTree
 from .kinds import KINDS, BlockStart, block_index
 from .markup import GIVEN, UNKNOWN_MARKUP, Markup
 from .originals import Originals
+from .pickling import is_versioned, public, versioned, without_version
 from .presets import Presets
 
 _MASKED_SHARE = 0.8
@@ -22,6 +23,7 @@ _MASKED_SHARE = 0.8
 Tokenise = Callable[[str], list[tuple[int, int]]]
 
 
+@public
 class Edu(NamedTuple):
     """An elementary discourse unit of a `Document`.
 
@@ -42,6 +44,18 @@ class Origin(NamedTuple):
     start_time: float | None = None
 
 
+class FoundEdus(NamedTuple):
+    """What the segmenter finds in a document. Each is as the attribute of `Document`."""
+
+    edus: list[Edu] | None
+    tokens: list[tuple[int, int]] | None
+    sentence_starts: list[int] | None
+    blocks: list[BlockStart] | None
+    markup: Markup | None
+    trees: list[str] | None = None
+
+
+@public
 @dataclass
 class Document:
     """A text and its annotation. Offsets count characters, and None means that nothing is known.
@@ -56,6 +70,8 @@ class Document:
         Either way it returns them with their headings filled in.
     rst_tree: its discourse tree, or forest, over the EDUs.
     language: spaCy's code for its language, as the pipeline that segmented it had it.
+    model, rst_model: the names of the segmenter that found its EDUs, and of the discourse parser
+        that built its tree.
     source: the path of the file that it was read from.
     fields: a JSON record's other fields, or a table row's other columns.
 
@@ -71,6 +87,8 @@ class Document:
     blocks: list[BlockStart] | None = field(default=None, compare=False)
     rst_tree: DiscourseTree | None = None
     language: str | None = field(default=None, compare=False)
+    model: str | None = field(default=None, compare=False)
+    rst_model: str | None = field(default=None, compare=False)
     source: str | None = field(default=None, compare=False)
     fields: dict[str, Any] = field(default_factory=dict)
 
@@ -84,46 +102,57 @@ class Document:
     originals: Originals = field(default=Originals(), compare=False, repr=False)
     place: str = field(default="", compare=False)  # where it was read, for messages
 
-    def __post_init__(self) -> None:
-        if isinstance(self.originals, Mapping):  # a pickle of format 1 has a dict
-            given = self.originals
+    def __getstate__(self) -> dict[str, Any]:
+        """Give the attributes, with plain data in place of each record that is not public."""
+        plain = {
+            "markup": self.markup and self.markup.to_json(),
+            "presets": self.presets and self.presets.to_plain(),
+            "origins": list(map(tuple, self.origins)),
+            "originals": self.originals.to_plain(),
+        }
+        return versioned(vars(self) | plain)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(without_version(state))
+        if is_versioned(state):
+            self.markup = state["markup"] and Markup.from_json(state["markup"])
+            self.presets = state["presets"] and Presets.from_plain(state["presets"])
+            self.origins = tuple(Origin(*origin) for origin in state["origins"])
+            self.originals = Originals.from_plain(state["originals"])
+        elif isinstance(given := state.get("originals"), Mapping):  # format 1
             self.originals = Originals(
                 given.get("conllu", ()), given.get("tok", ()), given.get("spacy")
             )
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "markup" not in state and state.get("blocks") is not None:
-            self.markup = UNKNOWN_MARKUP  # in a pickle of format 2, blocks were always guessed
-        vars(self).update(state)
-        self.__post_init__()
+        if "markup" not in state and self.blocks is not None:
+            self.markup = UNKNOWN_MARKUP  # in format 2, blocks were always guessed
 
     @property
     def has_given_blocks(self) -> bool:
         """Whether the blocks come from a reader or the caller, and are no layout's guess."""
         return self.blocks is not None and (self.markup is None or self.markup.layout == GIVEN)
 
-    def with_segmentation(self, result: "Document") -> "Document":
-        """Give this document with the tokens, sentences, blocks, EDUs and tree of `result`.
+    def with_edus(self, found: FoundEdus) -> "Document":
+        """Give this document newly segmented, and so without its discourse tree.
 
         What was known about its tokens, such as their lemmas, is kept if the tokens are the same.
         """
-        kept = self if self.tokens == result.tokens else Document("", "")
+        has_same_tokens = self.tokens == found.tokens
+        kept_trees = self.trees if has_same_tokens else None
         return replace(
             self,
-            edus=result.edus,
-            tokens=result.tokens,
-            sentence_starts=result.sentence_starts or self.paragraph_starts(),
-            blocks=result.blocks,
-            markup=result.markup,
-            rst_tree=result.rst_tree,
-            language=result.language,
+            edus=found.edus,
+            tokens=found.tokens,
+            sentence_starts=found.sentence_starts or self.paragraph_starts(),
+            blocks=found.blocks,
+            markup=found.markup,
+            rst_tree=None,
+            model=None,
+            rst_model=None,
             presets=None,
             chunks=None,
-            lemmas=kept.lemmas or result.lemmas,
-            trees=kept.trees if result.trees is None else result.trees,
-            originals=replace(
-                kept.originals, doc=result.originals.doc or kept.originals.doc, unread=()
-            ),
+            lemmas=self.lemmas if has_same_tokens else None,
+            trees=kept_trees if found.trees is None else found.trees,
+            originals=replace(self.originals, unread=()) if has_same_tokens else Originals(),
         )
 
     def tokenised(self, tokenise: Tokenise) -> "Document":

@@ -4,6 +4,8 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from .pickling import public
+
 KINDS = PARAGRAPH, HEADING, ITEM, QUOTE, TABLE, CODE, FRONT_MATTER, MARKUP = (
     *("paragraph", "heading", "item", "quote"),
     *("table", "code", "front_matter", "markup"),
@@ -12,6 +14,7 @@ KINDS = PARAGRAPH, HEADING, ITEM, QUOTE, TABLE, CODE, FRONT_MATTER, MARKUP = (
 NO_HEADER = -1
 
 
+@public
 class BlockStart(NamedTuple):
     """The start of a block: a paragraph, a heading, a list item and so on.
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -39,3 +39,13 @@ class Originals:
     def with_relations_of(self, other: "Originals") -> "Originals":
         """Give these originals with the other's relations added to their inventory."""
         return replace(self, relations=list(dict.fromkeys([*self.relations, *other.relations])))
+
+    def to_plain(self) -> dict[str, Any]:
+        return vars(self) | {key: list(map(vars, getattr(self, key))) for key in ("conllu", "tok")}
+
+    @classmethod
+    def from_plain(cls, plain: dict[str, Any]) -> "Originals":
+        sentences = {
+            key: tuple(ConlluSentence(**s) for s in plain[key]) for key in ("conllu", "tok")
+        }
+        return cls(**plain | sentences)

@@ -5,7 +5,7 @@ boundary, or C, for a continuation. The second CRF also sees where the first one
 """
 
 from .chain import Chain, Labelling
-from .constituents import Constituent, Constituents
+from .constituents import Constituents, PhraseNode
 from .crf import Crf, Vector, probability
 from .features import Tokens, bucket
 from .fitting import FOLDS, Example, Labels, TrainingSet, fit_pass
@@ -17,7 +17,6 @@ __all__ = [
     "FOLDS",
     "TABLE_1",
     "Chain",
-    "Constituent",
     "Constituents",
     "Crf",
     "Example",
@@ -26,6 +25,7 @@ __all__ = [
     "FitSettings",
     "Labelling",
     "Labels",
+    "PhraseNode",
     "Segmenter",
     "Tokens",
     "TrainingSet",

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from ..data.brackets import write_brackets
-from ..data.document import Document, Edu
+from ..data.document import Document, Edu, FoundEdus
 from ..data.kinds import BlockStart
 from ..data.passage import OPENS_BLOCK, OPENS_EDU, Block, ParsedSentence, Passage
 
@@ -62,22 +62,23 @@ class Analysis:
 
     def segmented(self) -> Document:
         """Give the document with the EDUs, sentences and blocks that were found."""
+        return self.document.with_edus(self.found_edus())
+
+    def found_edus(self, *, with_syntax: bool = False) -> FoundEdus:
+        """Give what was found, by character offsets. `with_syntax` adds the constituency trees."""
         words = self.passage.words
         scores = {word: score for s in self.sentences for word, score in s.edu_starts.items()}
         edus = zip(self.offsets([*scores, len(words)]), scores.values(), strict=True)
         sentences = (s for s in self.sentences if s.first or s.block.opens != OPENS_EDU)
         blocks = (s.block for s in self.sentences if not s.first and s.block.opens == OPENS_BLOCK)
-        found = Document(
-            "",
-            "",
+        return FoundEdus(
             [Edu(start, end, score) for (start, end), score in edus],
             list(words),
             [words[sentence.opening(0)][0] for sentence in sentences],
-            blocks=[BlockStart(words[b.extent.start][0], b.kind, b.headings) for b in blocks],
-            markup=self.document.markup,
-            language=self.document.language,
+            [BlockStart(words[b.extent.start][0], b.kind, b.headings) for b in blocks],
+            self.document.markup,
+            self.syntax_trees() if with_syntax else None,
         )
-        return self.document.with_segmentation(found)
 
     def offsets(self, edges: Iterable[int]) -> list[tuple[int, int]]:
         """Give the character offsets of the stretch from each of these words up to the next."""

@@ -10,13 +10,14 @@ from ..data.document import Document
 from ..data.passage import Block, ParsedSentence, Passage
 from ..data.syntax_tree import SyntaxTree
 from ..encoding.threads import in_threads, limit_torch_in_a_worker
-from ..errors import outcome, result_of
+from ..errors import EduError, outcome, result_of
 from ..layout.blocks import blocks_of
 from ..layout.structure import with_structure
 from .analysis import Analysis, SegmentedSentence
 from .crf import probability
 from .passes import Segmenter
 from .syntax.analyser import SyntaxAnalyser
+from .syntax.sources import no_syntax
 
 # A document with its structure, its words, and its blocks as the model reads them.
 _Prepared = tuple[Document, Passage, list[Block]]
@@ -108,6 +109,26 @@ class EduFinder:
             ([sentence.opening(p) for p, cuts in enumerate([True, *labels, True]) if cuts], odds)
             for labels, odds in self.segmenter.last_chain(sentence.parsed).nbest(n)
         ]
+
+    def nbest_records(self, analysis: Analysis, n: int) -> list[list[dict[str, Any]]]:
+        """Describe each sentence's n likeliest segmentations, as JSON Lines has them."""
+
+        def record(edges: list[int], probability: float) -> dict[str, Any]:
+            edus = [
+                {"start_char": start, "end_char": end, "text": analysis.passage.text[start:end]}
+                for start, end in analysis.offsets(edges)
+            ]
+            return {"probability": float(f"{probability:.4g}"), "edus": edus}
+
+        return [[record(*found) for found in self.nbest(s, n)] for s in analysis.sentences]
+
+    def require_syntax(self, purpose: str, model_name: str) -> None:
+        """Raise an error if the model makes no constituency trees, which `purpose` needs."""
+        if self.analyser.syntax is no_syntax and not self.uses_stored_syntax:
+            raise EduError(
+                f"{purpose} needs trees, and the model {model_name!r} makes none. Use the "
+                '"default" model, or name a benepar model in the parser setting.'
+            )
 
 
 def _blocks_with_syntax(prepared: _Prepared | Exception) -> list[tuple[Block, SyntaxTree | None]]:

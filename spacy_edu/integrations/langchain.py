@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
@@ -12,10 +13,11 @@ from ..chunking.chunker import Chunker
 from ..chunking.excerpts import text_to_embed
 from ..data import document as plain
 from ..data.chunk import Chunk
+from ..data.pickling import is_versioned, versioned, without_version
 from ..errors import EduError
-from ..run.stream import shards_of
-from ..run.worker import CHUNK_MODEL
-from ..splitting import shared_worker, split_each
+from ..pipeline.model_pipe import require_commercial_components
+from ..run.runners import shards_of
+from ..splitting import chunking_engine, split_each
 from .metadata import Parent
 from .user_pipeline import pipeline_chunks
 
@@ -32,14 +34,11 @@ class EduTextSplitter(TextSplitter):
     """Splits as `spacy_edu.split` does, and puts a chunk's headings in its metadata.
 
     chunk_size, chunk_overlap, length_function: the max_length, overlap and length of `split`.
-    join_sections, model, lang, layout: as for `split`.
+    join_sections, model, lang, layout, commercial_only: as for `split`.
     context: make each chunk's `text_with_context` its content.
     nlp: a pipeline with a segmenter, to run on each whole text in place of `model`.
     Other arguments, such as add_start_index, are TextSplitter's.
     """
-
-    # The model, language and layout. Pickles of release 0.2 lack them.
-    _model_settings: tuple[str, str | None, str | None] = (CHUNK_MODEL, None, None)
 
     def __init__(
         self,
@@ -49,19 +48,33 @@ class EduTextSplitter(TextSplitter):
         *,
         join_sections: bool = True,
         context: bool = False,
-        model: str = CHUNK_MODEL,
+        model: str | Path | None = None,
         lang: str | None = None,
         layout: str | None = None,
+        commercial_only: bool = False,
         nlp: Language | None = None,
         **arguments: Any,
     ) -> None:
         self._chunker = Chunker(chunk_size, length_function, chunk_overlap, join_sections, context)
         super().__init__(chunk_size, chunk_overlap, length_function, **arguments)
-        self._nlp, self._model_settings = nlp, (str(model), lang, layout)
+        self._nlp, self._model_settings = nlp, (model, lang, layout, commercial_only)
         if nlp is None:
-            shared_worker(*self._model_settings)  # a bad setting should fail now
-        elif self._model_settings != EduTextSplitter._model_settings:
+            chunking_engine(*self._model_settings)  # a bad setting should fail now
+        elif (model, lang, layout) != (None, None, None):
             raise EduError("nlp has its own model, lang and layout. Pass either nlp or those.")
+        elif commercial_only:
+            require_commercial_components(nlp)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return versioned(vars(self) | {"_chunker": vars(self._chunker)})
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(without_version(state))
+        if is_versioned(state):
+            self._chunker = Chunker(**state["_chunker"])
+        else:  # "fast" let the language pick, as None does now
+            model, lang, layout = state.get("_model_settings", ("fast", None, None))
+            self._model_settings = None if model == "fast" else model, lang, layout, False
 
     def split_text(self, text: str) -> list[str]:
         """Give the texts of one text's chunks."""
@@ -89,6 +102,8 @@ class EduTextSplitter(TextSplitter):
             for batch in shards_of((parent.text for parent in group), len):
                 if self._nlp is None:
                     documents = (plain.Document("", text) for text in batch)
-                    yield from split_each(documents, chunker, *self._model_settings)
+                    yield from split_each(
+                        documents, chunker, chunking_engine(*self._model_settings)
+                    )
                 else:
                     yield from (pipeline_chunks(self._nlp, text, chunker) for text in batch)

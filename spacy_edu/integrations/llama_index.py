@@ -9,9 +9,9 @@ import srsly
 from ..chunking.chunker import Chunker, Length
 from ..chunking.excerpts import text_to_embed
 from ..data.document import Document
+from ..data.pickling import is_versioned, versioned, without_version
 from ..errors import EduError, warn
-from ..run.worker import CHUNK_MODEL
-from ..splitting import split_each
+from ..splitting import chunking_engine, split_each
 from .metadata import Parent
 
 try:
@@ -45,7 +45,7 @@ class EduNodeParser(NodeParser):
     length: measures a string. Without it, the tokenizer's tokens are counted.
     tokenizer: gives a string's tokens. None is LlamaIndex's tokenizer.
     context: make each chunk's `text_with_context` the node's text.
-    join_sections, model, lang, layout: as for `split`.
+    join_sections, model, lang, layout, commercial_only: as for `split`.
     """
 
     model_config = ConfigDict(extra="forbid")
@@ -56,9 +56,10 @@ class EduNodeParser(NodeParser):
     tokenizer: Callable[[str], Sized] | None = Field(default=None, exclude=True)
     join_sections: bool = True
     context: bool = False
-    model: str = CHUNK_MODEL
+    model: str | None = None
     lang: str | None = None
     layout: str | None = None
+    commercial_only: bool = False
 
     @classmethod
     def class_name(cls) -> str:
@@ -94,7 +95,13 @@ class EduNodeParser(NodeParser):
         """Keep lambdas, which LlamaIndex drops when it sends a parser to another process."""
         functions = {name: getattr(self, name) for name in ("length", "tokenizer", "id_func")}
         sendable = {name: _Sendable(value) for name, value in functions.items() if value}
-        return NodeParser.__getstate__(self.model_copy(update=sendable))
+        return versioned(NodeParser.__getstate__(self.model_copy(update=sendable)))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        fields = dict(state["__dict__"])
+        if not is_versioned(state) and fields.get("model") == "fast":
+            fields["model"] = None  # "fast" let the language pick, as None does now
+        super().__setstate__(without_version(state) | {"__dict__": fields})
 
     def _length(self) -> Length:
         if self.length:
@@ -124,7 +131,8 @@ class EduNodeParser(NodeParser):
         )
         metadata.require_room()
         documents = [Document("", parent.text)]
-        (chunks,) = split_each(documents, chunker, self.model, self.lang, self.layout)
+        engine = chunking_engine(self.model, self.lang, self.layout, self.commercial_only)
+        (chunks,) = split_each(documents, chunker, engine)
         texts = list(map(text_to_embed, chunks))
         children = build_nodes_from_splits(texts, node, id_func=self.id_func)
         for child, chunk in zip(children, chunks, strict=True):

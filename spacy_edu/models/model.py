@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, cast
 
 from ..data.ancestry import Ancestry
@@ -16,10 +16,13 @@ from ..encoding.rules import ReadingRules
 from ..errors import require_choice
 from ..layout.structure import LAYOUTS
 from ..storage import format1
-from ..storage.folders import packed, unpacked
 from ..storage.model_files import FORMAT_VERSION, ModelFiles, as_json, fields_of, restored
 
 MODEL_SETTINGS = "model.json"
+# The name of a model that was just trained, or read from bytes.
+UNNAMED = "custom"
+# The pickles of releases 0.2 and 0.3 call this name. released/stand_ins.py explains.
+unpickled_model = bytes
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,8 @@ class Model:
     `benepar_model` names a benepar model that makes the constituency trees in place of the encoder.
     `version` is the format that the model was read from, and it is saved in that format again.
     `fitted_documents` holds the fingerprints of the documents that the CRFs and the lemmas come
-    from. It is None for a model that did not record them.
+    from. It is None for a model that did not record them. `name` is what the user called it, and
+    is not stored.
     """
 
     language: str
@@ -61,10 +65,7 @@ class Model:
     method: Method
     version: int = FORMAT_VERSION
     fitted_documents: frozenset[str] | None = None
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Pickle the model as its versioned files, so that a pickle names none of our classes."""
-        return unpickled_model, (packed(self.to_files()),)
+    name: str = field(default=UNNAMED, compare=False)
 
     @property
     def benepar_language(self) -> str:
@@ -109,11 +110,6 @@ class Model:
         language, benepar_model = settings["language"], settings["parser"]
         rules, version = ReadingRules.from_files(stored), stored.version
         return cls(language, segmenter, encoder, benepar_model, rules, method, version, fitted)
-
-
-def unpickled_model(data: bytes) -> Model:
-    """Rebuild a pickled model. Users' pickles name this function, so it must stay here."""
-    return Model.from_files(unpacked(data))
 
 
 def read_method(stored: ModelFiles, *, has_evidence: bool) -> Method:

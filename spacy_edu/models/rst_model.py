@@ -4,13 +4,12 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 import safetensors.numpy
 
-from ..data.languages import ANY_LANGUAGE, ENGLISH
+from ..data.ancestry import Ancestry
+from ..data.languages import ANY_LANGUAGE
 from ..encoding.encoder import SETTINGS, Encoder
 from ..encoding.onnx_graph import Graph, vector_graph
 from ..encoding.pieces import PieceTokenizer
@@ -21,16 +20,14 @@ from ..rst.network import Network, numpy_gru
 from ..rst.parser import DiscourseParser
 from ..rst.search import Label
 from ..rst.units import SENTENCE, Unit
-from ..storage.folders import packed, read_folder, unpacked
 from ..storage.model_files import ModelFiles, as_json, fields_of, sha256
-from .catalogue import MULTILINGUAL, SHIPPED
-from .family import Family
+from .model import UNNAMED
 
 PARSER_SETTINGS, PARSER_WEIGHTS = "parser.json", "parser.safetensors"
 # A change to the network, its inputs or its decoding needs a new name.
 DESIGN = "top-down.v1"
-ENGLISH_PARSERS = ("default", "accurate")
-SHIPPED_PARSERS = (*ENGLISH_PARSERS, MULTILINGUAL)
+# The pickles of releases 0.2 and 0.3 call this name. released/stand_ins.py explains.
+unpickled_rst_model = bytes
 
 
 @dataclass(frozen=True)
@@ -42,6 +39,7 @@ class RstModel:
     guidelines: the treebank that it follows, if it is a member of a family.
     sha256: a hash of all the files.
     stored: the files, which are saved again as they are.
+    name: what the user called it. It is not stored.
     """
 
     encoder: Encoder
@@ -50,22 +48,19 @@ class RstModel:
     guidelines: str | None
     sha256: str
     stored: ModelFiles = field(compare=False, repr=False)
+    name: str = field(default=UNNAMED, compare=False)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return unpickled_rst_model, (packed(self.stored),)
+    @property
+    def ancestry(self) -> Ancestry:
+        """All that it learnt from. Its encoder is trained with it, and so holds the record."""
+        return self.encoder.ancestry
 
     @classmethod
     def from_files(cls, stored: ModelFiles) -> "RstModel":
         """Check and read a discourse parser's files."""
-        if PARSER_SETTINGS not in stored.files:
-            raise EduError(
-                f"{stored.place} holds no discourse parser. Name a folder that "
-                "`spacy-edu train-parser` wrote."
-            )
+        language, guidelines = parser_language_and_guidelines(stored)
         settings = stored.json(PARSER_SETTINGS, design=str, labels=list)
-        with stored.reading(PARSER_SETTINGS) as data:
-            recorded = {"language": ANY_LANGUAGE, "guidelines": None} | json.loads(data)
-            language, guidelines = fields_of(recorded, language=str, guidelines=str | None).values()
+        with stored.reading(PARSER_SETTINGS):
             require_choice("design", settings["design"], [DESIGN])
             labels = tuple(
                 (require_choice("nuclearity", nuclearity, (BOTH, LEFT, RIGHT)), str(relation))
@@ -74,26 +69,6 @@ class RstModel:
         hashes = (sha256(content) for _, content in sorted(stored.files.items()))
         digest = sha256("".join(hashes).encode())
         return cls(Encoder.from_files(stored), labels, language, guidelines, digest, stored)
-
-    @classmethod
-    def named(
-        cls, name: str, language: str = ANY_LANGUAGE, guidelines: str | None = None
-    ) -> "RstModel":
-        """Read the shipped discourse parser of this name, or else the one in this folder.
-
-        If that is a family, the language and the guidelines choose the member.
-        """
-        folder = parser_folder(name, language)
-        if family := Family.at(folder):
-            member, language = family.choose(language, guidelines)
-            return cls.from_files(read_folder(folder / member, folder)).for_language(language)
-        model = cls.from_files(read_folder(folder))
-        if guidelines not in (None, model.guidelines):
-            raise EduError(
-                f"The discourse parser {name!r} has no guidelines {guidelines!r} to choose. Leave "
-                f'that setting out, or use the parser "{MULTILINGUAL}".'
-            )
-        return model
 
     def for_language(self, language: str) -> "RstModel":
         """Give this parser with another language on record."""
@@ -107,20 +82,17 @@ class RstModel:
             return all_in_floats(safetensors.numpy.load(data))
 
 
-def unpickled_rst_model(data: bytes) -> RstModel:
-    """Rebuild a pickled model. Users' pickles name this function, so it must stay here."""
-    return RstModel.from_files(unpacked(data))
-
-
-def parser_folder(name: str, language: str) -> Path:
-    """Find a parser's folder. In any language but English, "default" means "multilingual"."""
-    if name == "default" and language not in (ENGLISH, ANY_LANGUAGE):
-        name = MULTILINGUAL
-    folder = SHIPPED / "parsers" / name if name in SHIPPED_PARSERS else Path(name).expanduser()
-    if not name or not folder.is_dir():
-        choices = ", ".join(f'"{shipped}"' for shipped in SHIPPED_PARSERS)
-        raise EduError(f"The parser's model must be {choices} or a folder, got {name!r}.")
-    return folder
+def parser_language_and_guidelines(stored: ModelFiles) -> tuple[str, str | None]:
+    """Read the language that a discourse parser is for, and the treebank that it follows."""
+    if PARSER_SETTINGS not in stored.files:
+        raise EduError(
+            f"{stored.place} holds no discourse parser. Name a folder that "
+            "`spacy-edu train-parser` wrote."
+        )
+    with stored.reading(PARSER_SETTINGS) as data:
+        recorded = {"language": ANY_LANGUAGE, "guidelines": None} | json.loads(data)
+        language, guidelines = fields_of(recorded, language=str, guidelines=str | None).values()
+    return language, guidelines
 
 
 def parser_files(

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 from ..errors import EduError, require_choice
 from ..layout.structure import AUTO, LAYOUTS
-from .catalogue import Choice
 
 
 @dataclass(frozen=True)
 class Settings:
     """The segmenter's settings, which `EduSegmenter` describes."""
 
-    model: str = "default"
+    model: str | None = None
     parser: str = "auto"
     sentences: str = "auto"
     spans_key: str = "edu"
@@ -21,6 +20,7 @@ class Settings:
     encoder_path: str | None = None
     layout: str | None = None
     guidelines: str | None = None
+    commercial_only: bool = False
 
     def __post_init__(self) -> None:
         _check_threshold(self.threshold)
@@ -34,10 +34,6 @@ class Settings:
                 "Remove it there, or choose another spans_key."
             )
 
-    def choice(self, language: str) -> Choice:
-        """Say which model these settings mean in a pipeline of this language."""
-        return Choice(self.model, language, self.guidelines)
-
     @property
     def benepar_name(self) -> str | None:
         """The name of the benepar model that `parser` names, if it names one."""
@@ -48,11 +44,13 @@ class Settings:
 class RstSettings:
     """The discourse parser's settings, which `RstParser` describes."""
 
-    model: str = "default"
+    model: str | None = None
     encoder_path: str | None = None
     layout: str = AUTO
     keep_tree: bool = False
     guidelines: str | None = None
+    commercial_only: bool = False
+    spans_key: str = "edu"
 
     def __post_init__(self) -> None:
         require_choice("layout", self.layout, LAYOUTS)

@@ -1,24 +1,28 @@
 """The `edu_segmenter` component."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import tee
-from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
-from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
+from ..data.ancestry import Ancestry
 from ..data.batching import lazy_batches
 from ..data.document import Document
+from ..data.pickling import public
 from ..edu.analysis import Analysis
 from ..edu.settings import EXTENDED, FeatureRules, FeatureSettings, FitSettings
 from ..errors import EduError, outcome, result_of, some_of, warn
 from ..evaluation.explanation import explain_sentence
-from ..models.catalogue import load_encoder
-from ..models.model import Model
+from ..models.model import UNNAMED, Model
+from ..models.resolve import load_encoder
+from ..models.settings import Settings
+from ..models.stages import ancestry_in_use, benepar_model_in_use
 from ..run.engine import Engine
+from ..run.job import Job
 from ..spacy_doc.blank import blank_pipeline
 from ..spacy_doc.conversion import set_edus, set_sentence_starts
 from ..spacy_doc.inputs import document_to_segment, gold_passages
@@ -26,22 +30,22 @@ from ..spacy_doc.nbest import Candidate, sentence_nbest
 from ..spacy_doc.stored_tree import TREE_ATTR
 from ..spacy_doc.tokenising import word_splitter
 from ..spacy_doc.words import Words
-from ..storage.folders import packed, read_folder, unpacked, write_folder
-from ..training.segmenter_model import TrainingPlan, train_model
-from .examples import is_made_up
-from .runtime import Runtime
-from .saved_config import warn_of_unused_model
+from ..storage.model_files import ModelFiles
+from ..training.segmenter_model import TrainingPlan, starting_point, train_model
+from .model_pipe import ModelPipe, is_made_up
+from .scorer import score_examples
 
 _WORDS_IN_A_BATCH = 20_000
 
 
-class EduSegmenter(Pipe):
+@public
+class EduSegmenter(ModelPipe):
     """Cuts a Doc into elementary discourse units, which it puts in `doc.spans["edu"]`.
 
     Add one with `nlp.add_pipe("edu_segmenter", config={...})`. The settings are:
 
     model: "default", "accurate", "fast", "paper", "multilingual", or a trained model's folder.
-        In a language other than English, "default" means "multilingual".
+        None lets the pipeline's language pick: "default" for English, and else "multilingual".
     parser: where constituency trees come from. "builtin" is the model's parser. "doc" is the parse
         on the Doc. "auto" is benepar's parse on the Doc if there is one, and else "builtin". Any
         other value names a benepar model.
@@ -54,21 +58,11 @@ class EduSegmenter(Pipe):
         the model was saved with. "auto" uses `doc.spans["layout"]` if the Doc has it.
     guidelines: for "multilingual", the corpus whose annotation guidelines to follow. None
         chooses by the pipeline's language.
+    commercial_only: refuse a model whose `commercial_use` is false.
     scorer: the function that `nlp.evaluate` scores with.
     """
 
-    def __init__(
-        self,
-        name: str,
-        runtime: Runtime,
-        *,
-        scorer: Callable[..., dict[str, Any]] | None = None,
-    ) -> None:
-        self.name = name
-        self.scorer = scorer
-        self.cfg = {"spans_key": runtime.settings.spans_key}  # Pipe.score hands this to the scorer
-        self._settings = runtime.settings
-        self._runtime = runtime
+    _settings_class, _usual_scorer = Settings, staticmethod(score_examples)
 
     def __call__(self, doc: Doc) -> Doc:
         """Segment a Doc in place, and return it."""
@@ -97,12 +91,11 @@ class EduSegmenter(Pipe):
             yield doc, result if isinstance(result, Exception) else None
 
     def _results(self, docs: Iterable[Doc]) -> Iterator[Document | Exception]:
-        engine = Engine(finder=self._runtime.finder())
-        return engine(outcome(self._document, doc) for doc in docs)
+        return self._engine(outcome(self._document, doc) for doc in docs)
 
     def _document(self, doc: Doc) -> Document:
         document = document_to_segment(doc, self._settings)
-        self._runtime.language_watch(document.text)
+        self._engine.watch(document.text)
         return document
 
     def predict(self, docs: Iterable[Doc]) -> list[Document]:
@@ -135,23 +128,23 @@ class EduSegmenter(Pipe):
             )
 
     def _analysis(self, doc: Doc) -> Analysis:
-        (analysis,) = self._runtime.finder()([self._document(_require_doc(doc))])
+        (analysis,) = self._engine.finder([self._document(_require_doc(doc))])
         return result_of(analysis)
 
     def parse(self, doc: Doc) -> list[str]:
         """Give each sentence's constituency tree in brackets, as the segmenter sees it."""
-        self._runtime.require_syntax("parse")
+        self._engine.finder.require_syntax("parse", self._engine.model.name)
         return self._analysis(doc).syntax_trees()
 
     def nbest(self, sentence: Doc | Span, n: int) -> list[Candidate]:
         """Give the n likeliest ways to cut a sentence, best first, as (EDUs, probability) pairs."""
-        return sentence_nbest(self._runtime, sentence, n)
+        return sentence_nbest(self._engine.finder, self._settings, sentence, n)
 
     def explain(self, doc: Doc) -> list[dict[str, Any]]:
         """Explain each boundary inside a Doc's sentences, and each place that nearly became one."""
-        self._runtime.require_syntax("explain")
+        self._engine.finder.require_syntax("explain", self._engine.model.name)
         analysis, tokens = self._analysis(doc), Words(doc).tokens
-        segmenter, threshold = self._runtime.model.segmenter, self._settings.threshold
+        segmenter, threshold = self._engine.model.segmenter, self._settings.threshold
         return [
             {"token": tokens[sentence.opening(position)], **explanation}
             for sentence in analysis.sentences
@@ -211,26 +204,28 @@ class EduSegmenter(Pipe):
             tune_encoder,
         )
         corpus = gold_passages(docs, self._settings)
-        self._runtime.use(train_model(corpus, plan, self._runtime, _word_splitter))
+        start = (
+            self._engine.model if adapt else starting_point(plan, self._settings, self._language)
+        )
+        trained = train_model(
+            corpus, plan, start, self._settings, self._engine.device, _word_splitter
+        )
+        self._engine = Engine(self._engine.job, trained)
 
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """Save the model in the folder `path`, whole or not at all. `exclude` is ignored."""
-        write_folder(Path(path), self._runtime.model_to_save().to_files())
+    def _use(self, files: ModelFiles | None, name: str = UNNAMED) -> None:
+        model = files and replace(Model.from_files(files), name=name)
+        self._engine = Engine(Job(self._settings, self._language), model)
 
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "EduSegmenter":
-        """Use the model in the folder `path`. `exclude` is ignored."""
-        self._runtime.use(Model.from_files(read_folder(Path(path))))
-        warn_of_unused_model(path, self._settings.model)
-        return self
+    def _files(self) -> ModelFiles:
+        model = self._engine.model
+        benepar_model = benepar_model_in_use(model.benepar_model, self._settings)
+        return replace(model, benepar_model=benepar_model).to_files()
 
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """Give the model as bytes. `exclude` is ignored."""
-        return packed(self._runtime.model_to_save().to_files())
+    def _ancestry(self) -> Ancestry:
+        return ancestry_in_use(self._engine.model, self._settings)
 
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "EduSegmenter":
-        """Use the model that `to_bytes` gave as `data`. `exclude` is ignored."""
-        self._runtime.use(Model.from_files(unpacked(data)))
-        return self
+    def _loaded_name(self) -> str | None:
+        return self._engine.model.name if self._engine.holds("model") else None
 
 
 def _word_splitter(language: str, splits: bool) -> Callable[[str], list[str]]:

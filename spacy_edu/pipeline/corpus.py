@@ -6,11 +6,13 @@ spaCy's reader does not serve, as it drops `doc.spans` when it keeps the gold wo
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 from spacy.training import Example
 
 from ..data.document import Document
+from ..data.pickling import public, versioned, without_version
 from ..errors import EduError
 from ..formats.files.finding import find_files
 from ..formats.files.inputs import ReadOptions, read_files
@@ -18,6 +20,7 @@ from ..spacy_doc.conversion import annotated_doc, unannotated_doc
 from ..spacy_doc.tokenising import with_tokens
 
 
+@public
 @dataclass(frozen=True)
 class Corpus:
     """Reads annotated files, in any of our formats, as Examples.
@@ -30,6 +33,12 @@ class Corpus:
 
     path: Path | None
     raw_text: bool = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        return versioned(vars(self))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(without_version(state))
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         if self.path is None:

@@ -1,43 +1,45 @@
 """The `rst_parser` component, which builds a discourse tree over a Doc's EDUs."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise
-from pathlib import Path
-from typing import Any
 
 from spacy.language import Language
-from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ..data.ancestry import Ancestry
 from ..data.discourse import DiscourseTree
 from ..data.document import Document
 from ..data.languages import ENGLISH
+from ..data.pickling import public
 from ..errors import EduError, warn
 from ..layout.structure import with_earlier_structure
+from ..models.model import UNNAMED
+from ..models.resolve import Task
 from ..models.rst_model import RstModel
-from ..models.rst_runtime import RstRuntime
-from ..rst.stage import inventory_after
+from ..models.settings import RstSettings
+from ..rst.stage import inventory_of
 from ..run.engine import Engine
+from ..run.job import Job
 from ..spacy_doc.blank import OffsetTokenizer
 from ..spacy_doc.conversion import segmented_document
 from ..spacy_doc.stored_tree import TREE_ATTR, leaves_in, relations_in, set_tree
-from ..storage.folders import packed, read_folder, unpacked, write_folder
+from ..storage.model_files import ModelFiles
 from ..training.rst_adapting import USUAL_EPOCHS, adapted_parser, require_language_of
 from ..training.rst_examples import rst_examples
-from . import extensions  # noqa: F401, as an unpickled pipeline runs no factory
-from .examples import is_made_up
-from .saved_config import warn_of_unused_model
+from .model_pipe import ModelPipe, is_made_up
 from .scorer import score_rst_trees
 
 
-class RstParser(Pipe):
+@public
+class RstParser(ModelPipe):
     """Builds a discourse tree over `doc.spans["edu"]`, which `doc._.rst_tree` then gives.
 
     Add one with `nlp.add_pipe("rst_parser", config={...})`. The settings are:
 
     model: "default", "accurate", "multilingual", or a folder that `spacy-edu train-parser` wrote.
-        In a pipeline of any language but English, "default" means "multilingual".
+        None lets the pipeline's language pick: "default" for English, and else "multilingual".
     guidelines: for "multilingual", the treebank whose relations to use. None is the language's
         own, or else GUM.
     spans_key: the key in `doc.spans` that holds the EDUs, from the segmenter or from you.
@@ -45,24 +47,16 @@ class RstParser(Pipe):
     layout: "auto", "markdown", "lines" or "prose": how headings and other blocks are found.
         "auto" takes the blocks that the segmenter found.
     keep_tree: finish the tree that a Doc comes with. Every node and label of that tree stays.
+    commercial_only: refuse a model whose `commercial_use` is false.
     scorer: the function that `nlp.evaluate` scores with.
     """
 
-    # For a component that was pickled before it had a scorer.
-    scorer: Callable[..., dict[str, Any]] | None = staticmethod(score_rst_trees)
+    _settings_class, _usual_scorer = RstSettings, staticmethod(score_rst_trees)
 
-    def __init__(
-        self,
-        name: str,
-        spans_key: str,
-        runtime: RstRuntime,
-        *,
-        scorer: Callable[..., dict[str, Any]] | None = score_rst_trees,
-    ) -> None:
-        self.name = name
-        self.scorer = scorer
-        self.cfg = {"spans_key": spans_key}  # Pipe.score hands this to the scorer
-        self._runtime = runtime
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The relations that the parser can give."""
+        return tuple(sorted({relation for _, relation in self._engine.parser.labels}))
 
     def __call__(self, doc: Doc) -> Doc:
         """Parse a Doc in place, and return it."""
@@ -71,15 +65,15 @@ class RstParser(Pipe):
 
     def predict(self, docs: Iterable[Doc]) -> list[DiscourseTree | None]:
         """Parse the Docs without changing them. `set_annotations` takes the result."""
-        engine = Engine(rst=self._runtime.stage())
-        return [engine.run(self._document(doc)).rst_tree for doc in docs]
+        return [self._engine.run(self._document(doc)).rst_tree for doc in docs]
 
     def set_annotations(self, docs: Iterable[Doc], trees: Sequence[DiscourseTree | None]) -> None:
         """Write the `trees` that `predict` gave for these Docs onto them."""
         for doc, tree in zip(docs, trees, strict=True):
             if (group := doc.spans.get(self.cfg["spans_key"])) is not None:
-                relations = inventory_after(relations_in(group), self._runtime.model.labels)
-                set_tree(group, tree, relations)
+                parser = self._engine.parser
+                relations = dict.fromkeys([*relations_in(group), *inventory_of(parser.labels)])
+                set_tree(group, tree, relations, parser.name)
 
     def _document(self, doc: Doc) -> Document:
         """Check that the Doc has EDUs that a tree can be built over, and give it as a Document."""
@@ -88,7 +82,7 @@ class RstParser(Pipe):
             raise EduError(f"The parser takes a Doc, got {type(doc).__name__}. Call nlp(text).")
         if key not in doc.spans:
             if not doc.text.strip():
-                return Document("", "", [])
+                return Document("", "", [], [])
             raise EduError(
                 f"The Doc has no EDUs in doc.spans[{key!r}]. Put your own there, or add the "
                 f'segmenter first: nlp.add_pipe("edu_segmenter", before="{self.name}")'
@@ -101,7 +95,7 @@ class RstParser(Pipe):
                     f"{following[0].text[:30]!r}. Give each token to one EDU at most."
                 )
         document = segmented_document(doc, key)
-        if self._runtime.settings.keep_tree and TREE_ATTR in group.attrs and not document.rst_tree:
+        if self._settings.keep_tree and TREE_ATTR in group.attrs and not document.rst_tree:
             warn(
                 f"keep_tree cannot keep the Doc's discourse tree, as doc.spans[{key!r}] "
                 "was changed after it was made. The parser builds a new one."
@@ -128,7 +122,7 @@ class RstParser(Pipe):
         """
         if is_made_up(get_examples):
             return
-        key, settings = self.cfg["spans_key"], self._runtime.settings
+        key, settings = self.cfg["spans_key"], self._settings
         references = (example.reference for example in get_examples())
         documents = [self._document(doc) for doc in references if key in doc.spans]
         examples = rst_examples(
@@ -142,27 +136,21 @@ class RstParser(Pipe):
                 "list the component in frozen_components."
             )
             return
-        base = self._runtime.model
+        base = self._engine.parser
         require_language_of(base, documents)
-        self._runtime.use(
-            adapted_parser(base, examples, epochs, learning_rate, settings.encoder_path)
-        )
+        trained = adapted_parser(base, examples, epochs, learning_rate, settings.encoder_path)
+        self._engine = Engine(self._engine.job, parser=trained)
 
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """Save the model in the folder `path`, whole or not at all. `exclude` is ignored."""
-        write_folder(Path(path), self._runtime.model.stored)
+    def _use(self, files: ModelFiles | None, name: str = UNNAMED) -> None:
+        parser = files and replace(RstModel.from_files(files), name=name)
+        job = Job(language=self._language, task=Task.PARSE, rst=self._settings)
+        self._engine = Engine(job, parser=parser)
 
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "RstParser":
-        """Use the model in the folder `path`. `exclude` is ignored."""
-        self._runtime.use(RstModel.from_files(read_folder(Path(path))))
-        warn_of_unused_model(path, self._runtime.settings.model)
-        return self
+    def _files(self) -> ModelFiles:
+        return self._engine.parser.stored
 
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """Give the model as bytes. `exclude` is ignored."""
-        return packed(self._runtime.model.stored)
+    def _ancestry(self) -> Ancestry:
+        return self._engine.parser.ancestry
 
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "RstParser":
-        """Use the model that `to_bytes` gave as `data`. `exclude` is ignored."""
-        self._runtime.use(RstModel.from_files(unpacked(data)))
-        return self
+    def _loaded_name(self) -> str | None:
+        return self._engine.parser.name if self._engine.holds("parser") else None

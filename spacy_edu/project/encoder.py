@@ -16,7 +16,7 @@ from ..encoding.encoder import Encoder, fingerprint
 from ..errors import EduError
 from ..formats.files.finding import find_files
 from ..formats.files.inputs import ReadOptions, read_files
-from ..models.catalogue import load_encoder
+from ..models.resolve import load_encoder
 from ..spacy_doc.tokenising import word_splitter
 from ..storage.folders import write_folder
 from ..training.checkpoints import checkpoint_beside

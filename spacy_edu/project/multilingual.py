@@ -19,7 +19,7 @@ from ..errors import result_of
 from ..evaluation.measures import Confusion
 from ..models.family import Family
 from ..models.model import Method, Model
-from ..models.networks import Hardware, load_syntax_analyser
+from ..models.stages import Hardware, load_syntax_analyser
 from ..spacy_doc.blank import blank_pipeline
 from ..spacy_doc.tokenising import word_splitter
 from ..storage.folders import read_folder, write_folder

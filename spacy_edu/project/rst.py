@@ -16,10 +16,8 @@ from ..errors import EduError, require_torch
 from ..formats.files.finding import InputFile, find_files
 from ..formats.files.inputs import ReadOptions, read_files
 from ..formats.files.outputs import Output
-from ..models.catalogue import load_encoder
+from ..models.resolve import load_encoder, load_parser
 from ..models.rst_model import RstModel
-from ..models.rst_runtime import RstRuntime
-from ..models.settings import RstSettings
 from ..spacy_doc.blank import OffsetTokenizer
 from ..storage.folders import write_folder
 from ..training.rst_examples import rst_examples
@@ -89,7 +87,7 @@ def distil(
     config: Path, start: str, teacher_trees: Path, train_path: Path, dev_path: Path, output: Path
 ) -> None:
     """Train the discourse parser `start` further, on gold trees mixed with a teacher's."""
-    _fit(config, lambda _: RstModel.named(start), [train_path, teacher_trees], dev_path, output)
+    _fit(config, lambda _: load_parser(start), [train_path, teacher_trees], dev_path, output)
 
 
 def _fit(
@@ -111,8 +109,7 @@ def _fit(
     examples = [example for path in corpora for example in rst_examples(_read(path), tokenise)]
     model = fit_discourse_parser(examples, start, ENGLISH, recipe, output, print)
     write_folder(output, model.stored)
-    trained = RstRuntime(RstSettings(), ENGLISH, model)
-    print_rst_scores("Dev scores", trained, _read(dev_path), tokenise)
+    print_rst_scores("Dev scores", model, _read(dev_path), tokenise)
 
 
 def read_parser_recipe(

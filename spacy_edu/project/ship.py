@@ -4,9 +4,15 @@ import shutil
 from pathlib import Path
 
 from ..errors import EduError
-from ..models.catalogue import MULTILINGUAL, SHIPPED_ENCODERS, load_encoder, load_model
 from ..models.family import Family
-from ..models.rst_model import SHIPPED_PARSERS, RstModel
+from ..models.resolve import (
+    MULTILINGUAL,
+    SHIPPED_ENCODERS,
+    SHIPPED_PARSERS,
+    load_encoder,
+    load_model,
+    load_parser,
+)
 from ..storage.folders import read_folder, write_folder_in_parts
 from ..storage.model_files import ModelFiles
 from ..storage.parts import PARTS_LIST, STORE, drop_unused_parts
@@ -40,7 +46,7 @@ def ship_parser(trained: str, name: str) -> None:
     if family := Family.at(Path(trained)) if Path(trained).is_dir() else None:
         _ship_family(Path(trained), family, f"parsers/{name}")
     else:
-        _store({f"parsers/{name}": RstModel.named(trained).stored})
+        _store({f"parsers/{name}": load_parser(trained).stored})
     print(f"Shipped {trained} as the parser {name}")
 
 

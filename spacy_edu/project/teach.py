@@ -9,7 +9,6 @@ from typing import cast
 from ..data.ancestry import Ancestry
 from ..data.batching import batches
 from ..data.document import Document
-from ..data.languages import ANY_LANGUAGE
 from ..data.progress import progress
 from ..edu.passes import Segmenter
 from ..edu.stage import EduFinder
@@ -17,9 +16,9 @@ from ..edu.syntax.sources import WINDOWS
 from ..errors import EduError
 from ..formats.files.finding import find_files
 from ..formats.files.inputs import ReadOptions, read_files
-from ..models.catalogue import Choice, load_encoder, load_model
-from ..models.runtime import SegmenterRuntime
+from ..models.resolve import load_encoder, load_model, resolve
 from ..models.settings import Settings
+from ..models.stages import load_finder
 from ..spacy_doc.blank import blank_pipeline
 from ..spacy_doc.tokenising import with_tokens
 from ..storage.folders import packed
@@ -80,13 +79,15 @@ def _loaded(teacher: str, temperature: float) -> tuple[EduFinder, str, Ancestry,
     is_encoder = Path(teacher).is_dir() and any(Path(teacher).glob("encoder-*.json"))
     is_encoder = is_encoder and not any(Path(teacher).glob("model-*.json"))
     # An encoder borrows the way in which the default model is run, but not that model's CRFs.
-    model = Choice("default").load(load_encoder(teacher)) if is_encoder else load_model(teacher)
+    model = (
+        resolve("default").segmenter(load_encoder(teacher)) if is_encoder else load_model(teacher)
+    )
     if not (model.encoder and model.encoder.has_chart and model.method.syntax == WINDOWS):
         raise EduError(
             f"{teacher} cannot teach: it reads no trees from an encoder's windows. "
             'Use "accurate", or a model that was trained like it.'
         )
-    finder = SegmenterRuntime(Settings(teacher, layout="auto"), ANY_LANGUAGE, model).finder()
+    finder = load_finder(model, Settings(layout="auto"))
     if not is_encoder:
         return finder, model.language, model.ancestry, sha256(packed(model.to_files()))
     identity = sha256(packed(model.encoder.to_files()) + as_json(float(temperature)))

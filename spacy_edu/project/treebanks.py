@@ -7,11 +7,9 @@ from typing import Any
 from ..encoding.encoder import Encoder
 from ..errors import EduError, require_torch
 from ..formats.files.outputs import Output
-from ..models.catalogue import load_encoder
 from ..models.family import Family
+from ..models.resolve import load_encoder, load_parser
 from ..models.rst_model import RstModel
-from ..models.rst_runtime import RstRuntime
-from ..models.settings import RstSettings
 from ..spacy_doc.blank import OffsetTokenizer
 from ..training.rst_examples import rst_examples
 from ..training.rst_scores import print_rst_scores
@@ -53,7 +51,7 @@ def train(config: Path, folder: Path, output: Path) -> None:
         if "start" not in settings:
             return load_encoder(settings.pop("encoder"))
         earlier = settings.pop("start")
-        return {c.name: RstModel.named(earlier, c.language, c.name) for c in corpora}
+        return {c.name: load_parser(earlier, c.language, c.name) for c in corpora}
 
     start, recipe = read_parser_recipe(config, start_of)
     for corpus in corpora:
@@ -66,7 +64,7 @@ def train(config: Path, folder: Path, output: Path) -> None:
     for corpus in corpora:
         print_rst_scores(
             f"Dev scores of {corpus.name}",
-            RstRuntime(RstSettings(), corpus.language, parsers[corpus.name]),
+            parsers[corpus.name],
             read_documents(folder / corpus.name / "dev.spacy"),
             OffsetTokenizer(corpus.language, splits=True),
         )

@@ -1,1 +1,1 @@
-"""Runs the engine over a stream of documents: in this process, in several, or on Dask."""
+"""The engine, and the ways to run it over a stream of documents: here, in processes or on Dask."""

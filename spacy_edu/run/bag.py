@@ -7,10 +7,10 @@ from typing import Any
 from ..data.document import Document
 from ..data.fields import name_in, without_clashes
 from ..errors import EduError, warn
-from .replies import Failure, Reply
-from .requests import answered, request_for
-from .stream import Answer, shards_of
+from .findings import Failure, Reply
+from .runners import Answer, shards_of
 from .watches import DroppedTreeWatch, LanguageWatch
+from .workers import essentials
 
 
 @dataclass(frozen=True)
@@ -27,9 +27,9 @@ class PartitionSegmenter:
     def __call__(self, partition: Iterable[Any]) -> list[Document]:
         documents = (_document(item, number) for number, item in enumerate(partition, start=1))
         results, watch_trees = [], DroppedTreeWatch()
-        watch_language = LanguageWatch(lambda: self.language)
+        watch_language = LanguageWatch(self.language)
         for shard in shards_of(documents, lambda pair: len(pair[0].text)):
-            replies = self.answer([request_for(document) for document, _ in shard])
+            replies = self.answer([essentials(document) for document, _ in shard])
             for (document, fault), reply in zip(shard, replies, strict=True):
                 watch_language(watch_trees(document).text)
                 results.append(_result(document, fault or reply))
@@ -51,7 +51,7 @@ def _document(item: Any, number: int) -> tuple[Document, Failure | None]:
 def _result(document: Document, reply: Reply) -> Document:
     """Give the document with the reply's EDUs, or else with the failure in its fields."""
     try:
-        return answered(document, reply)
+        return reply.added_to(document)
     except EduError as error:
         warn(str(error))
         fields = without_clashes(document.fields, ["error"]) | {"error": str(error)}

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 from ..data.document import Document
 from ..errors import EduError, outcome, result_of
-from .replies import Failure, Reply
-from .stream import Answer, Awaited
+from .findings import Failure, Reply
+from .runners import Answer, Awaited
 
 try:
     from distributed import Client, KilledWorker

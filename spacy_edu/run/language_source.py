@@ -9,7 +9,7 @@ from ..data.fields import LANGUAGE, without_clashes
 from ..data.languages import ANY_LANGUAGE
 from ..errors import EduError
 from ..spacy_doc.blank import language_code
-from .replies import Failure, Reply
+from .findings import Failure, Reply
 
 _CODE = re.compile(r"[A-Za-z]{2,3}([-_.][\w.-]{1,30})?")
 
@@ -36,7 +36,7 @@ class LanguageSource:
         return DETECTED if is_mixed else language_code(self.lang or ANY_LANGUAGE)
 
     def named_by(self, document: Document) -> str | None:
-        """Give the language that a record names, or None to leave it to the worker."""
+        """Give the language that a record names, or None to leave it to the engine."""
         if self.column is None:
             return None
         named = document.fields.get(self.column)

@@ -18,8 +18,8 @@ from typing import Any
 
 from ..data.document import Document
 from ..errors import EduError, outcome, result_of
-from .replies import Reply
-from .stream import Answer, Awaited
+from .findings import Reply
+from .runners import Answer, Awaited
 
 _DIED = "A worker process died, perhaps for lack of memory. Try fewer --jobs."
 

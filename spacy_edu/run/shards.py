@@ -9,11 +9,11 @@ import srsly
 from ..data.document import Document
 from ..storage.atomic import write_atomically
 from ..storage.model_files import sha256
-from .replies import Failure, Reply, from_plain, to_plain
-from .stream import Awaited, Runner
+from .findings import Findings, Reply
+from .runners import Awaited, Runner
 
 FOLDER = ".shards"
-SHARD_VERSION = 3
+SHARD_VERSION = 4
 
 
 class Resuming:
@@ -36,7 +36,7 @@ class Resuming:
 
         def wait_and_store() -> list[Reply]:
             replies = wait()
-            results = [to_plain(reply) for reply in replies if not isinstance(reply, Failure)]
+            results = [reply.to_plain() for reply in replies if isinstance(reply, Findings)]
             if len(results) == len(replies):  # a failure is not stored, as its cause may pass
                 content = srsly.msgpack_dumps({"version": SHARD_VERSION, "replies": results})
                 write_atomically(path, zlib.compress(content))
@@ -60,6 +60,6 @@ def _read(path: Path) -> list[Reply] | None:
         content = srsly.msgpack_loads(zlib.decompress(path.read_bytes()))
         if content["version"] != SHARD_VERSION:
             return None
-        return list(map(from_plain, content["replies"]))
+        return list(map(Findings.from_plain, content["replies"]))
     except (FileNotFoundError, zlib.error, ValueError, TypeError, KeyError):
         return None

@@ -1,7 +1,5 @@
 """Warnings that a stream of documents gets once, at the first document that needs them."""
 
-from collections.abc import Callable
-
 from ..data.document import Document
 from ..data.languages import ENGLISH, is_plainly_not_english
 from ..errors import warn
@@ -19,13 +17,12 @@ _REPLACED = (
 class LanguageWatch:
     """Warns if an English model is given a text in another language."""
 
-    def __init__(self, model_language: Callable[[], str]) -> None:
-        # The language is asked for with each text, as a component's model can be replaced.
+    def __init__(self, model_language: str) -> None:
         self._model_language = model_language
         self._has_warned = False
 
     def __call__(self, text: str) -> None:
-        if self._has_warned or self._model_language() != ENGLISH:
+        if self._has_warned or self._model_language != ENGLISH:
             return
         if is_plainly_not_english(text):
             self._has_warned = True

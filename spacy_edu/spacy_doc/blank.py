@@ -35,11 +35,6 @@ def language_code(given: str) -> str:
         return code
 
 
-def has_tokenizer(language: str) -> bool:
-    """Tell whether spaCy knows a language, and has the packages that its tokenizer needs."""
-    return not isinstance(outcome(lambda code: blank_pipeline(code, False), language), Exception)
-
-
 def blank_pipeline(language: str, splits: bool) -> Language:
     """Make a pipeline that has our tokenizer and no components."""
     try:

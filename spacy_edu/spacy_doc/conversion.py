@@ -18,7 +18,7 @@ from ..data.originals import Originals
 from ..data.spelling import without_lone_surrogates
 from ..errors import EduError
 from .blank import blank_pipeline
-from .details import SCORES, blocks_in, detail, details_of, markup_in, sentence_starts_in
+from .details import MODEL, SCORES, blocks_in, detail, details_of, markup_in, sentence_starts_in
 from .keys import (
     DEFAULT_KEY,
     FIELDS_KEY,
@@ -29,7 +29,7 @@ from .keys import (
     VERSION,
     VERSION_ATTR,
 )
-from .stored_tree import relations_in, set_tree, tree_in
+from .stored_tree import RST_MODEL_ATTR, relations_in, set_tree, tree_in
 from .structure import set_given_structure, with_given_structure
 from .tokenising import with_tokens
 from .words import Words
@@ -111,7 +111,12 @@ def set_edus(doc: Doc, key: str, document: Document) -> None:
     spans = spans_at(doc, (edu[:2] for edu in document.require_edus()), LABEL)
     attrs = {**details_of(document), VERSION_ATTR: VERSION}
     doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs, spans=spans)
-    set_tree(doc.spans[key], document.checked_rst_tree(), document.originals.relations)
+    set_tree(
+        doc.spans[key],
+        document.checked_rst_tree(),
+        document.originals.relations,
+        document.rst_model,
+    )
 
 
 def set_sentence_starts(doc: Doc, offsets: Iterable[int]) -> None:
@@ -162,6 +167,8 @@ def document_of(doc: Doc, key: str = DEFAULT_KEY) -> Document:
         trees=list(doc.user_data[TREES_KEY]) if TREES_KEY in doc.user_data else None,
         rst_tree=None if group is None else tree_in(group),
         language=doc.lang_ or None,
+        model=None if group is None else group.attrs.get(MODEL),
+        rst_model=None if group is None else group.attrs.get(RST_MODEL_ATTR),
         source=doc.user_data.get(SOURCE_KEY),
         fields=dict(doc.user_data.get(FIELDS_KEY, {})),
         originals=Originals(relations=relations_in(group)),

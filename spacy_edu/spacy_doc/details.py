@@ -10,6 +10,7 @@ from ..data.document import Document
 from ..data.kinds import BlockStart, block_index
 from ..data.markup import UNKNOWN_MARKUP, Markup
 from ..data.passage import OPENS_BLOCK, OPENS_EDU, OPENS_SENTENCE
+from ..data.spelling import without_lone_surrogates
 from .keys import DEFAULT_KEY, VERSION_ATTR
 
 # For each EDU: the probability of the boundary that opens it; the kind of its block; and whether it
@@ -19,6 +20,8 @@ SCORES, BLOCKS, OPENS = "scores", "blocks", "opens"
 HEADINGS = "headings"
 # The text's `Markup`, for the discourse parser. Docs from before it was stored lack it.
 MARKUP = "markup"
+# The name of the segmenter that found the EDUs.
+MODEL = "model"
 
 
 def edu_key(doc: Doc) -> str | None:
@@ -44,6 +47,8 @@ def details_of(document: Document) -> dict[str, Any]:
     edus, blocks = document.require_edus(), document.blocks
     scores = [edu.score for edu in edus]
     details: dict[str, Any] = {} if None in scores else {SCORES: scores}
+    if document.model is not None:
+        details[MODEL] = without_lone_surrogates(document.model)
     if blocks is None or (edus and not blocks):
         return details
     opens = dict.fromkeys(document.sentence_starts or (), OPENS_SENTENCE)

@@ -9,10 +9,11 @@ from spacy.tokens import Doc, Span
 from ..data.document import Document
 from ..data.kinds import BlockStart
 from ..data.markup import Markup
+from ..edu.stage import EduFinder
 from ..errors import EduError
 from ..layout.blocks import blocks_of
 from ..layout.structure import with_structure
-from ..models.runtime import SegmenterRuntime
+from ..models.settings import Settings
 from .inputs import document_to_segment
 from .words import Words
 
@@ -29,7 +30,9 @@ def check_count(n: int) -> None:
         )
 
 
-def sentence_nbest(runtime: SegmenterRuntime, sentence: Doc | Span, n: int) -> list[Candidate]:
+def sentence_nbest(
+    finder: EduFinder, settings: Settings, sentence: Doc | Span, n: int
+) -> list[Candidate]:
     """Give the n likeliest ways to cut a sentence, each as its EDUs and its probability.
 
     A Span is read within its block, as when the whole Doc is segmented.
@@ -45,8 +48,7 @@ def sentence_nbest(runtime: SegmenterRuntime, sentence: Doc | Span, n: int) -> l
     first, end = words.at_or_after(span.start), words.at_or_after(span.end)
     if first == end:
         return [([], 1.0)]
-    finder = runtime.finder()
-    document = document_to_segment(span.doc, runtime.settings, words)
+    document = document_to_segment(span.doc, settings, words)
     passage = finder.passage(document)
     structured = _with_structure(
         document.text, tuple(document.blocks or ()), document.markup, finder.layout

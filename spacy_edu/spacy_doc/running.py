@@ -6,8 +6,7 @@ from dataclasses import replace
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..data.document import Document
-from ..data.originals import Originals
+from ..data.document import Document, FoundEdus
 from ..errors import EduError
 from .conversion import document_of, original_doc, unannotated_doc
 from .keys import DEFAULT_KEY
@@ -22,8 +21,18 @@ def segment_documents(nlp: Language, documents: Iterable[Document]) -> Iterator[
     pairs = ((_doc_to_segment(nlp, document), document) for document in documents)
     for doc, document in nlp.pipe(pairs, as_tuples=True):
         found = document_of(doc, key)
-        done = document.with_segmentation(replace(found, trees=None, originals=Originals(doc=doc)))
-        yield replace(done, originals=done.originals.with_relations_of(found.originals))
+        done = document.with_edus(
+            FoundEdus(found.edus, found.tokens, found.sentence_starts, found.blocks, found.markup)
+        )
+        yield replace(
+            done,
+            rst_tree=found.rst_tree,
+            language=found.language,
+            model=found.model,
+            rst_model=found.rst_model,
+            lemmas=done.lemmas or found.lemmas,
+            originals=replace(done.originals, doc=doc).with_relations_of(found.originals),
+        )
 
 
 def segment_document(nlp: Language, document: Document) -> Document:

@@ -13,6 +13,8 @@ from ..errors import EduError
 TREE_ATTR = "rst_tree"
 # The inventory that an rs3 file declares: each relation's name, and "rst" or "multinuc".
 RELATIONS_ATTR = "rst_relations"
+# The name of the discourse parser that built the tree.
+RST_MODEL_ATTR = "rst_model"
 
 
 def leaves_in(group: SpanGroup) -> list[Span]:
@@ -23,13 +25,18 @@ def leaves_in(group: SpanGroup) -> list[Span]:
 
 
 def set_tree(
-    group: SpanGroup, tree: DiscourseTree | None, relations: Iterable[tuple[str, str]] = ()
+    group: SpanGroup,
+    tree: DiscourseTree | None,
+    relations: Iterable[tuple[str, str]] = (),
+    model: str | None = None,
 ) -> None:
-    """Store a discourse tree and its inventory of relations, in place of any earlier ones."""
-    ours = TREE_ATTR, RELATIONS_ATTR
+    """Store a discourse tree with its relations and its parser's name, in place of any other."""
+    ours = TREE_ATTR, RELATIONS_ATTR, RST_MODEL_ATTR
     attrs = {name: value for name, value in group.attrs.items() if name not in ours}
     if tree:
         attrs[TREE_ATTR] = tree.to_json() | {"starts": [edu.start for edu in leaves_in(group)]}
+    if tree and model is not None:
+        attrs[RST_MODEL_ATTR] = model
     if inventory := [list(relation) for relation in relations]:
         attrs[RELATIONS_ATTR] = inventory
     group.attrs = attrs

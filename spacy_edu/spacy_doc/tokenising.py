@@ -16,6 +16,7 @@ from spacy.util import registry
 
 from ..data.document import Document, trimmed
 from ..data.languages import CHINESE_OR_JAPANESE
+from ..data.pickling import public, versioned, without_version
 from ..data.spelling import without_lone_surrogates
 from .alignment import placed_words
 from .glue import NAME, glue_cuts, script_cuts
@@ -42,6 +43,7 @@ _ATTRIBUTES: list[Any] = ["NORM", "TAG", "POS", "LEMMA", "MORPH"]
 _Token = tuple[str, bool, int | None]
 
 
+@public
 class GuardedTokenizer:
     """Wraps another tokenizer, and gives a Doc whose text is exactly the text that came in.
 
@@ -136,7 +138,10 @@ class GuardedTokenizer:
         setattr(self.inner, name, value)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return GuardedTokenizer, (self.inner, self.splits_glued_words)
+        return GuardedTokenizer, (self.inner, self.splits_glued_words), versioned({})
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        without_version(state)
 
 
 def _small_parts(text: str, start: int, end: int) -> Iterator[tuple[int, str]]:

@@ -4,18 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
-from ..data.languages import ANY_LANGUAGE
 from ..edu.passes import Featuriser
 from ..edu.settings import FeatureRules, FeatureSettings, FitSettings
 from ..edu.syntax.sources import NO_SYNTAX
 from ..encoding.encoder import Encoder
 from ..encoding.rules import ReadingRules
 from ..errors import EduError
-from ..models.catalogue import Choice
 from ..models.model import Model
-from ..models.networks import load_syntax_analyser
-from ..models.runtime import SegmenterRuntime
+from ..models.resolve import Choice, resolve
 from ..models.settings import Settings
+from ..models.stages import Hardware, benepar_model_in_use, load_syntax_analyser
 from .crfs import GoldPassage, fit_crfs
 from .tuning import tuned_encoder
 
@@ -38,23 +36,25 @@ class TrainingPlan:
 def train_model(
     corpus: Sequence[GoldPassage],
     plan: TrainingPlan,
-    runtime: SegmenterRuntime,
+    start: Model,
+    settings: Settings,
+    device: str,
     tokeniser_for: Callable[[str, bool], Callable[[str], list[str]]],
 ) -> Model:
-    """Train a model, starting from the one that `runtime` has or names.
+    """Train a model, from the one to adapt or else from what `starting_point` gives.
 
     `tokeniser_for` makes a tokeniser, given a language and whether to split glued words.
     """
     if plan.adapt and plan.encoder is not None:
         raise EduError("An adapted model keeps its encoder. To change it, set adapt to false.")
-    start = runtime.model if plan.adapt else _starting_point(plan, runtime)
-    encoder, benepar_model = start.encoder, runtime.benepar_model(start.benepar_model)
+    encoder, benepar_model = start.encoder, benepar_model_in_use(start.benepar_model, settings)
     method = replace(start.method, **cast(Any, plan.method))
     adapted, rules = start.segmenter if plan.adapt else None, plan.rules
     if adapted and encoder and method.guidelines and plan.tunes_encoder:
         tokenise = tokeniser_for(start.language, method.splits_glued_words)
-        path = runtime.hardware.encoder_path
-        if tuned := tuned_encoder(encoder, method.guidelines, corpus, tokenise, path):
+        if tuned := tuned_encoder(
+            encoder, method.guidelines, corpus, tokenise, settings.encoder_path
+        ):
             # The model's CRFs were fitted to the old encoder's evidence.
             encoder, adapted, rules = tuned, None, start.segmenter.featuriser.rules
     features = replace(plan.features, evidence=plan.features.evidence and encoder is not None)
@@ -64,7 +64,7 @@ def train_model(
         benepar_model,
         start.rules,
         method,
-        runtime.hardware,
+        Hardware(device, settings.encoder_path),
         gives_evidence=featuriser.needs_evidence,
         benepar_language=start.language,
     )
@@ -80,29 +80,29 @@ def train_model(
 def base_choice(settings: Settings, language: str) -> Choice:
     """Choose the model that training starts from.
 
-    "default" in another language usually means the multilingual model. If the settings bring
-    constituency trees for that language, it means the English model, of which only the design is
-    used.
+    A single model lends its design to any language. So does "default", if none is named and the
+    settings bring constituency trees for the language.
     """
-    lends_design = settings.model == "default" and settings.parser not in ("auto", "builtin")
-    return settings.choice(ANY_LANGUAGE if lends_design else language)
+    design = resolve(settings.model, guidelines=settings.guidelines)
+    is_left_to_language = settings.model is None and settings.parser in ("auto", "builtin")
+    if design.family or is_left_to_language:
+        return resolve(settings.model, language, guidelines=settings.guidelines)
+    return design
 
 
-def _starting_point(plan: TrainingPlan, runtime: SegmenterRuntime) -> Model:
+def starting_point(plan: TrainingPlan, settings: Settings, language: str) -> Model:
     """Load the model that the settings name, with the encoder and language of the new model."""
-    settings, encoder = runtime.settings, plan.encoder
+    encoder = plan.encoder
     has_syntax_source = settings.parser not in ("auto", "builtin")
-    named = base_choice(settings, runtime.language).load(encoder)
-    if encoder is None and named.language == runtime.language:
+    named = base_choice(settings, language).segmenter(encoder)
+    if encoder is None and named.language == language:
         encoder = named.encoder
     needs_syntax = plan.method.get("syntax") != NO_SYNTAX
     if encoder is None and needs_syntax and not has_syntax_source:
         raise EduError(
             f"The built-in parser is for {named.language!r} only. To train for "
-            f"{runtime.language!r}, set parser (--parser) to a benepar model for that language, "
+            f"{language!r}, set parser (--parser) to a benepar model for that language, "
             'or start from the model "multilingual".'
         )
     rules = encoder.rules if encoder else ReadingRules()
-    return replace(
-        named, language=runtime.language, encoder=encoder, benepar_model=None, rules=rules
-    )
+    return replace(named, language=language, encoder=encoder, benepar_model=None, rules=rules)

@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 
 import spacy_edu
 from spacy_edu import EduError, chunks
-from spacy_edu.models.catalogue import load_encoder
+from spacy_edu.models.resolve import load_encoder
 
 LENGTHS = {
     "characters": len,

@@ -17,8 +17,8 @@ from spacy_edu import BlockStart, Chunk, Document, EduError, chunks, split
 from spacy_edu.data.document import Origin
 from spacy_edu.edu.stage import EduFinder
 from spacy_edu.encoding.counting import TokenCounter
-from spacy_edu.models.catalogue import Choice, load_encoder
-from spacy_edu.splitting import shared_worker
+from spacy_edu.models.resolve import Choice, load_encoder
+from spacy_edu.splitting import chunking_engine
 
 CODE = "```py\ndef sail(ship):\n    if ship.is_ready:\n        ship.leave()\n\n\treturn ship\n```"
 LONG = "The road was shut because a tree had fallen, so we took the train. It was full."
@@ -120,9 +120,9 @@ def test_a_block_that_fits_is_never_cut_or_encoded():
 
 
 def test_a_text_with_no_long_prose_reads_no_weights(cli):
-    shared_worker.cache_clear()
+    chunking_engine.cache_clear()
     Path("a.md").write_text(f"{FARES}\n\n{CODE}")
-    with patch.object(Choice, "load", side_effect=AssertionError):
+    with patch.object(Choice, "segmenter", side_effect=AssertionError):
         assert len(split(Path("a.md").read_text(), 50)) > 4
         assert cli("chunk", "a.md", "--max-length", 50)[0] == 0
         assert texts(split("Es regnet.\n\nWir gehen.", 12, lang="de")) == [

@@ -21,7 +21,7 @@ from spacy_edu.encoding.onnx_reader import OnnxReader, session_for
 from spacy_edu.encoding.reader import span_indices
 from spacy_edu.encoding.weights import EncoderWeights
 from spacy_edu.evaluation.measures import Confusion
-from spacy_edu.models.catalogue import load_encoder, load_model
+from spacy_edu.models.resolve import load_encoder, load_model
 
 WORDS = "The unhurried ferry left before we arrived , and nobody told us .".split()
 
@@ -58,7 +58,7 @@ def test_arrays_score_as_crfsuite_does_under_any_constraints_and_evidence(nlp, s
     size = len(sentence.words)
     constraints = data.draw(st.dictionaries(st.integers(1, size - 1), st.booleans()))
     evidence = data.draw(st.none() | st.tuples(*[st.floats(-30, 30)] * size))
-    segmenter = nlp.get_pipe("edu_segmenter")._runtime.model.segmenter
+    segmenter = nlp.get_pipe("edu_segmenter")._engine.model.segmenter
     assert_same_labelling(segmenter, replace(sentence, constraints=constraints, evidence=evidence))
 
 
@@ -107,8 +107,9 @@ def test_the_largest_int8_products_do_not_overflow():
 def test_int8_moves_few_brackets_and_little_evidence(model):
     fast, exact = build(model=model), build(model=model)
     doc = fast(sample_text()[:2500])
-    runtime = exact.get_pipe("edu_segmenter")._runtime
-    runtime.use(replace(runtime.model, method=replace(runtime.model.method, backend="torch")))
+    component = exact.get_pipe("edu_segmenter")
+    stored = component._engine.model
+    component._use(replace(stored, method=replace(stored.method, backend="torch")).to_files())
     pairs = list(zip(*(parsed_sentences(n, doc) for n in (fast, exact)), strict=True))
     brackets = sum((Confusion.of(a.tree.phrases, b.tree.phrases) for a, b in pairs), Confusion())
     gaps = np.concatenate([np.subtract(a.evidence, b.evidence) for a, b in pairs])
@@ -135,7 +136,7 @@ def test_only_the_paper_model_runs_the_references(model, monkeypatch):
 def test_the_device_that_spacy_prefers_gets_the_encoder(monkeypatch):
     """torch's "meta" device stands in for a GPU."""
     monkeypatch.setattr("spacy_edu.spacy_doc.blank.get_torch_default_device", lambda: "meta")
-    network = build().get_pipe("edu_segmenter")._runtime.finder().analyser.reader
+    network = build().get_pipe("edu_segmenter")._engine.finder.analyser.reader
     assert {parameter.device.type for parameter in network.parameters()} == {"meta"}
     fenceposts = network.fenceposts(torch.empty(5, 512, device="meta"))
     assert fenceposts.shape == (4, 256)

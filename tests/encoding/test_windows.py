@@ -10,7 +10,7 @@ from spacy_edu.data.passage import Block
 from spacy_edu.encoding.backends import load_onnx_reader
 from spacy_edu.encoding.pieces import PieceTokenizer
 from spacy_edu.encoding.windows import read_paragraph
-from spacy_edu.models.catalogue import load_encoder
+from spacy_edu.models.resolve import load_encoder
 
 SENTENCE = "We left the old harbour early because the wind had turned and nobody knew why .".split()
 

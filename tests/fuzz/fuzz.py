@@ -28,7 +28,7 @@ with atheris.instrument_imports(include=["spacy_edu"]):
     from spacy_edu.formats.source import Source
     from spacy_edu.models.model import Model
     from spacy_edu.models.settings import Settings
-    from spacy_edu.pipeline.runtime import Runtime
+    from spacy_edu.models.stages import load_finder
 
 ROOT = Path(__file__).parents[2]
 SAMPLE, NAME = ROOT / "assets" / "sample", "SAMPLE_story_market"
@@ -102,7 +102,7 @@ def model_target(name, folder):
             read_folder(folder, STORED)
         else:
             model = Model.from_files(ModelFiles(FILES | {name: data}, "model", 1))
-            result_of(*Runtime(Settings(), "xx", model).finder()([document_to_segment(DOC)]))
+            result_of(*load_finder(model, Settings())([document_to_segment(DOC)]))
             for crf in (model.segmenter.first, model.segmenter.second):
                 if crf and name.endswith(".crfsuite"):  # CRFsuite's own reader, too
                     crf.label([dict.fromkeys([*crf.weights, "unknown"], 0.01)] * 2, {})

@@ -19,7 +19,7 @@ from spacy_edu.data.languages import is_plainly_not_english
 from spacy_edu.data.passage import Passage
 from spacy_edu.layout.blocks import blocks_of
 from spacy_edu.layout.structure import with_structure
-from spacy_edu.models.catalogue import Choice, load_model
+from spacy_edu.models.resolve import load_model, resolve
 from spacy_edu.spacy_doc.tokenising import with_tokens
 from spacy_edu.training import tuning
 from spacy_edu.training.untagged import usual_spaces
@@ -33,7 +33,7 @@ def pipeline_for(language):
 
 
 def guidelines_of(nlp):
-    return nlp.get_pipe("edu_segmenter")._runtime.model.method.guidelines
+    return nlp.get_pipe("edu_segmenter")._engine.model.method.guidelines
 
 
 @pytest.mark.parametrize("language", UNITS)
@@ -86,7 +86,7 @@ def test_the_package_holds_at_most_20_mb_of_it():
 
 @pytest.mark.slow
 def test_the_encoder_reads_tokenised_text_as_running_text():
-    reader = spacy_edu.load(lang="zh").get_pipe("edu_segmenter")._runtime.finder().analyser.reader
+    reader = spacy_edu.load(lang="zh").get_pipe("edu_segmenter")._engine.finder.analyser.reader
 
     def pieces(words):
         return [piece for word in reader.tokenizer(words) for piece in word]
@@ -222,7 +222,7 @@ def test_training_moves_the_encoder_to_new_guidelines(cli, monkeypatch):
     text = "Compramos té y café."
     assert edus(spacy_edu.load(lang="es")(text)) == [text]
     assert edus(spacy_edu.load("es", lang="es")(text)) == ["Compramos té", "y café."]
-    assert load_model("es").encoder != Choice("multilingual").load().encoder
+    assert load_model("es").encoder != resolve("multilingual").segmenter().encoder
 
 
 @pytest.mark.slow
@@ -231,5 +231,5 @@ def test_a_small_corpus_fits_only_the_crfs_and_may_bring_its_trees(cli):
     code, _, errors = cli("train", SAMPLE / "dep", *trees, "--base", "multilingual", "-o", "m")
     assert code == 0 and "Only the CRFs" in errors
     model = load_model("m")
-    assert model.encoder == Choice("multilingual").load().encoder
+    assert model.encoder == resolve("multilingual").segmenter().encoder
     assert any("starts.label" in name for name in model.segmenter.second.weights)

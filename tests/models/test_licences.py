@@ -6,7 +6,7 @@ import pytest
 from helpers import ROOT
 
 from spacy_edu.data.ancestry import UNRECORDED
-from spacy_edu.models.catalogue import MULTILINGUAL, SHIPPED, SHIPPED_ENCODERS, Choice
+from spacy_edu.models.resolve import MULTILINGUAL, SHIPPED, SHIPPED_ENCODERS, resolve
 
 # Each of these lists what is allowed, so that a new source fails until its terms are checked.
 GENRES = "academic bio conversation court interview news speech textbook vlog voyage".split()
@@ -22,7 +22,7 @@ COMMERCIAL = [name for name, mark in MARKS.items() if mark == "yes"]
 
 def doubtful_sources(name):
     """List all that a shipped model learnt from and that is not known to allow commercial use."""
-    ancestry = Choice(name, "en").load().ancestry
+    ancestry = resolve(name, "en").segmenter().ancestry
     allowed = tuple(f"GUM_{genre}_" for genre in GENRES)
     documents = {document or UNRECORDED for document in ancestry.documents.values()}
     return {
@@ -43,7 +43,7 @@ def test_a_model_is_marked_for_commercial_use_just_if_all_its_sources_allow_that
 
 @pytest.mark.parametrize("name", COMMERCIAL)
 def test_the_record_covers_the_teachers_the_encoder_and_the_crfs(name):
-    model = Choice(name).load()
+    model = resolve(name).segmenter()
     ancestry = model.ancestry
     assert "roberta-large" in ancestry.pretrained and ancestry.texts
     assert model.encoder.learnt_documents < model.fitted_documents == ancestry.documents.keys()
@@ -51,7 +51,7 @@ def test_the_record_covers_the_teachers_the_encoder_and_the_crfs(name):
 
 @pytest.mark.parametrize("name", COMMERCIAL)
 def test_the_card_names_each_source(name):
-    ancestry, card = Choice(name).load().ancestry, (SHIPPED / "README.md").read_text("utf-8")
+    ancestry, card = resolve(name).segmenter().ancestry, (SHIPPED / "README.md").read_text("utf-8")
     genres = {document.split("_")[1] for document in ancestry.documents.values()}
     sources = ancestry.pretrained | ancestry.texts | genres
     assert [source for source in sources if f"{source}`" not in card] == []

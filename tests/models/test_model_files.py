@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from spacy_edu import EduError
 from spacy_edu.edu.crf import Crf
-from spacy_edu.models.catalogue import load_model
+from spacy_edu.models.resolve import load_model
 from spacy_edu.storage.folders import write_folder
 from spacy_edu.storage.model_files import FORMAT_VERSION, ModelFiles, sha256, stored_name
 

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_edu import EduError
-from spacy_edu.models.catalogue import SHIPPED
+from spacy_edu.models.resolve import SHIPPED
 from spacy_edu.project import ship
 from spacy_edu.storage.folders import read_folder, write_folder, write_folder_in_parts
 from spacy_edu.storage.model_files import ModelFiles, file_hash, sha256

@@ -140,7 +140,7 @@ def test_a_constraint_reaches_both_passes(nlp):
     doc = nlp.make_doc(TEXT)
     doc[1]._.is_edu_start, doc[3]._.is_edu_start = True, False
     sentence = parsed_sentences(nlp, doc)[0]
-    result = component._runtime.model.segmenter.in_full(sentence)
+    result = component._engine.model.segmenter.in_full(sentence)
     assert result.initial.is_boundary[:3] == result.final.is_boundary[:3] == [True, False, False]
 
 

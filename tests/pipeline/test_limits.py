@@ -18,7 +18,7 @@ from spacy_edu.spacy_doc.tokenising import LONGEST_RUN, token_offsets
 @pytest.mark.parametrize("shape", SHAPES)
 def test_the_encoders_work_is_in_proportion_to_the_words(nlp, shape):
     words = SHAPES[shape](2000)
-    reader = nlp.get_pipe("edu_segmenter")._runtime.finder().analyser.reader
+    reader = nlp.get_pipe("edu_segmenter")._engine.finder.analyser.reader
     with patch.object(reader, "read", wraps=reader.read) as read:
         assert_guarantees(nlp(Doc(nlp.vocab, words=words)))
     pieces = [sum(map(len, call.args[0])) for call in read.call_args_list]

@@ -48,7 +48,7 @@ def test_a_chain_agrees_with_brute_force(positions, transitions, n):
 @pytest.mark.parametrize("text", ["Yes", "We left because it rained.", "He said, smiling, no."])
 def test_the_component_agrees_with_crfsuite_on_every_segmentation(each_in_prose, text):
     doc, component = each_in_prose(text), each_in_prose.get_pipe("edu_segmenter")
-    segmenter = component._runtime.model.segmenter
+    segmenter = component._engine.model.segmenter
     vectors = segmenter.in_full(*parsed_sentences(each_in_prose, doc)).vectors
     exact = {
         (0, *(i for i, label in enumerate(labels, 1) if label == "B")): (

@@ -13,7 +13,8 @@ from spacy.tokens import DocBin
 import spacy_edu
 from spacy_edu import EduError, EduWarning
 from spacy_edu.data.discourse import DiscourseTree
-from spacy_edu.models.rst_model import PARSER_WEIGHTS, RstModel, parser_files
+from spacy_edu.models.resolve import load_parser
+from spacy_edu.models.rst_model import PARSER_WEIGHTS, parser_files
 from spacy_edu.pipeline.corpus import Corpus
 from spacy_edu.spacy_doc.stored_tree import relations_in, set_tree, tree_in
 from spacy_edu.storage.folders import write_folder
@@ -112,7 +113,7 @@ def test_loading_with_another_model_setting_warns(tmp_path, recwarn):
 
 
 def test_rs3_declares_every_relation_that_a_trained_parser_knows(tmp_path):
-    shipped = RstModel.named("default")
+    shipped = load_parser("default")
     labels = [(nuclearity, f"my-{name}") for nuclearity, name in shipped.labels]
     weights = shipped.stored.files[PARSER_WEIGHTS]
     write_folder(tmp_path / "mine", parser_files(shipped.stored, labels, weights, "en"))

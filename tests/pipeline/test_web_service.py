@@ -14,7 +14,7 @@ def test_threads_get_their_own_results_and_the_vocabulary_stays_flat():
     def handle(number):
         edus = recipe["segment"](f"Parcel x{number}y is late because it snowed.")
         nlp = recipe["of_thread"].nlp
-        reader = nlp.get_pipe("edu_segmenter")._runtime.finder().analyser.reader
+        reader = nlp.get_pipe("edu_segmenter")._engine.finder.analyser.reader
         return edus, (sum(1 for _ in nlp.vocab), len(nlp.vocab.strings)), id(reader)
 
     with ThreadPoolExecutor(3) as server:

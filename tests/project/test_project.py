@@ -25,7 +25,7 @@ from helpers import (
 import spacy_edu
 from spacy_edu import EduError, read, write
 from spacy_edu.encoding.backends import load_network
-from spacy_edu.models.catalogue import Choice, load_encoder, load_model
+from spacy_edu.models.resolve import load_encoder, load_model, resolve
 from spacy_edu.project import encoder, gum
 from spacy_edu.terminal import unquoted
 from spacy_edu.training import loop
@@ -169,5 +169,5 @@ def test_the_multilingual_workflow_builds_a_family_from_corpora_in_disrpts_layou
     output = run_project(project, "multilingual", gum="assets/sample", disrpt="disrpt", rrt="rrt")
     assert "Converted 7 documents into corpus/languages/rus.rst.rrt/train.spacy" in output
     family = str(project / "training" / "multilingual")
-    assert Choice(family, "ru").load().method.guidelines == "rus.rst.rrt"
-    assert Choice(family, "nl").load().language == "nl"
+    assert resolve(family, "ru").segmenter().method.guidelines == "rus.rst.rrt"
+    assert resolve(family, "nl").segmenter().language == "nl"

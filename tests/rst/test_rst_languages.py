@@ -15,7 +15,7 @@ import spacy_edu
 from spacy_edu import EduError
 from spacy_edu.data.relations import GUM_RELATIONS, SAME_UNIT, relation_class
 from spacy_edu.models import rst_model
-from spacy_edu.models.rst_model import RstModel
+from spacy_edu.models.resolve import load_parser
 from spacy_edu.project import rst, treebanks
 from spacy_edu.rst.joining import joined_text
 from spacy_edu.storage.folders import write_folder
@@ -34,7 +34,7 @@ def parsing(language, **settings):
 
 
 def model_of(nlp):
-    return nlp.get_pipe("rst_parser")._runtime.model
+    return nlp.get_pipe("rst_parser")._engine.model
 
 
 def write_german_trees():
@@ -63,7 +63,7 @@ def test_guidelines_name_a_treebank():
 def test_an_english_parser_refuses_another_language_unless_it_recorded_none(tmp_path):
     with pytest.raises(EduError, match="is for the language 'en', and the language here is 'de'"):
         parsing("de", model="accurate")
-    files = RstModel.named("default").stored.files
+    files = load_parser("default").stored.files
     settings = {key: json.loads(files["parser.json"])[key] for key in ("design", "labels")}
     write_folder(tmp_path, ModelFiles({**files, "parser.json": as_json(settings)}))
     assert model_of(parsing("de", model=str(tmp_path))).language == "xx"
@@ -77,7 +77,7 @@ def test_an_english_base_refuses_a_corpus_in_another_language(cli):
 
 def test_each_treebank_but_the_german_has_a_relation_that_joins_units():
     for language in TREEBANKS:
-        labels = RstModel.named("default", language).labels
+        labels = load_parser("default", language).labels
         assert (SAME_UNIT in {relation_class(name) for _, name in labels}) == (language != "de")
 
 
@@ -146,7 +146,7 @@ def test_a_parser_is_trained_for_a_language_and_brings_that_language_along(cli):
     write_german_trees()
     arguments = "--dev", "trees/0.rs3", "--lang", "de-AT", "--epochs", "1", "--output", "mine"
     assert cli("train-parser", "trees", *arguments)[0] == 0
-    assert RstModel.named("mine").language == "de" and RstModel.named("mine").encoder.pretrained
+    assert load_parser("mine").language == "de" and load_parser("mine").encoder.pretrained
     Path("a.txt").write_text("".join(UNITS["de"]), "utf-8")
     code, output, errors = cli("parse", "a.txt", "--rst-model", "mine")
     assert (code, errors, output.count("rel2par grund")) == (0, "", 2)
@@ -172,7 +172,7 @@ def test_the_workflow_gives_each_treebank_a_parser_with_its_own_relations(projec
     )
     treebanks.convert(Path("tiny.cfg"), Path("banks"), "russian", Path("gum"), Path("converted"))
     treebanks.train(Path("tiny.cfg"), Path("converted"), Path("family"))
-    german, other = (RstModel.named("family", language) for language in ("de", "it"))
+    german, other = (load_parser("family", language) for language in ("de", "it"))
     assert german.labels == (("NS", "grund"),) and german.encoder == other.encoder
     assert other.guidelines == "eng.erst.gum" and ("NS", "grund") not in other.labels
     assert parsing("en", model="family")(TEXT)._.rst_tree.children
@@ -181,6 +181,6 @@ def test_the_workflow_gives_each_treebank_a_parser_with_its_own_relations(projec
     Path("second.cfg").write_text(second_stage.replace("0.0001", "1e-9\nhead_learning_rate = 1e-9"))
     treebanks.train(Path("second.cfg"), Path("converted"), Path("continued"))
     for language in ("de", "ru", "it"):
-        before, after = (RstModel.named(n, language).weights() for n in ("family", "continued"))
+        before, after = (load_parser(n, language).weights() for n in ("family", "continued"))
         for name, weights in before.items():
             assert after[name] == pytest.approx(weights, abs=1e-5), name

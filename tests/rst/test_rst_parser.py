@@ -16,8 +16,7 @@ from spacy.tokens import Doc, DocBin
 
 import spacy_edu
 from spacy_edu import EduError, EduWarning
-from spacy_edu.models.catalogue import SHIPPED
-from spacy_edu.models.rst_model import RstModel
+from spacy_edu.models.resolve import SHIPPED, load_parser
 from spacy_edu.rst import parser as parser_module
 from spacy_edu.rst import units as gaps
 from spacy_edu.rst.binary import Split, tree_from_splits
@@ -207,7 +206,7 @@ def test_the_workflows_train_a_parser_on_gum_and_on_rst_dt(project):
     (project / "mine.txt").write_text(RAIN)
     run_project(project, "rst-student", gum="assets/sample", rst_model="tiny", text="mine.txt")
     start, student = (
-        RstModel.named(str(project / "training" / name)) for name in ("parser_tiny", "tree_student")
+        load_parser(str(project / "training" / name)) for name in ("parser_tiny", "tree_student")
     )
     assert ("NS", "causal-cause") in student.labels
     assert not np.allclose(start.weights()["words"], student.weights()["words"])
@@ -215,4 +214,4 @@ def test_the_workflows_train_a_parser_on_gum_and_on_rst_dt(project):
     for part in ("TRAINING", "TEST"):
         shutil.copytree(TREES, project / "mine" / part)
     run_project(project, "rst-dt-parser", rst_dt="mine", rst_model="training/parser_tiny")
-    assert ("NS", "elaboration") in RstModel.named(str(project / "training/parser_rst_dt")).labels
+    assert ("NS", "elaboration") in load_parser(str(project / "training/parser_rst_dt")).labels

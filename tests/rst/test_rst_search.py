@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_edu.data.relations import relation_class
-from spacy_edu.models.rst_model import RstModel, load_discourse_parser
+from spacy_edu.models.resolve import load_parser
+from spacy_edu.models.rst_model import load_discourse_parser
 from spacy_edu.rst import search
 from spacy_edu.rst.kept import subtree_heads
 from spacy_edu.rst.network import Scorer
@@ -66,7 +67,7 @@ def scorers():
     from spacy_edu.encoding.backends import load_network
     from spacy_edu.training.rst_network import RstNetwork
 
-    model = RstModel.named("default")
+    model = load_parser("default")
     document = read_one(SAMPLE / "rst" / "lisp_nary" / "SAMPLE_news_bridge.dis")
     (example,) = rst_examples([document], OffsetTokenizer("en", splits=True))
     network = RstNetwork(load_network(model.encoder, None), model.labels, 0).eval()

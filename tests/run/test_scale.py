@@ -262,7 +262,7 @@ def test_mistakes_say_what_to_do(cli, monkeypatch):
 @pytest.mark.parametrize("arguments", [("--nbest", 3), ("--to", "merge")])
 def test_each_word_is_encoded_once(cli, nlp, arguments):
     Path("a.txt").write_text(TEXT)
-    reader = nlp.get_pipe("edu_segmenter")._runtime.finder().analyser.reader
+    reader = nlp.get_pipe("edu_segmenter")._engine.finder.analyser.reader
     with patch.object(type(reader), "read", autospec=True, side_effect=type(reader).read) as read:
         assert cli("segment", "a.txt", *arguments)[0] == 0
     assert [len(call.args[1]) for call in read.call_args_list].count(len(nlp.make_doc(TEXT))) == 1

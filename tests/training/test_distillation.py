@@ -15,7 +15,7 @@ from spacy_edu.encoding.backends import load_network
 from spacy_edu.encoding.encoder import fingerprint
 from spacy_edu.encoding.network import WindowNetwork
 from spacy_edu.encoding.weights import EncoderWeights
-from spacy_edu.models.catalogue import load_encoder, load_model
+from spacy_edu.models.resolve import load_encoder, load_model
 from spacy_edu.project import encoder, gum, teach
 from spacy_edu.storage.folders import write_folder
 from spacy_edu.storage.model_files import ModelFiles, as_json

@@ -14,7 +14,7 @@ from spacy_edu import EduError, read
 from spacy_edu.data.document import edus_from_starts
 from spacy_edu.encoding.encoder import Encoder, fingerprint
 from spacy_edu.encoding.weights import EncoderWeights
-from spacy_edu.models.catalogue import load_encoder, load_model
+from spacy_edu.models.resolve import load_encoder, load_model
 from spacy_edu.pipeline.corpus import example_of
 from spacy_edu.storage.folders import write_folder
 from spacy_edu.storage.model_files import ModelFiles
@@ -132,7 +132,7 @@ def test_a_model_may_have_no_syntax_and_says_what_it_lacks(tmp_path):
 def test_the_back_end_is_apart_from_the_evidence(backend, evidence):
     nlp = trained(adapt=False, backend=backend, evidence=evidence)
     assert edus(nlp(TEXT)) == EDUS
-    analyser = nlp.get_pipe("edu_segmenter")._runtime.finder().analyser
+    analyser = nlp.get_pipe("edu_segmenter")._engine.finder.analyser
     assert analyser.runs_on_torch == (backend == "torch")
 
 

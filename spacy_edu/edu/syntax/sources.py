@@ -76,7 +76,3 @@ class BeneparModel:
 
         limit_torch_in_a_worker()
         return FromWords(partial(load_benepar(self.name).to(device).tree, rules, language=language))
-
-
-# Released pickles reach the class by this name, through released.py.
-OutsideParser = BeneparModel

@@ -13,7 +13,8 @@ from spacy_edu import Document, EduWarning
 from spacy_edu.data.document import edus_from_starts
 from spacy_edu.formats.corpora.rs3 import declared_encoding
 from spacy_edu.formats.source import Source
-from spacy_edu.models.rst_model import PARSER_WEIGHTS, RstModel, parser_files
+from spacy_edu.models.resolve import load_parser
+from spacy_edu.models.rst_model import PARSER_WEIGHTS, parser_files
 from spacy_edu.rst.dependencies import links_of
 from spacy_edu.storage.folders import write_folder
 
@@ -94,7 +95,7 @@ def test_a_role_that_rs3_cannot_express_gets_a_warning(tmp_path):
 
 
 def test_a_parsers_rs3_declares_all_its_relations(cli):
-    shipped = RstModel.named("default")
+    shipped = load_parser("default")
     labels = [(nuclearity, f"my-{relation}") for nuclearity, relation in shipped.labels]
     weights = shipped.stored.files[PARSER_WEIGHTS]
     write_folder(Path("parser"), parser_files(shipped.stored, labels, weights, "en"))

@@ -11,7 +11,7 @@ from ..data.batching import batches
 from ..data.document import Document
 from ..errors import EduError
 from ..storage.model_files import sha256
-from .replies import Reply
+from .findings import Reply
 
 Item = TypeVar("Item")
 Answer = Callable[[Sequence[Document]], list[Reply]]

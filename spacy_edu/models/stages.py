@@ -1,10 +1,13 @@
-"""Building the networks that give a model its sentences, constituency trees and evidence."""
+"""Builds the networks of a model, and from them the stage that runs it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
+from ..data.ancestry import Ancestry
 from ..data.syntax_tree import SyntaxTree
+from ..edu.stage import EduFinder
 from ..edu.syntax.analyser import SyntaxAnalyser
 from ..edu.syntax.sources import (
     NO_SYNTAX,
@@ -20,7 +23,10 @@ from ..encoding.encoder import Encoder
 from ..encoding.rules import ReadingRules
 from ..encoding.windows import Stretch
 from ..errors import EduError
-from .model import Method
+from ..rst.stage import RstStage
+from .model import Method, Model
+from .rst_model import RstModel, load_discourse_parser
+from .settings import RstSettings, Settings
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,43 @@ class Hardware:
 
     device: str = CPU
     encoder_path: str | None = None
+
+
+def load_finder(model: Model, settings: Settings, device: str = CPU) -> EduFinder:
+    """Build the stage that finds EDUs."""
+    analyser = load_syntax_analyser(
+        model.encoder,
+        benepar_model_in_use(model.benepar_model, settings),
+        model.rules,
+        model.method,
+        Hardware(device, settings.encoder_path),
+        gives_evidence=model.segmenter.featuriser.needs_evidence,
+        benepar_language=model.benepar_language,
+    )
+    layout, uses_stored_syntax = settings.layout or model.method.layout, settings.parser == "doc"
+    return EduFinder(layout, analyser, model.segmenter, settings.threshold, uses_stored_syntax)
+
+
+def load_rst_stage(model: RstModel, settings: RstSettings) -> RstStage:
+    """Build the stage that gives documents their discourse trees."""
+    parser = load_discourse_parser(model, settings.encoder_path)
+    return RstStage(parser, settings.layout, settings.keep_tree)
+
+
+def benepar_model_in_use(recorded: BeneparModel | None, settings: Settings) -> BeneparModel | None:
+    """Give the benepar model that the settings name, or else the one that a model `recorded`."""
+    name = settings.benepar_name
+    if name is None:
+        return recorded
+    if Path(name).expanduser().is_dir():
+        name = str(Path(name).expanduser().resolve())
+    return recorded if recorded and recorded.name == name else BeneparModel.named(name)
+
+
+def ancestry_in_use(model: Model, settings: Settings) -> Ancestry:
+    """Give all that a segmenter learnt from. A benepar model that it runs has no record."""
+    has_benepar = model.benepar_model or settings.benepar_name
+    return model.ancestry | Ancestry.unrecorded(()) if has_benepar else model.ancestry
 
 
 def load_syntax_analyser(
