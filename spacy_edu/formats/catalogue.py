@@ -77,7 +77,7 @@ FORMATS = {
         ("htm", "xhtml"),
         holds_trees=True,
         declared_encoding=html.declared_encoding,
-        needs=("lxml",),
+        needs=("selectolax",),
     ),
     "pdf": Format(pdf.read, None, is_binary=True, needs=("pypdfium2", "spellchecker")),
     "eml": Format(mail.read, None, is_binary=True),

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -10,7 +9,6 @@ from ..data.document import trimmed
 from ..data.kinds import (
     CODE,
     FRONT_MATTER,
-    HEADING,
     ITEM,
     KINDS,
     MARKUP,
@@ -70,21 +68,6 @@ def given_outline(text: str, blocks: Sequence[Any], marks: InlineMarks | None = 
                 outline.closing_markup(start, end)
     outline.add_headings()
     mark_notes(outline)
-    return outline
-
-
-def with_title(title: str, body: Outline) -> Outline:
-    """Give an outline of a title, a blank line and the text of `body`, which the title heads."""
-    outline = Outline(f"{title}\n\n{body.text}" if body.text else title)
-    shift = len(outline.text) - len(body.text)
-    outline.flags[shift:] = body.flags
-    outline.spellings = {offset + shift: spelt for offset, spelt in body.spellings.items()}
-    outline.sentence_starts = {offset + shift for offset in body.sentence_starts}
-    outline.regions = [Region(0, len(title), HEADING, level=-1)] + [
-        replace(region, start=region.start + shift, end=region.end + shift)
-        for region in body.regions
-    ]
-    outline.add_headings()
     return outline
 
 

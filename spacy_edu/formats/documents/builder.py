@@ -13,6 +13,7 @@ from ...data.document import Document, Origin
 from ...data.kinds import CODE, HEADING, ITEM, NO_HEADER, TABLE, BlockStart
 from ...data.markup import GIVEN
 from ...layout.given import InlineMarks, given_outline
+from ...layout.outline import Outline
 from ...layout.structure import with_outline
 from .blocks import (
     ASIDE_END,
@@ -44,35 +45,42 @@ _STOPS = (".", "!", "?", ":")
 
 def build_document(name: str, blocks: Iterable[FileBlock]) -> Document:
     """Make a Document with the text, the structure and the origins of these blocks."""
-    writer = _Writer()
-    for block in blocks:
-        if block.kind == TABLE:
-            writer.write_table(block)
-        elif block.kind == CODE:
-            writer.write_code(block)
-        elif block is ASIDE_START or block is ASIDE_END:
-            writer.aside_edges.append((writer.length, block is ASIDE_START))
-        else:
-            for line in _split_at_line_breaks(block):
-                writer.write_prose(line)
-    text = "".join(writer.parts)
-    document = Document(name, text, origins=writer.origins)
-    outline = given_outline(text, writer.starts, writer.marks)
-    if writer.aside_edges:
-        outline.add_headings(writer.aside_edges)
-    return with_outline(document, outline, GIVEN)
+    writer = _Writer(blocks)
+    outline = writer.outline()
+    return with_outline(Document(name, outline.text, origins=writer.origins), outline, GIVEN)
+
+
+def outline_of(blocks: Iterable[FileBlock]) -> Outline:
+    """Give the text and the structure of these blocks, as one part of a document."""
+    return _Writer(blocks).outline()
 
 
 class _Writer:
     """The text so far, with the offsets of its blocks, origins and inline marks."""
 
-    def __init__(self) -> None:
+    def __init__(self, blocks: Iterable[FileBlock]) -> None:
         self.parts: list[str] = []
         self.length = 0
         self.starts: list[BlockStart] = []
         self.origins: list[Origin] = []
         self.aside_edges: list[tuple[int, bool]] = []
         self.marks = InlineMarks([], [], [], [])
+        for block in blocks:
+            if block.kind == TABLE:
+                self.write_table(block)
+            elif block.kind == CODE:
+                self.write_code(block)
+            elif block is ASIDE_START or block is ASIDE_END:
+                self.aside_edges.append((self.length, block is ASIDE_START))
+            else:
+                for line in _split_at_line_breaks(block):
+                    self.write_prose(line)
+
+    def outline(self) -> Outline:
+        outline = given_outline("".join(self.parts), self.starts, self.marks)
+        if self.aside_edges:
+            outline.add_headings(self.aside_edges)
+        return outline
 
     def write_prose(self, block: FileBlock) -> None:
         if not (runs := _tidied(block.runs)):
@@ -155,7 +163,7 @@ def _names_columns(rows: Sequence[Sequence[Sequence[Run]]]) -> bool:
         return False
     for column, name in enumerate(first):
         cells = [row[column] for row in others if column < len(row) and row[column]]
-        if name and 2 * sum(bool(_NUMBER.match(cell)) for cell in cells) > len(cells):
+        if name and cells and 3 * sum(bool(_NUMBER.match(c)) for c in cells) > 2 * len(cells):
             return True
     return False
 

@@ -37,7 +37,7 @@ def test_a_page_keeps_its_kinds_of_block_and_loses_its_frame(read):
 @pytest.mark.parametrize(
     ("html", "text"),
     [
-        ("<h1>Title</h1><aside>Ads</aside><main>Text</main>More ads", "Title\n\nText"),
+        ("<h1>Title</h1><main>Text</main>More", "Title\n\nText\n\nMore"),
         ("<main></main><p>Text", "Text"),
         ("<p>One</p></body></html><p>Two", "One\n\nTwo"),
         ("Ann Lee<br>12 Mill Road<br><br>Dear Ann,", "Ann Lee\n12 Mill Road\n\nDear Ann,"),

@@ -1,0 +1,82 @@
+"""Decodes a page or a part of a mail by its charset's label, as browsers and mail programs do."""
+
+import codecs
+import re
+from contextlib import suppress
+
+import chardet
+import webencodings
+
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_DECLARATION = re.compile(
+    rb"""<!--.*?(?:-->|\Z)|<(?:meta\s(?:[^<>]{0,200}[\s;"'])?charset|\?xml[^<>]{0,50}encoding)"""
+    rb"""\s*=[\s"']*([\w:.-]+)""",
+    re.IGNORECASE | re.DOTALL,
+)
+_HEAD_BYTES = 1 << 16
+_BAD = "\ufffd"
+_STRAY_BYTES = 2
+
+
+def decoded(data: bytes, label: str = "") -> str:
+    """Decode bytes that are said to be in this charset. A bad byte costs one character."""
+    marked = (name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark))
+    encoding = next(marked, None) or fitting_encoding(data, label)
+    if encoding is None and len(data) - len(data.decode("ascii", "ignore")) > _STRAY_BYTES:
+        encoding = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
+    return data.decode(encoding or "cp1252", "replace").removeprefix("\ufeff")
+
+
+def decoded_page(data: bytes, label: str = "") -> str:
+    """Decode HTML. A label from outside the page counts before the page's own."""
+    return decoded(data, label or declared_label(data))
+
+
+def declared_label(page: bytes) -> str:
+    """Give the charset that a page's <meta> or XML declaration names, or "" if there is none."""
+    labels = (
+        found[1].decode() for found in _DECLARATION.finditer(page, 0, _HEAD_BYTES) if found[1]
+    )
+    return next((label for label in labels if _codec(label)), "")
+
+
+def fitting_encoding(data: bytes, label: str) -> str | None:
+    """Give Python's codec for bytes with this label, or None if the bytes contradict the label.
+
+    Editors save a file as UTF-8 and leave its label as it was, so UTF-8 is known by its bytes.
+    """
+    codec = _codec(label) or "utf-8"
+    as_utf8 = data.decode(errors="replace")
+    bad = as_utf8.count(_BAD) - data.count(_BAD.encode())
+    if codec.startswith(("utf-16", "utf-32")):
+        if label.lower() == "utf-16" and data[::2].count(0) > data[1::2].count(0):
+            return "utf-16-be"
+        if b"\0" in data or (bad and b"<meta" not in data) or b" " not in data:
+            return codec
+        codec = "utf-8"
+    if data.isascii():
+        return codec
+    good = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - bad
+    if codec == "utf-8":
+        # Other encodings have valid sequences by chance, but only among runs of bad bytes.
+        return codec if good > 2 * as_utf8.count(_BAD * 2) or not bad else None
+    if good > 3 * bad:
+        return "utf-8"
+    errors = data.decode(codec, "replace").count(_BAD)
+    return codec if errors <= max(_STRAY_BYTES, bad // 20) else None
+
+
+def _codec(label: str) -> str | None:
+    """Give Python's codec for a label. Mail has some labels that the web has given up."""
+    found = webencodings.lookup(label) if label.isascii() else None
+    if found and found.name not in ("replacement", "x-user-defined"):
+        return "gb18030" if found.name == "gbk" else found.codec_info.name
+    with suppress(LookupError, ValueError):
+        b"a\xff".decode(label, "replace")
+        return codecs.lookup(label).name
+    return None
