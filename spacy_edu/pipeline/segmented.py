@@ -87,6 +87,8 @@ def _part(whole: Document, span: Span) -> Document:
         markup=UNKNOWN_MARKUP,
         origins=_starts_within(whole.origins, offset, end),
         rst_tree=whole.rst_tree and _subtrees_within(whole.rst_tree, first, last),
+        model=whole.model,
+        rst_model=whole.rst_model,
         source=whole.source,
         fields=whole.fields,
         originals=replace(whole.originals, doc=doc),

@@ -81,7 +81,7 @@ def test_json_records_keep_their_other_fields(nlp, tmp_path):
     write(segment(nlp, read(path)), tmp_path / "out.jsonl")
     full, empty, broken = map(json.loads, (tmp_path / "out.jsonl").read_bytes().splitlines())
     assert [edu["text"] for edu in full.pop("edus")] == EDUS
-    assert full == records[0] | {"source": path.as_posix()}
+    assert full == records[0] | {"source": path.as_posix(), "model": "default"}
     assert (empty["edus"], broken["text"]) == ([], "a \ufffd")
 
 

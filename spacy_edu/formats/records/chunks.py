@@ -16,21 +16,22 @@ _KEYS = ("document", "chunk", "text", "start_char", "end_char", "headings")
 
 def write_chunks(format_name: str, documents: Iterable[Document], sink: Sink) -> None:
     """Write the chunks that these documents have been given."""
-    records = _records(documents)
+    records = _records(documents, names_model=format_name == "jsonl")
     if format_name == "jsonl":
         write_records(records, sink)
     else:
         write_rows(records, sink, "," if format_name == "csv" else "\t", _KEYS)
 
 
-def _records(documents: Iterable[Document]) -> Iterator[dict[str, Any]]:
+def _records(documents: Iterable[Document], *, names_model: bool) -> Iterator[dict[str, Any]]:
     """Yield each chunk's record, followed by the other fields of the input's record.
 
     An input's field named `source` keeps that name, in place of the file's path.
     """
     for name, document in distinctly_named(documents):
         fields = with_source(document.fields, document.source)
+        model = {"model": document.model} if names_model and document.model else {}
         for index, chunk in enumerate(document.chunks or ()):
             known = {key: value for key, value in chunk._asdict().items() if value is not None}
-            record = {"document": name, "chunk": index, **known}
+            record = {"document": name, "chunk": index, **known, **model}
             yield record | without_clashes(fields, record)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Any
 
 from ...data.discourse import DiscourseTree
@@ -21,6 +21,7 @@ from ..source import Source
 from . import stored_structure
 
 TREE = "rst_tree"
+_PROVENANCE = "source", "model", "rst_model"
 _OPENS_JSON = re.compile(r"\s*(?:\[\s*\{|[\[{]$)")
 _WHOLE_NUMBER = re.compile(r"[0-9]{1,12}(\.0+)?")
 
@@ -47,7 +48,7 @@ def _document(source: Source, number: int, row: int, record: Any) -> Document:
             f"the record has no {key!r}. Its fields are: {', '.join(record) or 'none'}. "
             "Name the one with the text by --column.",
         )
-    first_source = _take_source(record) if key != "source" else None
+    provenance = _take_provenance(record, key)
     text = record.pop(key)
     if not isinstance(text, str | None):
         raise source.fault(number, f"{key!r} must be a string, got {str(text)[:40]}.")
@@ -55,10 +56,10 @@ def _document(source: Source, number: int, row: int, record: Any) -> Document:
     document = Document(
         name_in(record) or f"{source.name}-{row}",
         without_lone_surrogates(text or ""),
-        source=first_source,
         fields=record,
         row=row,
         place=source.at(number),
+        **provenance,
     )
     if edus is not None:
         _add_edus(document, edus, source, number)
@@ -74,18 +75,22 @@ def _document(source: Source, number: int, row: int, record: Any) -> Document:
     return marked if marked is document else replace(marked, blocks=None, markup=None, origins=())
 
 
-def _take_source(record: dict[str, Any]) -> str | None:
-    """Give the "source" of a record that we wrote, and remove it unless it is a user's field.
+def _take_provenance(record: dict[str, Any], text_key: str) -> dict[str, Any]:
+    """Give the source and the models' names of a record that we wrote, and remove them from it.
 
-    `write` puts the path that it adds just before the EDUs, and a user's fields before the text.
+    A user's fields can have the same names, and stay. `write` puts those before the text, and its
+    own between the text and the EDUs. A user's "source" serves as the document's too.
     """
-    path, edus = record.get("source"), record.get("edus")
-    are_ours = isinstance(edus, list) and all(type(e) is dict and "paragraph" in e for e in edus)
-    if not (are_ours and isinstance(path, str)):
-        return None
-    if {("text", "source"), ("source", "edus")} <= set(pairwise(record)):
-        del record["source"]
-    return path
+    edus, keys = record.get("edus"), list(record)
+    if not (isinstance(edus, list) and all(type(e) is dict and "paragraph" in e for e in edus)):
+        return {}
+    names = {k: record[k] for k in _PROVENANCE if k != text_key and type(record.get(k)) is str}
+    ours = keys[keys.index("text") + 1 : keys.index("edus")] if "text" in record else []
+    if not set(ours) <= set(_PROVENANCE):
+        ours = []
+    for key in names.keys() & ours:
+        del record[key]
+    return {key: name for key, name in names.items() if key in ours or key == "source"}
 
 
 def _records(source: Source) -> Iterator[tuple[int, Any]]:
@@ -159,13 +164,15 @@ def _offsets(edu: Any, text: str, position: int) -> tuple[int, int]:
 
 
 def write(documents: Iterable[Document], sink: Sink) -> None:
-    """Write a record for each document: its fields, text, source, EDUs, tree and structure."""
+    """Write a record for each document: fields, text, source, models, EDUs, tree and structure."""
     for document in documents:
         is_record = document.row is not None
         record: dict[str, Any] = {} if is_record or not document.name else {"id": document.name}
         ours: dict[str, Any] = {"text": document.text}
         if document.source is not None and "source" not in document.fields:
             ours["source"] = document.source
+        models = {"model": document.model, "rst_model": document.rst_model}
+        ours |= {key: name for key, name in models.items() if name is not None}
         ours["edus"] = document.edu_records()
         if tree := document.checked_rst_tree():
             ours[TREE] = tree.to_json()
