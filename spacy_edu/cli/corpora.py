@@ -11,7 +11,6 @@ from ..data.document import Document
 from ..errors import EduError
 from ..storage.folders import require_model_folder
 from . import options
-from .rst_dt import part_of
 
 HELD_OUT_SHARE = 0.2
 
@@ -66,3 +65,14 @@ def _split(documents: Sequence[Document]) -> tuple[list[Document], list[Document
     count = max(1, round(len(documents) * HELD_OUT_SHARE)) if len(documents) > 1 else 0
     shuffled = random.Random(0).sample(documents, len(documents))
     return shuffled[count:], shuffled[:count]
+
+
+def part_of(corpus: str, part: str) -> Path | None:
+    """Give RST-DT's TRAINING or TEST folder, or None unless the corpus has both."""
+    for root in (Path(corpus), *sorted(Path(corpus).glob("**/RSTtrees-WSJ-main*"))):
+        if root.is_dir():
+            parts = {folder.name.upper(): folder for folder in root.iterdir() if folder.is_dir()}
+            if {"TRAINING", "TEST"} <= parts.keys():
+                print(f"Reading {parts[part]}", file=sys.stderr)
+                return parts[part]
+    return None

@@ -21,8 +21,8 @@ from ..run.engine import Engine
 from ..run.job import Job
 from ..storage.atomic import is_stream
 from . import options
+from .corpora import part_of
 from .messages import Faults
-from .rst_dt import part_of
 
 EXAMPLES = """
   spacy-edu evaluate gold/ --model accurate

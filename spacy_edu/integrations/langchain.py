@@ -1,25 +1,29 @@
 """A text splitter for LangChain."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
-from itertools import groupby
+from itertools import accumulate, groupby, pairwise
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from ..chunking.chunker import Chunker
 from ..chunking.excerpts import text_to_embed
 from ..data import document as plain
 from ..data.chunk import Chunk
 from ..data.pickling import is_versioned, versioned, without_version
+from ..data.spelling import without_lone_surrogates
 from ..errors import EduError
 from ..pipeline.model_pipe import require_commercial_components
 from ..run.runners import shards_of
+from ..spacy_doc.chunks import doc_chunks
+from ..spacy_doc.conversion import unannotated_doc
 from ..splitting import chunking_engine, split_each
 from .metadata import Parent
-from .user_pipeline import pipeline_chunks
 
 try:
     from langchain_core.documents import Document
@@ -28,6 +32,8 @@ except ImportError as error:
     raise ImportError(
         'This needs LangChain. In a clone of spacy-edu: pip install ".[langchain]"'
     ) from error
+
+_WORD_OR_MARK = re.compile(r"\w+|\S")
 
 
 class EduTextSplitter(TextSplitter):
@@ -106,4 +112,33 @@ class EduTextSplitter(TextSplitter):
                         documents, chunker, chunking_engine(*self._model_settings)
                     )
                 else:
-                    yield from (pipeline_chunks(self._nlp, text, chunker) for text in batch)
+                    yield from (_pipeline_chunks(self._nlp, text, chunker) for text in batch)
+
+
+def _pipeline_chunks(nlp: Language, text: str, chunker: Chunker) -> list[Chunk]:
+    """Run the whole pipeline on a text, and cut it. Offsets count the text as it was given."""
+    storable = without_lone_surrogates(text)
+    doc = nlp.make_doc(storable)
+    if doc.text != storable:
+        doc = unannotated_doc(nlp.vocab, plain.Document("", text, tokens=_tokens_in(storable, doc)))
+    doc = nlp(doc)
+    if doc.text != storable:
+        raise EduError(
+            "A component of the pipeline changed the text, so chunks would not be parts of it. "
+            "Change the text before you split it, and remove that component."
+        )
+    return doc_chunks(doc, chunker, text)
+
+
+def _tokens_in(text: str, doc: Doc) -> list[tuple[int, int]]:
+    """Give the offsets of a Doc's words in the text that it was made of.
+
+    If the tokenizer changed more than whitespace, its words are of no use. The text is then
+    divided at whitespace and punctuation.
+    """
+    words = [word for token in doc for word in token.text.split()]
+    if "".join(words) != "".join(text.split()):
+        return [found.span() for found in _WORD_OR_MARK.finditer(text)]
+    visible = [offset for offset, character in enumerate(text) if not character.isspace()]
+    edges = pairwise(accumulate(map(len, words), initial=0))
+    return [(visible[first], visible[end - 1] + 1) for first, end in edges]

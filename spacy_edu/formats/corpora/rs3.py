@@ -14,7 +14,6 @@ from ...data.relations import GUM_RELATIONS
 from ...errors import warn
 from ..sink import Sink
 from ..source import Source
-from .rs3_encoding import declared_encoding
 from .rs3_tree import (
     MULTINUC,
     RST,
@@ -27,7 +26,7 @@ from .rs3_tree import (
     relations_of,
     tree_from_elements,
 )
-from .rs3_xml import SPACING_COMMENT, Content, read_xml
+from .rs3_xml import SPACING_COMMENT, Content, declared_encoding, read_xml
 from .rs4_signals import signal_elements, signal_types, tokens_by_edu, with_signals
 from .rst_trees import forest_of, with_tree
 from .spacing import spacing_note, with_spacing
