@@ -14,6 +14,7 @@ from typing import NamedTuple
 from ..data.blank_lines import has_blank_line
 from ..data.document import Document, trimmed
 from ..data.kinds import HEADING
+from ..data.stops import CLOSING_BRACKETS, FINAL_QUOTES, PAUSES, STOPS, beyond_ascii
 from ..layout.outline import ATTACHED, SYNTAX, VERBATIM
 from .blocks import LINE_KINDS, Blocks, with_indentation
 
@@ -24,10 +25,9 @@ AFTER_A_COLON = 0.2
 CODE_PARAGRAPH, CODE_LINE, BESIDE_A_FENCE = 1.0, 2.0, 5.0
 PAUSE, WORD, TOKEN = 12.0, 14.0, 30.0
 AFTER_A_HEADING, AFTER_A_TABLE_HEADER = 100.0, 200.0
-_UNSPACED_PAUSES = "，、；：。！？"
-# In scripts without spaces, these marks stay with what stands before them.
-_UNSPACED_CLOSERS = _UNSPACED_PAUSES + "」』）》】”’"
-_PAUSES = ",;:،؛|" + _UNSPACED_PAUSES
+# In scripts without spaces, these marks end a word, and stay with what stands before them.
+_UNSPACED_CLOSERS = beyond_ascii(STOPS + PAUSES + CLOSING_BRACKETS + FINAL_QUOTES)
+_PAUSES = f"{PAUSES}{beyond_ascii(STOPS)}|"
 _LINE = re.compile(r"\S[^\r\n]*")
 _FENCE = re.compile(r"\s*(?:```|~~~|\$\$)")
 Offsets = tuple[int, int]

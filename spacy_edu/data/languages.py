@@ -19,8 +19,6 @@ COMBINING = (
 # A tokenizer that knows no Chinese or Japanese gets a long clause of theirs in parts of this many
 # letters, so that a chunk can end inside the clause.
 CLAUSE_PART = 10
-# A stop at the end of a text, and any quotes or brackets that close after it.
-FINAL_STOP = re.compile(r"""[.!?…。！？؟][\s"'”’“»«)\]）」]*$""")
 
 # The test reads this many characters from a text's start.
 _SAMPLE = 1500

@@ -1,10 +1,11 @@
 """The one definition of a sentence's stop, and of the marks around one, in any script.
 
 The marks come from Unicode's properties. Each set is a string, to test a character with `in`.
-Each has a pattern too, in the singular, which matches one such mark in a regular expression.
+A name in the singular is a pattern, which matches one such mark in a regular expression.
 """
 
 import re
+import unicodedata
 from array import array
 
 import regex
@@ -21,19 +22,33 @@ def _marks(properties: str) -> str:
 
 def any_of(marks: str) -> str:
     """Give a pattern that matches any one of these marks."""
-    return f"[{re.escape(marks)}]"
+    exact = f"[{re.escape(marks)}]"
+    basic = re.escape("".join(mark for mark in marks if mark <= "\uffff"))
+    # `re` tries the marks beyond U+FFFF one by one, so a quick test comes first.
+    return exact if max(marks) <= "\uffff" else f"(?:[{basic}\U00010000-\U0001ffff](?<={exact}))"
 
 
-# What ends a sentence: . ! ? 。 । ؟ ۔ ። and some 160 more.
+def beyond_ascii(marks: str) -> str:
+    """Keep the marks that are not ASCII, which code, numbers and addresses never use."""
+    return "".join(mark for mark in marks if not mark.isascii())
+
+
+# What ends a sentence: . ! ? 。 । ؟ ። and some 160 more.
 STOPS = _marks(r"\p{Sentence_Terminal}")
+# The stops that neither ask nor exclaim.
+FULL_STOPS = "".join(
+    stop for stop in STOPS if not re.search("QUESTION|EXCLAM|INTERRO", unicodedata.name(stop, ""))
+)
 # What ends a part of a sentence: commas, colons and semicolons.
 PAUSES = _marks(r"[\p{Terminal_Punctuation}--\p{Sentence_Terminal}]")
 # Closing brackets, and every quotation mark that closes in some language, as “ does in German.
 CLOSERS = _marks(r"[\p{Close_Punctuation}[\p{Quotation_Mark}--\p{Open_Punctuation}]]")
 # Opening brackets, and every quotation mark that opens in some language.
 OPENERS = _marks(r"[\p{Open_Punctuation}[\p{Quotation_Mark}--\p{Close_Punctuation}]]")
-# The brackets and quotation marks whose shape alone shows that they close, or that they open.
+# The closers and openers whose shape leaves no doubt, such as ) 」 and „.
 CLOSING_BRACKETS, OPENING_BRACKETS = _marks(r"\p{Pe}"), _marks(r"\p{Ps}")
+# The quotation marks that close in English and Chinese, such as ”, and open in some languages.
+FINAL_QUOTES = _marks(r"\p{Final_Punctuation}")
 # The marks of Chinese and Japanese, which are as wide as a letter and need no space beside them.
 WIDE_MARKS = _marks(r"[\p{ea=Wide}\p{ea=Fullwidth}\p{ea=Halfwidth}]")
 

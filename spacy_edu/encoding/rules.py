@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass, field
 
 from ..data.languages import SPARSELY_SPACED, UNSPACED
 from ..data.spelling import Spelling
+from ..data.stops import STOPS
 from ..storage import format1
 from ..storage.model_files import ModelFiles, as_json, restored
 
@@ -46,7 +47,7 @@ class ReadingRules:
     # A sentence that is too long for the constituency parser is cut after one of these marks.
     pauses: str = ",;:.!?—"
     # The marks that usually end a sentence. A model with no encoder goes by them alone.
-    full_stops: str = ".!?。！？؟।"
+    full_stops: str = STOPS
 
     def __post_init__(self) -> None:
         re.compile(self.attached_words)

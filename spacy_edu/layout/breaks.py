@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from ..data.languages import CHINESE_OR_JAPANESE, UNSPACED
+from ..data.languages import CHINESE_OR_JAPANESE, COMBINING, UNSPACED
+from ..data.stops import CLOSER, CLOSING_BRACKETS, FULL_STOPS, PAUSES, STOP, STOPS, any_of
 from .lines import BARE_TIME, BULLET, GLYPHS, TIME_STAMP
 from .notes import ends_in_abbreviation
 
@@ -19,11 +20,13 @@ _LABEL = re.compile(
     r"<[\w@+|-]{1,30}>\s|[^\W\d_][\w.'’()/#&-]{0,30}(?: [\w.'’()/#&-]{1,20}){0,3} ?:\s"
 )
 # A stop or a colon at a line's end, with any closing marks or emoji after it.
-_STOP = re.compile(r"""[.!?…:。！？：؟۔।॥][\s"'”’)\]]*[^\w,;，、،]{0,8}$""")
+_STOP = re.compile(rf"(?:{STOP}|[…:：])(?:\s|{CLOSER})*[^\w{PAUSES}]{{0,8}}$")
 # The same for a full stop or a colon alone.
-_FULL_STOP = re.compile(r"""[.:。۔।]["'”’)\]]*$""")
-# One sentence's end and the next one's start, inside a line.
-_STOP_WITHIN = re.compile(r"[^\W\d_]{2}[.!?] [A-Z]")
+_FULL_STOP = re.compile(rf"{any_of(FULL_STOPS + ':：')}{CLOSER}*$")
+# A word's end and a stop, and the first letter after them.
+_STOP_AND_LETTER = re.compile(rf"{STOP}(?<=(?:[^\W\d_]|[{COMBINING}]){{2}}.) ([^\W\d_])")
+# No line that was broken on purpose starts with one of these.
+_TRAILING_MARKS = STOPS + PAUSES + CLOSING_BRACKETS
 # A line's end at which nobody would break on purpose: an article, a conjunction or a hyphen.
 _DANGLING = re.compile(
     r"(?:\b(?:the|a|an|of|and|or|but|than|because|whose|its|their|our|my|your)|\w[-–/])$"
@@ -60,6 +63,11 @@ class PlainLine:
     def has_stop(self) -> bool:
         return bool(_STOP.search(self.text[-16:])) and not ends_in_abbreviation(self.text[-16:])
 
+    @cached_property
+    def has_stop_within(self) -> bool:
+        """Whether one sentence ends, and the next starts, inside the line."""
+        return any(not letter.islower() for letter in _STOP_AND_LETTER.findall(self.text))
+
     @property
     def is_capitalised(self) -> bool:
         """Whether it starts with a capital or a digit. A script with no capitals never does."""
@@ -95,7 +103,7 @@ class Breaks:
         `in_item` says that the line above belongs to a list's item.
         """
         before, line = self._lines[index - 1], self._lines[index]
-        if not line.initial or not before.initial or line.text[0] in ",.;:!?)":
+        if not line.initial or not before.initial or line.text[0] in _TRAILING_MARKS:
             return False
         if self._has_marker(index):
             return True
@@ -168,7 +176,7 @@ class Breaks:
     def _is_prose(self) -> bool:
         """Whether the paragraph has sentences that do not just end with their lines."""
         lines = self._lines
-        if any(_STOP_WITHIN.search(line.text) for line in lines):
+        if any(line.has_stop_within for line in lines):
             return True
         return lines[-1].has_stop and 2 * sum(line.has_stop for line in lines[:-1]) < len(lines)
 
@@ -176,7 +184,7 @@ class Breaks:
     def _is_chat(self) -> bool:
         """Whether the lines look like messages, which have few stops and often no capitals."""
         lines = self._lines
-        if any(line.ends_with(_DANGLING) or _STOP_WITHIN.search(line.text) for line in lines):
+        if any(line.ends_with(_DANGLING) or line.has_stop_within for line in lines):
             return False
         if lines[0].initial.islower():
             return not lines[-1].ends_with(_FULL_STOP) or (

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..data.stops import STOPS
+
 # The search for a formula's closing delimiter gives up after this many characters.
 LONGEST_FORMULA = 8000
 _ENVIRONMENTS = (
@@ -21,7 +23,9 @@ _MATHS = re.compile(r"\\[A-Za-z]|(?<!\\)[=^_+<{]|\w ?[>*/] ?\w|[A-Za-z]\(\w|[±�
 # Words that a formula holds on purpose, as in \text{if it rains}, and TeX's comments.
 _TEXT = re.compile(r"\\(?:text\w*|math\w+|[mh]box|operatorname|intertext)\{[^{}]*\}|(?<!\S)%.*")
 # A word of prose between spaces, with any punctuation around it.
-_WORD = re.compile(r"""[("“]?(?:[^\W\d_]{3,}|an|a[st]|i[fnst]|o[fnr]|to|by|we|We)[.,;:!?)"”]*""")
+_WORD = re.compile(
+    rf"""[("“]?(?:[^\W\d_]{{3,}}|an|a[st]|i[fnst]|o[fnr]|to|by|we|We)[,;:{STOPS})"”]*"""
+)
 # A clause in a script that has no spaces between its words.
 _CLAUSE = re.compile(r"[\u0e00-\u0e7f\u3001-\u30ff\u3400-\u9fff]{4}|[，。、；]")
 # Code, a link's address or an HTML tag. No formula reaches into one.

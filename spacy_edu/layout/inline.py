@@ -13,6 +13,8 @@ from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from ..data.languages import COMBINING
+from ..data.stops import STOP, STOPS
 from .formulas import Formula, formula_at
 from .outline import ATTACHED, SYNTAX, UNREAD, VERBATIM, Line, Outline
 
@@ -23,7 +25,7 @@ PLACEHOLDER = "foo"
 # A character with which some markup starts.
 _MAY_HOLD_MARKUP = re.compile(r"[\\`*_~\[<&$]")
 # A word or number with the punctuation that prose puts around it.
-_WORD = r"""[("'“‘\[]*[$£€]?\w+(?:[-–—'’.,:/&]\w+)*%?[-–—.,;:!?…)\]"'”’]*"""
+_WORD = rf"""[("'“‘\[]*[$£€]?\w+(?:[-–—'’.,:/&]\w+)*%?[-–—,;:…{STOPS})\]"'”’]*"""
 _WORDS = re.compile(rf"{_WORD}(?:\s+{_WORD})*")
 # Before code, words that show it to be a name: "the `if` branch", "run `make all`".
 _ARTICLE_BEFORE = re.compile(r"\b(?:an?|the|each|this)\s+[*_\[]*\Z", re.IGNORECASE)
@@ -33,7 +35,9 @@ _COMMAND_BEFORE = re.compile(
 )
 _KEYWORDS = {"if", "else", "for", "while", "as", "in", "where", "when", "and", "or", "with", "let"}
 # Three words or more with a stop or a comma at their end.
-_SENTENCE_LIKE = re.compile(r"[^\W\d_][\w'’,;]*(?:\s+[\w'’,;]+){2,}[.,!?]")
+_SENTENCE_LIKE = re.compile(
+    rf"[^\W\d_][\w{COMBINING}'’,;]*(?:\s+[\w{COMBINING}'’,;]+){{2,}}(?:,|{STOP})"
+)
 # reStructuredText's role before code, as in :func:`run`.
 _ROLE = re.compile(r"(?<![\w:])(?::[a-z]+){1,2}:\Z")
 # A tag that goes with the word before it: a closing tag, a comment or a line break.

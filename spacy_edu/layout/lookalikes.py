@@ -12,6 +12,8 @@ from itertools import groupby, takewhile
 from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
 
+from ..data.languages import COMBINING
+from ..data.stops import CLOSER, CLOSERS, OPENERS, PAUSES, STOP, STOPS, beyond_ascii
 from .block_parser import INTERRUPTS, MARKERS, block_parser, parse_blocks
 from .breaks import NARROWEST, WIDEST
 from .lines import BULLET
@@ -24,16 +26,19 @@ _MARKER = re.compile(r"\s*(?:([-+*])(?:\s|$)|(>)|\d{1,9}([.)])(?:\s|$)|(#)(?:\s+
 _SHORT_UNDERLINE = re.compile(r"--?|==?")
 # A reStructuredText directive whose body is no prose.
 _CODE_DIRECTIVE = re.compile(r"\s*\.\. (?:code|code-block|sourcecode|math|doctest|toctree|raw)::")
+_MARKS = beyond_ascii(STOPS + PAUSES + CLOSERS + OPENERS)
+_LETTERS = rf"[^\W_](?:[^\W_]|(?=\W)[{COMBINING}])*"
 # A word or number with the punctuation and emphasis that prose puts around it, or a lone dash.
 _PLAIN_WORD = re.compile(
-    r"""["'“‘(\[*_`]*[$£€]?[^\W_]+(?:[-–—'’.,/:][^\W_]+)*[-–—.,;:!?%…)\]"'”’*_`]*|[-–—&]+"""
+    rf"""["'(\[*_`{_MARKS}]*[$£€]?{_LETTERS}(?:(?:[-–—'.,/:]|[{_MARKS}]+){_LETTERS})*"""
+    rf"""[-–—.,;:!?%…)\]"'*_`{_MARKS}]*|[-–—&]+"""
 )
 # What code has and prose lacks: operators, calls, prompts, options, paths and keywords.
 _CODE_SIGN = re.compile(
     r"[={}<>|\\_]|\w\(|^[$#%] |^```|\s--?[a-z]|[\w.~]/\w|;$|^(?:def|class|import) ", re.M
 )
 # A word and a stop at the end of a text.
-_SENTENCE_END = re.compile(r"""\w[.!?]["'”’)]*$""")
+_SENTENCE_END = re.compile(rf"[\w{COMBINING}]{STOP}{CLOSER}*$")
 # A fence's marks, and the language or whatever else follows them.
 _FENCE = re.compile(r"(`{3,}|~{3,})\s*(.*)")
 # So many lines of an indented block decide whether it is code.
@@ -148,7 +153,7 @@ def _underline_title(lines: list[str], first: int) -> None:
 def _fits_doubtful_underline(lines: Sequence[str], under: int, has_overline: bool) -> bool:
     """Judge an underline that could be a fence or an ornament, being short or of backticks."""
     title, underline = lines[under - 1], lines[under]
-    if len(title) > len(underline) or title[-1] in ".:!?,;" or underline[0] in "\"'.:":
+    if len(title) > len(underline) or title[-1] in STOPS + PAUSES or underline[0] in "\"'.:":
         return False
     if not _FENCE.match(underline):
         return True

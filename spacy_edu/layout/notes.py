@@ -3,6 +3,7 @@
 import re
 
 from ..data.kinds import ITEM
+from ..data.stops import CLOSER, STOPS, any_of
 from .outline import ATTACHED, SYNTAX, UNREAD, Outline
 
 # Abbreviations that lead to a name, a number or more of the sentence, and so do not end one.
@@ -26,7 +27,7 @@ _LETTERED = (
 )
 
 
-def _any_of(words: str) -> str:
+def _one_of(words: str) -> str:
     """Make a pattern that matches any one of these words."""
     return f"(?:{'|'.join(words.split())})"
 
@@ -42,7 +43,7 @@ _WORDS_BACKWARDS = re.compile(r"([^\W\d_]+)(?![\w.])(?:\s+(\w+))?")
 _STOP_AND_NEXT = re.compile(r"[.!](?<=[^\W\d_].)(?=\s+(\w))")
 # A title such as "Dr.", or another abbreviation that leads on, at a text's end.
 _ENDS_IN_ABBREVIATION = re.compile(
-    rf"\b(?:{_any_of(_BEFORE_NAMES)}|St|[A-Za-z]\.[A-Za-z]|cf|vs)\.$"
+    rf"\b(?:{_one_of(_BEFORE_NAMES)}|St|[A-Za-z]\.[A-Za-z]|cf|vs)\.$"
 )
 _NAMES, _NUMBERS, _WITHIN, _THINGS = (
     frozenset(words.split())
@@ -50,6 +51,7 @@ _NAMES, _NUMBERS, _WITHIN, _THINGS = (
 )
 # As in 7, 3,4 and 2-5.
 FOOTNOTE_NUMBER = r"\d{1,3}(?:[,–-]\d{1,3}){0,9}"
+_SENTENCE_END = f"{any_of(STOPS + '…')}{CLOSER}?"
 # An aside is left unread, and stays with the word before it.
 _ASIDES = [
     re.compile(pattern)
@@ -62,8 +64,8 @@ _ASIDES = [
         # Markdown's mark for a footnote.
         r"(?P<aside>\[\^[^\]\s]{1,60}\])",
         # Emoji after a sentence's end, and then an emoticon there.
-        rf"""[.!?…]["”’)]?[ \t]*(?P<aside>[{EMOJI}][{_EMOJI_PART} \t]*)(?!\w)""",
-        rf"""[.!?…]["”’)]? (?P<aside>{EMOTICON})(?!\S)""",
+        rf"{_SENTENCE_END}[ \t]*(?P<aside>[{EMOJI}][{_EMOJI_PART} \t]*)(?!\w)",
+        rf"{_SENTENCE_END} (?P<aside>{EMOTICON})(?!\S)",
         # The arguments of a function in code, as in run(a, b).
         r"(?a)(?P<aside>\((?<=\w\()(?:[\w.*&'\"=-]{1,30}(?:, ?[\w.*&'\"=-]{1,30}){0,6})?\))",
         # Words left out of a quotation.

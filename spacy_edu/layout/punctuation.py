@@ -5,28 +5,46 @@ and after some marks in a row.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby
 
 from ..data.languages import CHINESE_OR_JAPANESE
 from ..data.passage import Block
+from ..data.stops import (
+    CLOSING_BRACKETS,
+    FINAL_QUOTES,
+    FULL_STOPS,
+    OPENER,
+    OPENING_BRACKETS,
+    PAUSES,
+    STOPS,
+    WIDE_MARKS,
+    any_of,
+    beyond_ascii,
+)
 from .notes import EMOJI, EMOTICON
 
 # A mark that belongs to the word before it.
 _CLOSER = re.compile(
-    rf"[.,;:!?)\]}}%…。｡．，、；：！？）」』》〉】〕］،؛؟۔।॥։።{EMOJI}\ufe0f\u200b-\u200d]|{EMOTICON}"
+    rf"{any_of(STOPS + PAUSES + CLOSING_BRACKETS)}|[%…{EMOJI}\ufe0f\u200b-\u200d]|{EMOTICON}"
 )
 # A mark that belongs to the word after it.
-_OPENER = re.compile(r"[(\[{¿¡$£€（「『《〈【〔［„]|#+")
+_OPENER = re.compile(rf"{any_of(OPENING_BRACKETS + '¿¡$£€')}|#+")
 # A dash, or hyphens that stand for one.
 _DASH = re.compile(r"[—–―]+|--+")
-# Chinese or Japanese marks that end a sentence: a stop, any closing marks, and any opening ones.
-_WIDE_STOP = re.compile(r"""[。｡！？]+(?P<closers>[”’"＂'」』）]*)[“‘"＂'「『（《【]*""")
+_CLOSING = any_of(CLOSING_BRACKETS + FINAL_QUOTES + "\"＂'")
+# Marks that end a sentence in another script: a stop, any closing marks, and any opening ones.
+_SCRIPT_STOP = re.compile(rf"{any_of(beyond_ascii(STOPS))}+(?P<closers>{_CLOSING}*){OPENER}*")
 _CHINESE_OR_JAPANESE, _HIRAGANA = re.compile(f"[{CHINESE_OR_JAPANESE}]"), re.compile("[ぁ-ゖ]")
 # Any character of Chinese or Japanese, punctuation too.
 _WIDE = re.compile(f"[{CHINESE_OR_JAPANESE}\u3001-\u303f\uff01-\uff5e]")
-_BRACKET_DEPTHS = dict.fromkeys("「『（《", 1) | dict.fromkeys("」』）》", -1)
+_BRACKET_DEPTHS = {
+    mark: 1 if mark in OPENING_BRACKETS else -1
+    for mark in OPENING_BRACKETS + CLOSING_BRACKETS
+    if mark in WIDE_MARKS
+}
 # The most positions in a run that the model chooses between.
 _MOST_RIVALS = 4
 
@@ -56,7 +74,7 @@ def with_marks_attached(block: Block, is_mark: Sequence[bool], is_spaced: Sequen
                     moves[position] = min(allowed, key=lambda target: abs(target - position))
         if len(allowed) > 1:
             rivals |= dict.fromkeys(allowed, allowed)
-        elif allowed and depths[allowed[0]] <= 0 and _ends_wide_sentence(block.words, run):
+        elif allowed and depths[allowed[0]] <= 0 and _ends_at_script_stop(block.words, run):
             sentence_starts[allowed[0]] = sentence_starts[allowed[0]] is not False
     return replace(
         block, sentence_starts=sentence_starts, edu_starts=edu_starts, moves=moves, rivals=rivals
@@ -98,20 +116,22 @@ def _opening_quotes(words: Sequence[str], is_spaced: Sequence[bool]) -> set[int]
     return openers
 
 
-def _ends_wide_sentence(words: Sequence[str], run: range) -> bool:
-    """Tell whether a Chinese or Japanese sentence ends in this run.
+def _ends_at_script_stop(words: Sequence[str], run: range) -> bool:
+    """Tell whether a sentence ends in this run, at a stop such as 。 or । or ؟.
 
     An English model does not know these stops. After a quotation, a question or an exclamation, a
     Japanese particle may carry the sentence on.
     """
-    stop = _WIDE_STOP.fullmatch("".join(words[run[0] : run[-1]]))
+    stop = _SCRIPT_STOP.fullmatch("".join(words[run[0] : run[-1]]))
     if stop is None:
         return False
-    is_full_stop = stop[0][0] in "。｡"
-    if is_full_stop and not stop["closers"]:
+    mark = stop[0][0]
+    if unicodedata.normalize("NFKC", mark).isascii():  # the model reads it as ! or ?
+        if not _CHINESE_OR_JAPANESE.match(words[run[0] - 1][-1]):
+            return False
+    elif mark in FULL_STOPS and not stop["closers"]:
         return True
-    is_wide = is_full_stop or _CHINESE_OR_JAPANESE.match(words[run[0] - 1][-1])
-    return bool(is_wide) and not _HIRAGANA.match(words[run[-1]])
+    return not _HIRAGANA.match(words[run[-1]])
 
 
 def _allowed(

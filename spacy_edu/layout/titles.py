@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from ..data.kinds import HEADING, ITEM, PARAGRAPH, TABLE
 from ..data.languages import CHINESE_OR_JAPANESE
+from ..data.stops import FULL_STOPS, ends_with_stop
 from .lines import SECTION_NUMBER
 from .outline import Outline, Region
 
@@ -12,14 +13,14 @@ from .outline import Outline, Region
 _PLAIN_LEVEL = 7
 _LONGEST_LINE, _MOST_WORDS_IN_A_TITLE, _FEWEST_UNDER_A_TITLE = 80, 10, 4
 # Any number such as 2.1, then words that hold no colon or full stop and end with no punctuation.
-_TITLE = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,4}\.? )?[^\W\d_](?:(?!: |, \d|\. ).)*[\w)]")
+_TITLE = re.compile(
+    rf"(\d{{1,2}}(?:\.\d{{1,2}}){{0,4}}\.? )?[^\W\d_](?:(?!, \d|[:{FULL_STOPS}] ).)*[\w)]"
+)
 # A greeting, or a remark that breaks off.
 _TALK = re.compile(
     r"^(?:And|But|So|If|Well|Yeah|Yes|No|Oh|Okay|OK|Hi|Hello|Hey|Dear|Thanks|Cheers|Best,)(?!\w)"
     r"|\b(?:uh|um|the|a|of|and|but|to|that|is|was|regards|wishes)$|\b(?:uh|um)\b|'(?:ve|m|re|ll)\b"
 )
-# A stop or a colon at a text's end, with any closing marks.
-_SENTENCE_END = re.compile(r"""[.!?:。！？：؟۔।॥]["'”’“»«)\]」）]*$""")
 # A word. Where no spaces are written, about two characters make one.
 _WORD = re.compile(rf"[{CHINESE_OR_JAPANESE}]{{1,2}}|[^ {CHINESE_OR_JAPANESE}]+")
 # The digits and numerals in a section's number.
@@ -84,4 +85,4 @@ def _leads_on(outline: Outline, following: Region) -> bool:
         return True
     under = outline.shown(following.start, following.end)
     is_long = len(_WORD.findall(under[:400])) >= _FEWEST_UNDER_A_TITLE
-    return is_long and bool(_SENTENCE_END.search(under[-8:]))
+    return is_long and ends_with_stop(under, also=":：")

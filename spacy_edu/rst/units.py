@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from ..data.document import Document, indices_from
 from ..data.kinds import HEADING, ITEM, PARAGRAPH
-from ..data.languages import FINAL_STOP
 from ..data.passage import OPENS_BLOCK, Passage
+from ..data.stops import ends_with_stop
 from ..encoding.pieces import PieceTokenizer
 from ..layout.blocks import blocks_of
 
@@ -36,7 +36,7 @@ class Unit:
 def units_of(document: Document) -> list[Unit]:
     """Describe each EDU for the discourse parser. The document needs its tokens and its blocks.
 
-    If its sentences are not known, a sentence is taken to end at each full stop.
+    If its sentences are not known, a sentence is taken to end at each stop.
     """
     edus = document.require_edus()
     passage = Passage.of(
@@ -48,7 +48,7 @@ def units_of(document: Document) -> list[Unit]:
     gaps, kinds = [IN_SENTENCE] * len(edus), [KINDS.index("other")] * len(edus)
     if document.sentence_starts is None:
         ends = (document.text[max(edu.start, edu.end - 8) : edu.end] for edu in edus[:-1])
-        gaps[1:] = (SENTENCE if FINAL_STOP.search(end) else IN_SENTENCE for end in ends)
+        gaps[1:] = (SENTENCE if ends_with_stop(end) else IN_SENTENCE for end in ends)
     for edu in indices_from(starts, document.sentence_starts or ()):
         gaps[edu] = SENTENCE
     follows_heading = False

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from ..data.languages import CHINESE_OR_JAPANESE, CLAUSE_PART, COMBINING
+from ..data.stops import CLOSING_BRACKETS, OPENING_BRACKETS, PAUSES, STOPS, any_of, beyond_ascii
 from ..layout.notes import FOOTNOTE_NUMBER
 
 _EXTENSIONS = (
@@ -56,10 +57,11 @@ _JOINT = re.compile(
 # A long dash, hyphens that stand for one, or a short dash after punctuation.
 _DASH = re.compile(r"—+|(?<=[^\s-])--+(?=[^\s>-])|(?<=[,.;!?\"”)])–")
 _LETTER = rf"(?:[^\W\d_]|[{COMBINING}])"
-# Punctuation of other scripts, which no word has inside it, unless it stands between digits:
-# Chinese and Japanese, Arabic, Indic, Armenian, Ethiopic, Khmer, Burmese and Tibetan.
+# Punctuation of other scripts, which no word has inside it. A number may have a comma, a colon or
+# a point, and U+FE0F makes an emoji of a mark.
 _SCRIPT_MARK = re.compile(
-    r"[。｡！？、；（）「」『』《》〈〉【】〔〕؟۔؛।॥։።፧፣፤។៕။၊།]|[，：．،](?:(?!\d)|(?<!\d.))"
+    any_of(beyond_ascii(STOPS + PAUSES + OPENING_BRACKETS + CLOSING_BRACKETS))
+    + r"(?!(?<=\d[，：．،․﹐﹒﹕])\d|\ufe0f)"
 )
 # Spanish's inverted marks, which always open a sentence or a clause.
 _INVERTED = re.compile("[¿¡]")

@@ -18,6 +18,7 @@ from ..data.document import Document, trimmed
 from ..data.languages import CHINESE_OR_JAPANESE
 from ..data.pickling import public, versioned, without_version
 from ..data.spelling import without_lone_surrogates
+from ..data.stops import CLOSING_BRACKETS, FINAL_QUOTES, PAUSES, STOP, STOPS, any_of, beyond_ascii
 from .alignment import placed_words
 from .glue import NAME, glue_cuts, script_cuts
 
@@ -26,16 +27,22 @@ from .glue import NAME, glue_cuts, script_cuts
 LONGEST_RUN = 500
 # Sudachi, the Japanese tokenizer, refuses a text of over 49,149 bytes.
 MOST_BYTES = 40_000
-# A run that may need a cut: it has a mark before its last character, a dash, a bar, or Chinese
-# or Japanese, or it is long.
+# A run that may need a cut: it has a mark before its last character, a bar, a mark that is not
+# ASCII, or Chinese or Japanese, or it is long.
 _DOUBTFUL_RUN = re.compile(
-    rf"(?<!\S)(?:\w*(?:[^\w\s]\S|[—|]|[{CHINESE_OR_JAPANESE}])|\S{{{LONGEST_RUN + 1}}})\S*"
+    rf"(?<!\S)(?:\w*(?:[^\w\s](?:\S|(?<![\0-{{}}~\x7f]))|[{CHINESE_OR_JAPANESE}])"
+    rf"|\S{{{LONGEST_RUN + 1}}})\S*"
 )
 # Up to the last of each sort of place to cut, best first: a line's end, a sentence's, a clause's
 # and a word's.
 _GOOD_CUTS = [
     re.compile(rf"(?s:.*){end}(?=\S)")
-    for end in (r"\n", r"(?:[。！？][」』）”]*|[.!?] )", "[、，；]", r"\s")
+    for end in (
+        r"\n",
+        rf"(?:{any_of(beyond_ascii(STOPS))}{any_of(CLOSING_BRACKETS + FINAL_QUOTES)}*|{STOP} )",
+        any_of(beyond_ascii(PAUSES)),
+        r"\s",
+    )
 ]
 # What tokenizers such as the Japanese and Korean ones set, besides the tokens.
 _ATTRIBUTES: list[Any] = ["NORM", "TAG", "POS", "LEMMA", "MORPH"]

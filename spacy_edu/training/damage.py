@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
+from ..data.stops import STOPS
 from .sentences import Tokenise, TrainingSentence
 
 Damage = Callable[[TrainingSentence, Random], TrainingSentence]
@@ -16,7 +17,6 @@ Damage = Callable[[TrainingSentence, Random], TrainingSentence]
 _Parts = list[tuple[str, str, bool]]
 _PUNCTUATION = re.compile(r"[.,;:!?…—–\"“”]+|--+")
 _EMOJI = [chr(code) for code in (*range(0x1F600, 0x1F645), *range(0x1F440, 0x1F450), 0x2764)]
-_STOPS = (".", "!", "?")
 
 
 def without_punctuation(sentence: TrainingSentence, rng: Random) -> TrainingSentence:
@@ -75,7 +75,7 @@ def with_line_end_hyphens(sentence: TrainingSentence, rng: Random) -> TrainingSe
 def with_glued_marks(sentence: TrainingSentence, rng: Random) -> TrainingSentence:
     """Remove the space after some full stops and commas. The tokens stay separate."""
     spaces = tuple(
-        space and not (word in (*_STOPS, ",") and rng.random() < 0.5)
+        space and not (word in (*STOPS, ",") and rng.random() < 0.5)
         for word, space in zip(sentence.words, sentence.spaces, strict=True)
     )
     return replace(sentence, spaces=spaces)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ..data.languages import FINAL_STOP, UNSPACED
+from ..data.languages import UNSPACED
+from ..data.stops import ends_with_stop
 from ..edu.syntax.sources import no_syntax
 from .crfs import GoldPassage
 from .sentences import TrainingSentence
@@ -34,7 +35,7 @@ def sentence_starts(gold: GoldPassage) -> list[int]:
     starts = {0, *passage.paragraph_starts()}
     for word in gold.edu_starts - {0, len(passage.words)}:
         end, is_given = passage.words[word - 1][1], passage.sentence_starts[word]
-        if FINAL_STOP.search(passage.text[max(0, end - 8) : end]) if is_given is None else is_given:
+        if ends_with_stop(passage.text[max(0, end - 8) : end]) if is_given is None else is_given:
             starts.add(word)
     return sorted(starts)
 
