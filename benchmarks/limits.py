@@ -13,7 +13,7 @@ import spacy
 from spacy.tokens import Doc
 
 from spacy_edu import EduError
-from spacy_edu.data.brackets import DEEPEST_TREE
+from spacy_edu.data.syntax_tree import DEEPEST_TREE
 from spacy_edu.spacy_doc.keys import TREES_KEY
 
 from .pages import table

@@ -32,8 +32,8 @@ from spacy_edu.rst.summary.ranking import (
     word_signals,
 )
 from spacy_edu.rst.summary.sentences import sentences_of
+from spacy_edu.spacy_doc.details import leaves_in, tree_in
 from spacy_edu.spacy_doc.rst_units import document_around
-from spacy_edu.spacy_doc.stored_tree import leaves_in, tree_in
 
 from .pages import table
 

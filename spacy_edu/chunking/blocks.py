@@ -1,16 +1,32 @@
-"""A document's blocks as the chunker takes them: with their ends, and a table's rows whole."""
+"""A document's blocks as the chunker takes them, and the sections that they form.
+
+A section is a heading with the blocks under it, up to the next heading. A heading that has only a
+subheading under it belongs to that subheading's section.
+"""
 
 import re
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, pairwise
 
 from ..data.blank_lines import LINE_BREAK, has_blank_line
 from ..data.document import Document, trimmed
-from ..data.kinds import CODE, FRONT_MATTER, NO_HEADER, PARAGRAPH, TABLE, BlockStart, block_index
+from ..data.kinds import (
+    CODE,
+    FRONT_MATTER,
+    HEADING,
+    NO_HEADER,
+    PARAGRAPH,
+    TABLE,
+    BlockStart,
+    block_index,
+    leads_into,
+)
 
 # The kinds of block that are cut between lines, and keep their indentation.
 LINE_KINDS = (CODE, FRONT_MATTER)
 _VISIBLE = re.compile(r"\S")
+# Tells whether the blocks with these indices fit into one chunk.
+Fits = Callable[[range], bool]
 
 
 class Blocks(Sequence[BlockStart]):
@@ -76,3 +92,41 @@ def _starts(document: Document) -> Sequence[BlockStart]:
     for edu in document.edus or ():
         starts.difference_update(range(edu.start + 1, edu.end))
     return [BlockStart(start, PARAGRAPH) for start in sorted(starts)]
+
+
+def section_groups(blocks: Blocks, fits: Fits, *, joins: bool) -> Iterator[list[range] | range]:
+    """Yield the text, in order, as groups of blocks that no chunk may reach out of.
+
+    A range is one section that is too long for a chunk. A list holds neighbours that may share a
+    chunk: whole sections under the same heading, each with all its subsections.
+    """
+    waiting: list[list[range] | range] = _grouped([range(len(blocks))], fits, joins=joins)
+    while waiting:
+        group = waiting.pop()
+        if isinstance(group, list):
+            yield group
+        elif len(parts := _highest_sections(blocks, group)) > 1:
+            waiting += reversed(_grouped(parts, fits, joins=joins))
+        else:
+            yield [group] if not joins and fits(group) else group
+
+
+def _grouped(parts: list[range], fits: Fits, *, joins: bool) -> list[list[range] | range]:
+    """Gather the neighbours that fit into lists. Any other part is still to be divided."""
+    groups: list[list[range] | range] = []
+    for is_whole, neighbours in groupby(parts, key=lambda part: joins and fits(part)):
+        run = list(neighbours)
+        groups += [run] if is_whole else run
+    return groups
+
+
+def _highest_sections(blocks: Blocks, extent: range) -> list[range]:
+    """Divide some blocks before each of the highest-ranking headings that open a section."""
+    depths = {
+        index: len(blocks[index].headings)
+        for index in extent[1:]
+        if blocks[index].kind == HEADING and not leads_into(blocks[index - 1], blocks[index])
+    }
+    highest = min(depths.values(), default=0)
+    starts = (index for index, depth in depths.items() if depth == highest)
+    return [range(*edges) for edges in pairwise([extent.start, *starts, extent.stop])]

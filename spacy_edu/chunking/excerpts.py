@@ -1,36 +1,70 @@
 """Makes a stretch of a document into a chunk, with its headings and context, and measures it."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from numbers import Real
 
 from ..data.chunk import HEADING_SEPARATOR, Chunk
 from ..data.document import Document
 from ..data.kinds import HEADING, block_index, headings_above
+from ..errors import EduError
 from .blocks import Blocks
-
-if TYPE_CHECKING:
-    from .chunker import Chunker
 
 # Context is shortened until it takes no more than this share of the limit.
 MOST_CONTEXT = 0.75
 AFTER_THE_HEADINGS = "\n\n"
 
 
+@dataclass(frozen=True)
+class ChunkSettings:
+    """What chunks should be like. Users' pickles hold these, so a new setting needs a default.
+
+    max_length, length, overlap, join_sections, context: as for `spacy_edu.split`.
+    embedded: gives the string that must fit the limit in place of a chunk's text. LlamaIndex, for
+        one, embeds a chunk together with its metadata.
+    parent_headings: if the text was a chunk itself, that chunk's headings as one string.
+    """
+
+    max_length: float
+    length: Callable[[str], float] = len
+    overlap: float = 0
+    join_sections: bool = True
+    context: bool = False
+    embedded: Callable[[Chunk], str] | None = None
+    parent_headings: str = ""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.max_length, Real) or not self.max_length > 0:
+            raise EduError(
+                f"The greatest length must be a number above 0, got {self.max_length!r}."
+            )
+        if not isinstance(self.overlap, Real) or not 0 <= self.overlap < self.max_length:
+            raise EduError(
+                f"The overlap must be 0 or more, and less than the greatest length of "
+                f"{self.max_length}, got {self.overlap!r}."
+            )
+        if not callable(self.length) or not isinstance(self.length("a"), Real):
+            raise EduError(
+                f"length must be a function from a string to a number, got {self.length!r:.60}. "
+                "For a tokenizer, pass: lambda text: len(tokenizer.encode(text))"
+            )
+
+
 class Excerpts:
     """The chunks that could be made of one document, each named by its character offsets."""
 
-    def __init__(self, document: Document, chunker: "Chunker") -> None:
+    def __init__(self, document: Document, settings: ChunkSettings) -> None:
         self.blocks = Blocks(document)
-        self.max_length = chunker.max_length
+        self.max_length = settings.max_length
         # Whether more than a chunk's text counts towards the limit.
-        self.adds_text = chunker.context or chunker.embedded is not None
-        self._document, self._chunker = document, chunker
-        self._outer, self._trusts_headings = _inheritance(self.blocks, chunker.parent_headings)
+        self.adds_text = settings.context or settings.embedded is not None
+        self._document, self._settings = document, settings
+        self._outer, self._trusts_headings = _inheritance(self.blocks, settings.parent_headings)
         self._contexts: dict[tuple[tuple[str, ...], str], str] = {}
 
     def text_length(self, start: int, end: int) -> float:
         """Measure just the text between two offsets."""
-        return self._chunker.length(self._document.text[start:end])
+        return self._settings.length(self._document.text[start:end])
 
     def size(self, start: int, end: int) -> float:
         """Measure all that counts towards the limit, for the chunk between two offsets."""
@@ -44,7 +78,7 @@ class Excerpts:
     def chunk(self, start: int, end: int) -> Chunk:
         """Make the chunk between two offsets. A token that leaves no room gets no context."""
         chunk = self._with_context(start, end)
-        if self._chunker.context and self._size_of(chunk) > self.max_length:
+        if self._settings.context and self._size_of(chunk) > self.max_length:
             chunk = chunk._replace(text_with_context=chunk.text)
         return chunk._replace(**self._document.origin_at(start))
 
@@ -52,7 +86,7 @@ class Excerpts:
         text = self._document.text[start:end]
         titles = headings_above(self.blocks, start, end) if self._trusts_headings else []
         headings = [*self._outer, *titles]
-        if not self._chunker.context:
+        if not self._settings.context:
             return Chunk(text, start, end, headings)
         key = self._titles_outside(headings, start, end), self.blocks.header_above(start)
         if key not in self._contexts:
@@ -75,8 +109,8 @@ class Excerpts:
         return tuple(headings)
 
     def _size_of(self, chunk: Chunk) -> float:
-        embedded = self._chunker.embedded
-        return self._chunker.length(embedded(chunk) if embedded else text_to_embed(chunk))
+        embedded = self._settings.embedded
+        return self._settings.length(embedded(chunk) if embedded else text_to_embed(chunk))
 
 
 def text_to_embed(chunk: Chunk) -> str:

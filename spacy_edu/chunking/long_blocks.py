@@ -9,10 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from ..data.document import Document, Tokenise
+from ..data.document import Document, Presets, Tokenise
 from ..data.kinds import BlockStart
 from ..data.passage import Passage
-from ..data.presets import Presets
 from .blocks import LINE_KINDS
 from .chunker import Chunker
 from .excerpts import Excerpts

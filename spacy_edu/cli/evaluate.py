@@ -8,8 +8,8 @@ from pathlib import Path
 from ..data.document import Document
 from ..data.languages import ANY_LANGUAGE
 from ..errors import EduError, some_of, warn
-from ..evaluation.labels import BUILT_IN, CLASSES, Labels, comparable
 from ..evaluation.pairing import paired
+from ..evaluation.parseval import BUILT_IN, CLASSES, Labels, comparable
 from ..evaluation.report import Report, evaluate_model
 from ..formats.corpora.label_map import read_label_map
 from ..formats.files.decoding import text_source

@@ -1,6 +1,7 @@
 """Discourse (RST) trees as plain data, and a builder that checks them.
 
-A tree is a flat list of nodes, so that no code recurses on its depth.
+A tree is a flat list of nodes, so that no code recurses on its depth. eRST's signals and secondary
+edges know a node by its extent, which no other node of its tree has.
 """
 
 from bisect import bisect_left
@@ -11,11 +12,46 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from .pickling import public
-from .signals import Extent, SecondaryEdge, Signal
 
+Extent = tuple[int, int]  # the index of a span's first EDU, and the index after its last
 NUCLEUS, SATELLITE, SPAN = "nucleus", "satellite", "span"
 # The versions of a stored tree: plain, with scores, and with signals or secondary edges.
 VERSIONS = VERSION, SCORED_VERSION, SIGNALLED_VERSION = 1, 2, 3
+
+
+class Signal(NamedTuple):
+    """Something in the text that shows a relation, such as a connective or a question mark.
+
+    type, subtype: its kind, in eRST's terms. Both are "dm", discourse marker, for a connective.
+    words: each of its words' character offsets. A signal such as a heading's layout has none.
+    status: rstWeb's note on whether it was checked, such as "gold".
+    """
+
+    type: str
+    subtype: str
+    words: tuple[tuple[int, int], ...] = ()
+    status: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        record = {"type": self.type, "subtype": self.subtype, "words": list(map(list, self.words))}
+        return record if self.status is None else record | {"status": self.status}
+
+    @classmethod
+    def from_json(cls, record: Mapping[str, Any]) -> "Signal":
+        words = tuple((start, end) for start, end in record["words"])
+        if not all(type(start) is type(end) is int and 0 <= start < end for start, end in words):
+            raise ValueError("bad offsets")
+        status = None if record.get("status") is None else str(record["status"])
+        return cls(str(record["type"]), str(record["subtype"]), words, status)
+
+
+class SecondaryEdge(NamedTuple):
+    """A relation from one node to another that the tree has no room for, with its signals."""
+
+    source: Extent
+    target: Extent
+    relation: str
+    signals: tuple[Signal, ...] = ()
 
 
 class TreeFault(ValueError):

@@ -16,11 +16,34 @@ from .kinds import KINDS, BlockStart, block_index
 from .markup import GIVEN, UNKNOWN_MARKUP, Markup
 from .originals import Originals
 from .pickling import is_versioned, public, versioned, without_version
-from .presets import Presets
+from .syntax_tree import Constituent, SyntaxTree
 
 _MASKED_SHARE = 0.8
 # Gives the start and end of each of a text's words.
 Tokenise = Callable[[str], list[tuple[int, int]]]
+
+
+class Presets(NamedTuple):
+    """Annotation on a Doc that the segmenter must respect. An index counts the document's tokens.
+
+    sentence_starts: for each token, whether it starts a sentence. None leaves that to the model.
+    edu_starts: the tokens that must (True) or must not (False) start an EDU.
+    syntax: a constituency tree over all the tokens, from benepar's own pipe.
+    """
+
+    sentence_starts: Sequence[bool | None]
+    edu_starts: Mapping[int, bool]
+    syntax: SyntaxTree | None = None
+
+    def to_plain(self) -> tuple[Any, ...]:
+        syntax = self.syntax and (self.syntax.tags, list(map(tuple, self.syntax.phrases)))
+        return self.sentence_starts, self.edu_starts, syntax
+
+    @classmethod
+    def from_plain(cls, plain: tuple[Any, ...]) -> "Presets":
+        sentence_starts, edu_starts, syntax = plain
+        tree = syntax and SyntaxTree(syntax[0], tuple(Constituent(*phrase) for phrase in syntax[1]))
+        return cls(sentence_starts, edu_starts, tree)
 
 
 @public

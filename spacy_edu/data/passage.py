@@ -6,11 +6,10 @@ from itertools import pairwise
 
 from ..errors import EduError
 from .blank_lines import paragraph_starts
-from .brackets import read_brackets
 from .document import Document, indices_from, trimmed
 from .kinds import PARAGRAPH
 from .spelling import without_lone_surrogates
-from .syntax_tree import SyntaxTree
+from .syntax_tree import SyntaxTree, read_brackets
 
 
 @dataclass(frozen=True)

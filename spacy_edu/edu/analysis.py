@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from ..data.brackets import write_brackets
 from ..data.document import Document, Edu, FoundEdus
 from ..data.kinds import BlockStart
 from ..data.passage import OPENS_BLOCK, OPENS_EDU, Block, ParsedSentence, Passage
+from ..data.syntax_tree import write_brackets
 
 # The Penn Treebank's tag for punctuation that belongs to no sentence.
 UNREAD_TAG = "NFP"

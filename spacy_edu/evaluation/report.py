@@ -9,9 +9,8 @@ from ..data.originals import Originals
 from ..errors import EduError, raise_fault
 from . import tables
 from .differences import BoundaryDifference, NodeDifference, boundary_differences, node_differences
-from .labels import Labels
 from .measures import Annotation, Confusion, Tally, cohen_kappa, visible_before, without_whitespace
-from .parseval import ALL, TreeCounts, TreePair, TreeTally
+from .parseval import ALL, Labels, TreeCounts, TreePair, TreeTally
 from .tables import Table, aligned
 
 

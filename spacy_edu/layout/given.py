@@ -18,10 +18,9 @@ from ..data.kinds import (
 )
 from ..errors import EduError, require_choice
 from .inline import mark_code
-from .lines import typed_region
+from .lines import add_row, typed_region
 from .notes import mark_notes
 from .outline import ATTACHED, UNREAD, Line, Outline, Region
-from .rows import add_row
 
 
 class InlineMarks(NamedTuple):

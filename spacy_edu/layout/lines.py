@@ -1,13 +1,13 @@
-"""The "lines" layout, in which every line is a block, and the markers typed at a line's start.
+"""The "lines" layout, in which every line is a block, and what one line can show by itself.
 
-Those markers are bullets, numbers, letters and time stamps. The other layouts look for them too.
+That is a table's row, or a bullet, number or time stamp. The other layouts look for these too.
 """
 
 import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ..data.kinds import ITEM, PARAGRAPH
+from ..data.kinds import ITEM, PARAGRAPH, TABLE
 from ..data.languages import CHINESE_OR_JAPANESE
 from .notes import mark_notes
 from .outline import Line, Outline, Region
@@ -54,6 +54,9 @@ _TIME = (
 TIME_STAMP = re.compile(rf"(?:\[{_TIME}\]|\({_TIME}\))\s+(?=\S)")
 # A time with no brackets. It shows that a line is new only where other lines have one too.
 BARE_TIME = re.compile(rf"{_TIME}\s+(?=\S)")
+WORDS_IN_A_PROSE_CELL = 12
+# The characters between two bars or tabs. An escaped bar is one of them.
+_CELL = re.compile(r"(?:\\\||[^|\t])+")
 
 
 def lines_outline(text: str) -> Outline:
@@ -108,3 +111,23 @@ def _counts_up(first: re.Match[str], second: re.Match[str]) -> bool:
         second["section"] == first["section"] and int(second["last"]) == int(first["last"]) + 1
     )
     return is_next or (second["section"], second["last"]) == (f"{first[0].strip()}.", "1")
+
+
+def add_row(outline: Outline, line: Line, level: int = 0) -> None:
+    """Add a row's regions. Only cells of prose are read, and each but the first opens one."""
+    cells = (cell.span() for cell in _CELL.finditer(outline.text, line.content, line.end))
+    prose = [cell for cell in cells if _is_prose(outline, *cell)]
+    starts, position = [line.start], line.start
+    for start, end in prose:
+        if position > line.start and not outline.flags[start - 1]:
+            starts.append(start)
+        outline.closing_markup(position, start)
+        position = end
+    outline.closing_markup(position, line.end)
+    ends = [*starts[1:], line.end]
+    outline.regions += [Region(*edges, TABLE, level) for edges in zip(starts, ends, strict=True)]
+
+
+def _is_prose(outline: Outline, start: int, end: int) -> bool:
+    is_long = end - start >= 2 * WORDS_IN_A_PROSE_CELL - 1
+    return is_long and len(outline.reading(start, end).split()) >= WORDS_IN_A_PROSE_CELL

@@ -1,6 +1,10 @@
-"""Outlines Markdown: CommonMark with tables, task lists, front matter, formulas and admonitions."""
+"""Outlines Markdown: CommonMark with its HTML, and the usual extensions.
+
+Those are tables, task lists, front matter, formulas and admonitions.
+"""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
@@ -9,14 +13,13 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from ..data.kinds import CODE, FRONT_MATTER, HEADING, ITEM, MARKUP, PARAGRAPH, QUOTE
+from ..data.document import trimmed
+from ..data.kinds import CODE, FRONT_MATTER, HEADING, ITEM, MARKUP, PARAGRAPH, QUOTE, TABLE
 from .block_parser import ADMONITION, block_parser, parse_blocks
-from .front_matter import front_matter_end
-from .html_blocks import add_html, demote_quoted_headings
 from .inline import mark_inline
+from .lines import add_row
 from .notes import mark_notes
-from .outline import ATTACHED, Line, Outline, Region
-from .rows import add_row
+from .outline import ATTACHED, SYNTAX, UNREAD, Line, Outline, Region
 
 # The parser's blocks that hold others, and the kind that they give to the paragraphs inside them.
 # An admonition gives none.
@@ -35,6 +38,24 @@ _HEADING_ID = re.compile(
     r"(?:\\?\{(?::? *[#.][^\s{}.][^{}]{0,200}|/\*[^{}]{0,200}\*/|-)\}|\[#[\w-]+\]"
     r"|(?<=\S)\[\[[\w-]+\]\])$"
 )
+# The start of a setting, as in `title:` or `draft =`, or TOML's `[table]`.
+_SETTING = re.compile(
+    r"""(?:["'][^"']+["']|[^\s:=#>*|\[-][^\s:=]*(?: [^\s:=]+){0,2}) *(?::(?!//)|=)"""
+    r"|\[\[?[\w.-]+\]\]?$"
+)
+# A line that goes on with the setting above it: it is indented, a list's item or a closing bracket.
+_CONTINUATION = re.compile(r"\s|- |[\]}]")
+# A whole comment or element of code, or else the start of a tag that opens a block.
+_CODE_OR_BLOCK_TAG = re.compile(
+    r"(?P<code><!--.*?(?:-->|\Z)|<(pre|script|style)\b.*?(?:</\2>|\Z))"
+    r"|<(?P<name>p|div|h[1-6]|li|tr|dt|dd|blockquote|summary|figcaption|caption)\b",
+    re.DOTALL | re.IGNORECASE,
+)
+# Any closing tags in a row, with the whitespace around them.
+_CLOSING_TAGS = re.compile(r"(?:\s*</\w+>)*\s*")
+# The start of a tag that opens or closes a quotation.
+_QUOTATION_TAG = re.compile(r"<(/?)blockquote\b", re.IGNORECASE)
+_KINDS = {"li": ITEM, "tr": TABLE, "blockquote": QUOTE}
 
 
 def markdown_outline(text: str) -> Outline:
@@ -230,3 +251,77 @@ class MarkdownReader:
     def is_inside_markup(self, line: Line) -> bool:
         """Tell whether code, a formula, an address or a tag runs on into this line."""
         return line.content < line.end and bool(self.outline.flags[line.content] & ATTACHED)
+
+
+def front_matter_end(lines: Sequence[str]) -> int:
+    """Give the number of lines that the front matter takes, or 0 if there is none."""
+    fence = lines[0].strip()
+    if fence not in ("---", "+++"):
+        return 0
+    last = next((n for n, line in enumerate(lines) if n and line in (fence, "...")), 0)
+    return last + 1 if last and _are_settings(lines[1:last], is_toml=fence == "+++") else 0
+
+
+def _are_settings(lines: Sequence[str], *, is_toml: bool) -> bool:
+    """Tell settings from a part of the text that happens to stand between two rules."""
+    # A comment looks like a heading, and so shows nothing.
+    without_comments = ["" if line.startswith("#") else line for line in lines]
+    openers = [line for above, line in pairwise(["", *without_comments]) if line and not above]
+    if not openers or not _SETTING.match(openers[0].lstrip()):
+        return False
+    if is_toml:
+        return True
+    is_set_off = not without_comments[0] and not lines[-1]
+    if is_set_off and openers[0][0].isupper():  # as in "Note: we left."
+        return False
+    return all(_SETTING.match(line) or _CONTINUATION.match(line) for line in openers)
+
+
+def add_html(outline: Outline, start: int, end: int, kind: str) -> None:
+    """Add the regions of a stretch of HTML, whose tags are flagged already.
+
+    A tag opens a new region only after text. Otherwise it sets the current region's kind.
+    """
+    regions, seen, has_text = [Region(start, end, kind)], start, False
+
+    def open_at(position: int, new_kind: str, level: int = 0) -> None:
+        if has_text:
+            regions[-1].end = position
+            regions.append(Region(position, end, new_kind, level))
+        elif new_kind != kind:
+            regions[-1].kind, regions[-1].level = new_kind, level
+
+    for found in _CODE_OR_BLOCK_TAG.finditer(outline.text, start, end):
+        if found.start() < seen or (outline.flags[found.start()] & ATTACHED and found["name"]):
+            continue
+        has_text |= bool(outline.reading(seen, found.start()).strip())
+        name, seen = (found["name"] or "").lower(), found.start()
+        if found["code"]:
+            open_at(seen, CODE)
+            rest = _CLOSING_TAGS.match(outline.text, found.end(), end)
+            seen, has_text = rest.end() if rest else end, True
+            outline.closing_markup(found.start(), seen)
+            if seen < end:
+                open_at(seen, kind)
+        elif outline.flags[seen] & UNREAD:
+            level = int(name[1]) if name[1:].isdigit() else 0
+            open_at(seen, HEADING if level else _KINDS.get(name, kind), level)
+        has_text = False
+    outline.regions += regions
+
+
+def demote_quoted_headings(outline: Outline) -> None:
+    """Make a quotation of each heading in a `<blockquote>`, as it opens no section of the text."""
+    opened: list[int] = []
+    # The start and end of each outermost quotation, in turn.
+    edges: list[int] = []
+    for tag in _QUOTATION_TAG.finditer(outline.text):
+        if not tag[1] and outline.flags[tag.start()] == UNREAD | SYNTAX:  # so not in code
+            opened.append(tag.start())
+        elif tag[1] and opened:
+            start = opened.pop()
+            edges[bisect_right(edges, start) :] = start, tag.start()
+    for region in outline.regions if edges else ():
+        start, _ = trimmed(outline.text[region.start : region.end], region.start)
+        if region.kind == HEADING and bisect_right(edges, start) % 2:
+            region.kind = QUOTE

@@ -25,9 +25,9 @@ from ..run.engine import Engine
 from ..run.job import Job
 from ..spacy_doc.blank import blank_pipeline
 from ..spacy_doc.conversion import set_edus, set_sentence_starts
+from ..spacy_doc.details import TREE_ATTR
 from ..spacy_doc.inputs import document_to_segment, gold_passages
 from ..spacy_doc.nbest import Candidate, sentence_nbest
-from ..spacy_doc.stored_tree import TREE_ATTR
 from ..spacy_doc.tokenising import word_splitter
 from ..spacy_doc.words import Words
 from ..storage.model_files import ModelFiles

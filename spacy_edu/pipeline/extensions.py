@@ -6,9 +6,8 @@ from typing import Any
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from ..data.kinds import headings_above
-from ..spacy_doc.details import EduBlocks, detail, edu_group
+from ..spacy_doc.details import EduBlocks, detail, edu_group, leaves_in, tree_in
 from ..spacy_doc.keys import DEFAULT_KEY
-from ..spacy_doc.stored_tree import leaves_in, tree_in
 from .rst_nodes import RstNode
 
 

@@ -24,7 +24,7 @@ from ..run.engine import Engine
 from ..run.job import Job
 from ..spacy_doc.blank import OffsetTokenizer
 from ..spacy_doc.conversion import segmented_document
-from ..spacy_doc.stored_tree import TREE_ATTR, leaves_in, relations_in, set_tree
+from ..spacy_doc.details import TREE_ATTR, leaves_in, relations_in, set_tree
 from ..storage.model_files import ModelFiles
 from ..training.rst_adapting import USUAL_EPOCHS, adapted_parser, require_language_of
 from ..training.rst_examples import rst_examples

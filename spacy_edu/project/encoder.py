@@ -9,8 +9,8 @@ import spacy
 from thinc.api import Config
 
 from ..data.ancestry import Ancestry
-from ..data.brackets import read_brackets
 from ..data.document import Document, indices_from
+from ..data.syntax_tree import read_brackets
 from ..encoding.backends import load_network
 from ..encoding.encoder import Encoder, fingerprint
 from ..errors import EduError

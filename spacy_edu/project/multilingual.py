@@ -6,9 +6,8 @@ from operator import sub
 from pathlib import Path
 from random import Random
 
-from ..data.document import Document, indices_from
+from ..data.document import Document, Presets, indices_from
 from ..data.passage import Passage
-from ..data.presets import Presets
 from ..edu.passes import Featuriser
 from ..edu.settings import WORDS, FeatureRules, FeatureSettings, FitSettings
 from ..edu.stage import EduFinder

@@ -2,6 +2,8 @@
 
 A long text is parsed in parts. Each part becomes a subtree, and further rounds join those
 subtrees. In those rounds, each part is read as just its head: its most nuclear EDU.
+
+An annotator's unfinished tree is a forest. The parser joins its subtrees, and divides none.
 """
 
 from bisect import bisect_left, bisect_right
@@ -11,13 +13,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..data.discourse import DiscourseTree, Extent
+from ..data.discourse import DiscourseTree, Extent, Node
 from ..encoding.pieces import PieceTokenizer
 from ..encoding.threads import in_threads
 from ..encoding.weights import Floats
 from .binary import tree_from_splits
 from .confidence import with_node_scores
-from .kept import subtree_heads, with_kept_nodes
+from .dependencies import heads_of
 from .network import Network, Scorer
 from .search import Decision, Label, best_shape, labelled
 from .units import AFTER_HEADING, Unit, Window, windows_of
@@ -153,3 +155,26 @@ def _part_extents(units: Sequence[Unit], edges: Sequence[int]) -> list[Extent]:
         else:  # a subtree reaches right across: cut before it, or else after it
             cuts.append(edges[far - 1] if edges[far - 1] > start else edges[far])
     return list(pairwise(dict.fromkeys([*cuts, len(units)])))
+
+
+def subtree_heads(kept: DiscourseTree | None, edu_count: int) -> dict[Extent, int]:
+    """Map the extent of each subtree to its most nuclear EDU. With no tree, each EDU is one."""
+    if kept is None:
+        return {(edu, edu + 1): edu for edu in range(edu_count)}
+    heads = heads_of(kept)
+    return {kept.nodes[root][:2]: heads[root] for root in kept.roots}
+
+
+def with_kept_nodes(top: DiscourseTree, kept: DiscourseTree) -> DiscourseTree:
+    """Put the nodes of each kept subtree under the leaf of `top` that stands for that subtree.
+
+    The subtree's root has the role and the score of that leaf. The nodes under it have no score.
+    """
+    roots = {kept.nodes[root][:2]: root for root in kept.roots}
+    nodes: list[Node] = []
+    for node in top.nodes:
+        nodes.append(node)
+        if (root := roots.get(node[:2])) is not None:
+            nodes += (kept.nodes[index] for index in kept.subtree_indices(root)[1:])
+    scores = {node[:2]: top.score(index) for index, node in enumerate(top.nodes)}
+    return DiscourseTree(tuple(nodes)).with_scores(scores)

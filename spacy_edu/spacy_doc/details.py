@@ -1,16 +1,21 @@
-"""What the attrs of an EDU span group say about each EDU. Stored Docs depend on these names."""
+"""What the attrs of an EDU span group hold: details of each EDU, and the discourse tree.
+
+There they survive a DocBin that drops user data. Stored Docs depend on these names.
+"""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from spacy.tokens import Doc, SpanGroup
+from spacy.tokens import Doc, Span, SpanGroup
 
+from ..data.discourse import DiscourseTree, TreeFault
 from ..data.document import Document
 from ..data.kinds import BlockStart, block_index
 from ..data.markup import UNKNOWN_MARKUP, Markup
 from ..data.passage import OPENS_BLOCK, OPENS_EDU, OPENS_SENTENCE
 from ..data.spelling import without_lone_surrogates
+from ..errors import EduError
 from .keys import DEFAULT_KEY, VERSION_ATTR
 
 # For each EDU: the probability of the boundary that opens it; the kind of its block; and whether it
@@ -22,6 +27,11 @@ HEADINGS = "headings"
 MARKUP = "markup"
 # The name of the segmenter that found the EDUs.
 MODEL = "model"
+TREE_ATTR = "rst_tree"
+# The inventory that an rs3 file declares: each relation's name, and "rst" or "multinuc".
+RELATIONS_ATTR = "rst_relations"
+# The name of the discourse parser that built the tree.
+RST_MODEL_ATTR = "rst_model"
 
 
 def edu_key(doc: Doc) -> str | None:
@@ -105,3 +115,48 @@ def sentence_starts_in(group: SpanGroup) -> list[int] | None:
         return None
     pairs = zip(group, opens, strict=True)
     return sorted(edu.start_char for edu, opened in pairs if opened != OPENS_EDU)
+
+
+def leaves_in(group: SpanGroup) -> list[Span]:
+    """List the EDUs that a discourse tree is built over: in order, and none of mere whitespace."""
+    # A span's text is slow to make, and its first token nearly always settles the matter.
+    visible = (span for span in group if any(token.text.strip() for token in span))
+    return sorted(visible, key=lambda span: span.start)
+
+
+def set_tree(
+    group: SpanGroup,
+    tree: DiscourseTree | None,
+    relations: Iterable[tuple[str, str]] = (),
+    model: str | None = None,
+) -> None:
+    """Store a discourse tree with its relations and its parser's name, in place of any other."""
+    ours = TREE_ATTR, RELATIONS_ATTR, RST_MODEL_ATTR
+    attrs = {name: value for name, value in group.attrs.items() if name not in ours}
+    if tree:
+        attrs[TREE_ATTR] = tree.to_json() | {"starts": [edu.start for edu in leaves_in(group)]}
+    if tree and model is not None:
+        attrs[RST_MODEL_ATTR] = model
+    if inventory := [list(relation) for relation in relations]:
+        attrs[RELATIONS_ATTR] = inventory
+    group.attrs = attrs
+
+
+def tree_in(group: SpanGroup) -> DiscourseTree | None:
+    """Read the group's discourse tree. The result is None if the EDUs were changed since."""
+    stored = group.attrs.get(TREE_ATTR)
+    if not isinstance(stored, dict):
+        return None
+    starts = [edu.start for edu in leaves_in(group)]
+    if list(stored.get("starts", starts)) != starts:
+        return None
+    try:
+        return DiscourseTree.from_json(stored, len(starts))
+    except TreeFault as fault:
+        raise EduError(f"The Doc's discourse tree cannot be read, as {fault}.") from fault
+
+
+def relations_in(group: SpanGroup | None) -> list[tuple[str, str]]:
+    """Read the inventory of relations that was stored with the group's discourse tree."""
+    stored = () if group is None else group.attrs.get(RELATIONS_ATTR, ())
+    return [(name, kind) for name, kind in stored]

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 from spacy.tokens import Doc
 
-from ..data.document import Document
+from ..data.document import Document, Presets
 from ..data.passage import Passage
-from ..data.presets import Presets
 from ..errors import EduError
 from ..models.settings import Settings
 from ..training.crfs import GoldPassage
+from .conversion import with_given_structure
 from .keys import TREES_KEY
-from .structure import with_given_structure
 from .words import Words
 
 # Takes a Doc's sentence starts and forced boundaries, and nothing else.

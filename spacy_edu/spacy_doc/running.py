@@ -8,10 +8,9 @@ from spacy.tokens import Doc
 
 from ..data.document import Document, FoundEdus
 from ..errors import EduError
-from .conversion import document_of, original_doc, unannotated_doc
+from .conversion import document_of, original_doc, set_given_structure, unannotated_doc
+from .details import set_tree
 from .keys import DEFAULT_KEY
-from .stored_tree import set_tree
-from .structure import set_given_structure
 from .tokenising import with_tokens
 
 

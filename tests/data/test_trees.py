@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_edu import EduError
-from spacy_edu.data.brackets import DEEPEST_TREE, read_brackets, write_brackets
-from spacy_edu.data.syntax_tree import SyntaxTree
+from spacy_edu.data.syntax_tree import DEEPEST_TREE, SyntaxTree, read_brackets, write_brackets
 
 
 def normalised(text):

@@ -16,7 +16,7 @@ from spacy.tokens import Doc
 from tiny_benepar import LEARNT_TEXT, NORMALISED_TREE
 
 from spacy_edu import EduError
-from spacy_edu.data.brackets import read_brackets
+from spacy_edu.data.syntax_tree import read_brackets
 from spacy_edu.edu.syntax.benepar_models import ExportedBeneparParser, load_benepar
 from spacy_edu.edu.syntax.chart import best_tree
 from spacy_edu.encoding.backends import load_network

@@ -3,9 +3,9 @@
 import pytest
 from helpers import python
 
-from spacy_edu.data.brackets import read_brackets
 from spacy_edu.data.passage import ParsedSentence
 from spacy_edu.data.spelling import Spelling
+from spacy_edu.data.syntax_tree import read_brackets
 from spacy_edu.edu.constituents import Constituents
 from spacy_edu.edu.features import Tokens, basic_features_of, bucket, global_features, paired
 from spacy_edu.edu.lemmas import learn_lemmas, lemma_of

@@ -11,8 +11,8 @@ from trees import FERRY, document_with, random_tree
 
 import spacy_edu
 from spacy_edu.data.relations import GUM_RELATIONS
-from spacy_edu.evaluation.labels import Labels
 from spacy_edu.evaluation.measures import cohen_kappa
+from spacy_edu.evaluation.parseval import Labels
 from spacy_edu.evaluation.report import Report
 from spacy_edu.rst.binary import Split, tree_from_splits
 

@@ -10,9 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_edu import Document, read, render, write
-from spacy_edu.data.brackets import write_brackets
 from spacy_edu.data.document import edus_from_starts
-from spacy_edu.data.syntax_tree import SyntaxTree
+from spacy_edu.data.syntax_tree import SyntaxTree, write_brackets
 
 # XML and CSV have no control characters. A leading U+FEFF is a byte-order mark.
 visible = st.characters(

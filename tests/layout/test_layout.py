@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import spacy_edu
 from spacy_edu import EduError
-from spacy_edu.data.brackets import read_brackets
+from spacy_edu.data.syntax_tree import read_brackets
 from spacy_edu.layout.structure import LAYOUTS
 
 CASES = list(srsly.read_jsonl(ROOT / "tests" / "layout_cases.jsonl"))

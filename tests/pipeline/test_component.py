@@ -17,7 +17,7 @@ from helpers import (
 )
 
 from spacy_edu import EduError
-from spacy_edu.data.brackets import read_brackets
+from spacy_edu.data.syntax_tree import read_brackets
 
 LABELLED = [row for row in HARD_INPUTS if "edus" in row]
 

@@ -11,7 +11,7 @@ from helpers import EDUS, TEXT, assert_guarantees, read_one
 from spacy.tokens import Doc
 
 from benchmarks.limits import SHAPES
-from spacy_edu.data.brackets import DEEPEST_TREE
+from spacy_edu.data.syntax_tree import DEEPEST_TREE
 from spacy_edu.spacy_doc.tokenising import LONGEST_RUN, token_offsets
 
 

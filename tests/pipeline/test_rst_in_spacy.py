@@ -16,7 +16,7 @@ from spacy_edu.data.discourse import DiscourseTree
 from spacy_edu.models.resolve import load_parser
 from spacy_edu.models.rst_model import PARSER_WEIGHTS, parser_files
 from spacy_edu.pipeline.corpus import Corpus
-from spacy_edu.spacy_doc.stored_tree import relations_in, set_tree, tree_in
+from spacy_edu.spacy_doc.details import relations_in, set_tree, tree_in
 from spacy_edu.storage.folders import write_folder
 
 TREES = SAMPLE / "rst" / "lisp_nary"

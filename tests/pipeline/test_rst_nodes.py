@@ -18,7 +18,7 @@ from spacy_edu.rst.binary import Split, tree_from_splits
 from spacy_edu.rst.confidence import with_node_scores
 from spacy_edu.rst.search import Decision
 from spacy_edu.spacy_doc.conversion import document_of
-from spacy_edu.spacy_doc.stored_tree import set_tree
+from spacy_edu.spacy_doc.details import set_tree
 
 
 def scores(doc):

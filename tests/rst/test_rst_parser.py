@@ -21,7 +21,7 @@ from spacy_edu.rst import parser as parser_module
 from spacy_edu.rst import units as gaps
 from spacy_edu.rst.binary import Split, tree_from_splits
 from spacy_edu.spacy_doc.conversion import document_of
-from spacy_edu.spacy_doc.stored_tree import set_tree
+from spacy_edu.spacy_doc.details import set_tree
 
 TREES = SAMPLE / "rst" / "lisp_nary"
 RAIN = "We left because it rained."

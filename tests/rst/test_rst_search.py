@@ -13,8 +13,8 @@ from spacy_edu.data.relations import relation_class
 from spacy_edu.models.resolve import load_parser
 from spacy_edu.models.rst_model import load_discourse_parser
 from spacy_edu.rst import search
-from spacy_edu.rst.kept import subtree_heads
 from spacy_edu.rst.network import Scorer
+from spacy_edu.rst.parser import subtree_heads
 from spacy_edu.rst.search import BareSplit, best_shape, labelled
 from spacy_edu.spacy_doc.blank import OffsetTokenizer
 from spacy_edu.training.rst_examples import rst_examples

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import spacy_edu
 from spacy_edu import EduError
 from spacy_edu.data.discourse import NUCLEUS, SATELLITE, SPAN, DiscourseTree, Node
-from spacy_edu.spacy_doc.stored_tree import set_tree
+from spacy_edu.spacy_doc.details import set_tree
 
 # Each of these would claim something else without one of its parts. A bar marks an EDU boundary.
 WHOLE_OR_NOTHING = """

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator
 
 from ...errors import EduError
-from ...evaluation.labels import comparable
+from ...evaluation.parseval import comparable
 from ..source import Source
 
 _SHAPE = "Put a relation and its label on each line, such as: volitional-cause, cause"

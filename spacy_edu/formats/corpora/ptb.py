@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...data.brackets import read_brackets, write_brackets
 from ...data.document import Document
 from ...data.originals import Originals
 from ...data.spelling import ESCAPED_BRACKETS
+from ...data.syntax_tree import read_brackets, write_brackets
 from ...errors import EduError
 from ..source import Source
 

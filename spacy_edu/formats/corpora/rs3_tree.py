@@ -16,11 +16,11 @@ from ...data.discourse import (
     SPAN,
     Child,
     DiscourseTree,
+    Extent,
     Node,
     TreeBuilder,
     TreeFault,
 )
-from ...data.signals import Extent
 
 SEGMENT = "segment"
 # The types of relation: a satellite's, that of equal nuclei, and a part of one of RSTTool's

@@ -11,9 +11,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from ...data.discourse import DiscourseTree
+from ...data.discourse import DiscourseTree, Extent, SecondaryEdge, Signal
 from ...data.document import Document
-from ...data.signals import Extent, SecondaryEdge, Signal
 from .rs3_tree import ElementNodes, node_ids
 from .rs3_xml import Content
 

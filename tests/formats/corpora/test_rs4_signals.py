@@ -9,7 +9,7 @@ from trees import document_with, random_tree
 
 import spacy_edu
 from spacy_edu import EduWarning
-from spacy_edu.data.signals import SecondaryEdge, Signal
+from spacy_edu.data.discourse import SecondaryEdge, Signal
 
 RS4 = """<rst><header>
 <relations><rel name="cause" type="rst"/><rel name="list" type="multinuc"/></relations>
