@@ -19,7 +19,8 @@ from hypothesis import strategies as st
 
 import spacy_edu
 from spacy_edu import Document, EduError, EduWarning
-from spacy_edu.run import portable, stream, worker
+from spacy_edu.run import runners, workers
+from spacy_edu.run.job import Job
 from spacy_edu.spacy_doc import blank
 
 PARAGRAPHS = sample_text().split("\n\n")
@@ -43,7 +44,7 @@ def cluster():
 
 @pytest.fixture(autouse=True)
 def small_shards(monkeypatch):
-    monkeypatch.setattr(stream, "SHARD_CHARACTERS", 600)
+    monkeypatch.setattr(runners, "SHARD_CHARACTERS", 600)
 
 
 def write_corpus(files=3, records=12):
@@ -148,9 +149,9 @@ def test_chunks_are_made_by_the_workers_and_kept_for_a_rerun(cli, cluster):
 
 def test_a_worker_loads_the_model_once(cli, cluster):
     def loads():
-        from spacy_edu.run.portable import _checked_worker
+        from spacy_edu.run.workers import _engine_here
 
-        return _checked_worker.cache_info().misses
+        return _engine_here.cache_info().misses
 
     write_corpus()
     before = cluster.run(loads)
@@ -211,10 +212,10 @@ def test_shards_that_were_started_before_a_fault_still_come_out():
         yield from (["a"], ["b", "c"])
         raise EduError("unreadable")
 
-    runner, found = stream.InProcess(lambda requests: [{"is": r} for r in requests]), []
+    runner, found = runners.InProcess(lambda requests: [{"is": r} for r in requests]), []
     runner.lookahead = lambda: 4
     with pytest.raises(EduError, match="unreadable"):
-        found.extend(stream.replies_in_order(shards(), str.upper, runner))
+        found.extend(runners.replies_in_order(shards(), str.upper, runner))
     assert found == [(letter, {"is": letter.upper()}) for letter in "abc"]
 
 
@@ -230,9 +231,9 @@ def test_a_text_that_fails_in_a_shard_costs_the_others_nothing(cli, monkeypatch)
 
 
 def test_a_worker_with_another_model_refuses():
-    job = worker.Job(worker.Settings())
+    job = Job()
     with pytest.raises(EduError, match="same ones"):
-        portable._answer_elsewhere(job, "another model's identity", [])
+        workers._answer_elsewhere(job, "another model's identity", [])
 
 
 def test_a_bag_is_segmented_on_the_cluster_and_by_threads(cluster):
@@ -272,7 +273,7 @@ def test_each_word_is_encoded_once(cli, nlp, arguments):
 def test_an_edit_or_an_insertion_moves_few_shards(place, text):
     before = [f"{n} {PARAGRAPHS[n % len(PARAGRAPHS)][:150]}" for n in range(300)]
     for after in ([*before[:place], text, *before[place + skip :]] for skip in (0, 1)):
-        old, new = (set(map(tuple, stream.stable_shards(texts, str))) for texts in (before, after))
+        old, new = (set(map(tuple, runners.stable_shards(texts, str))) for texts in (before, after))
         assert len(old) > 50 and len(new - old) <= 3
 
 
