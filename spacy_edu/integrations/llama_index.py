@@ -88,6 +88,9 @@ class EduNodeParser(NodeParser):
                 "LlamaIndex's tokenizer counts. Pass yours again: from_dict(stored, length=...)"
             )
         added = {"sample_lengths", "class_name"}
+        is_stored_by_0_3 = "sample_lengths" in arguments and "commercial_only" not in arguments
+        if is_stored_by_0_3 and arguments.get("model") == "fast":
+            added.add("model")  # "fast" let the language pick, as None does now
         if isinstance(arguments.get("id_func"), Mapping):  # it holds only the function's name
             added.add("id_func")
         return {name: value for name, value in arguments.items() if name not in added}

@@ -134,11 +134,11 @@ def is_made_up(get_examples: Callable[[], Iterable[Example]]) -> bool:
     return getattr(get_examples, "__module__", None) == Language.__module__
 
 
-def _of_old_pickle(attributes: dict[str, Any]) -> dict[str, Any]:
+def _of_old_pickle(name: str, attributes: dict[str, Any]) -> dict[str, Any]:
     """Give today's state for a component that a release up to 0.3 pickled."""
     runtime = attributes["_runtime"]  # a stand-in from released/
     return {
-        "name": attributes["name"],
+        "name": name,
         "settings": runtime.plain_settings() | {"spans_key": attributes["cfg"]["spans_key"]},
         "language": runtime.language,
         "scorer": attributes.get("scorer", "usual"),

@@ -27,8 +27,8 @@ class _OldModules(MetaPathFinder, Loader):
         return ModuleSpec(name, self, is_package=True) if name in _SERVED else None
 
     def exec_module(self, module: ModuleType) -> None:
-        stand_ins = import_module(".stand_ins", __name__)
-        vars(module).update({name: getattr(stand_ins, name) for name in stand_ins.__all__})
+        stand_ins = vars(import_module(".stand_ins", __name__))
+        vars(module).update({k: v for k, v in stand_ins.items() if not k.startswith("__")})
 
 
 def keep_old_paths() -> None:

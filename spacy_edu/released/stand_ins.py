@@ -4,22 +4,34 @@ A class that still exists stands for itself. Any other keeps its attributes, unt
 that it is part of turns them into today's data.
 """
 
+# ruff: noqa: F401
 from typing import Any
 
+from .. import (
+    BlockStart,
+    Chunk,
+    Corpus,
+    DiscourseTree,
+    Document,
+    Edu,
+    EduError,
+    EduSegmenter,
+    EduWarning,
+    GuardedTokenizer,
+    Node,
+    RstParser,
+)
+from ..chunking.chunker import Chunker
+from ..data.document import Origin
 from ..data.languages import ANY_LANGUAGE
-from ..data.originals import ConlluSentence
+from ..data.markup import Markup
+from ..data.originals import ConlluSentence, Originals
+from ..data.presets import Presets
+from ..data.syntax_tree import Constituent, SyntaxTree
+from ..models.settings import RstSettings, Settings
+from ..pipeline.scorer import score_examples, score_rst_trees
 from ..storage.folders import packed
 from ..storage.model_files import ModelFiles, as_json
-
-__all__ = [
-    *("Block", "BlockStart", "Chunk", "Chunker", "ConlluSentence", "Constituent", "Contents"),
-    *("Corpus", "Crf", "DiscourseTree", "Document", "Edu", "EduError", "EduSegmenter"),
-    *("EduWarning", "Encoder", "FeatureSettings", "Featuriser", "GuardedTokenizer", "Markup"),
-    *("Model", "Node", "Origin", "Originals", "OutsideParser", "Presets", "RstParser"),
-    *("RstRuntime", "RstSettings", "Runtime", "Segmenter", "Settings", "SyntaxTree"),
-    *("WeightTables", "_Table", "score_examples", "score_rst_trees", "unpickled_model"),
-    "unpickled_rst_model",
-]
 
 
 class _Attributes:

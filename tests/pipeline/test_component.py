@@ -219,7 +219,7 @@ def test_a_wrong_setting_says_what_to_do(config, message):
 
 
 def test_an_english_model_refuses_another_language():
-    with pytest.raises(EduError, match='or else the model "multilingual"'):
+    with pytest.raises(EduError, match='Name "multilingual", or name none'):
         build(spacy.blank("de"), model="paper")
 
 
