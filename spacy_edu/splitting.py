@@ -33,7 +33,7 @@ def split(
     """Cut a text into chunks for retrieval. The model reads only blocks that are too long for one.
 
     text_or_document: a string, or a Document such as `read` gives.
-    max_length: no chunk is longer, unless it is a single token.
+    max_length: no chunk is longer.
     length: measures a string: in characters, words or a model's tokens, say.
     overlap: a chunk repeats as many of the blocks or EDUs before it as fit into this length.
     join_sections: let short sections share a chunk.

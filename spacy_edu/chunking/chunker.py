@@ -29,7 +29,7 @@ class Chunker(ChunkSettings):
 
     def _atom_groups(self, document: Document, excerpts: Excerpts) -> Iterator[list[Atom]]:
         """Yield the text's atoms, in groups that no chunk may reach out of."""
-        blocks, cuts = excerpts.blocks, Cuts(document, excerpts.blocks, excerpts.fits)
+        blocks, cuts = excerpts.blocks, Cuts(document, excerpts)
         if not blocks:
             return
 

@@ -1,7 +1,8 @@
 """Where a section may be cut, and what each cut costs.
 
 An atom is a stretch of text that no chunk cuts into. It is a whole block if the block fits into a
-chunk. A longer block falls into EDUs or lines of code, and a longer one of those into words.
+chunk. A longer block falls into EDUs or lines of code, and a longer one of those into words,
+then tokens, and at last characters. So every atom fits.
 """
 
 import re
@@ -11,25 +12,36 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+import regex
+
 from ..data.blank_lines import has_blank_line
 from ..data.document import Document, trimmed
 from ..data.kinds import HEADING
 from ..data.stops import CLOSING_BRACKETS, FINAL_QUOTES, PAUSES, STOPS, beyond_ascii
+from ..errors import EduError
 from ..layout.outline import ATTACHED, SYNTAX, VERBATIM
-from .blocks import LINE_KINDS, Blocks, with_indentation
+from .blocks import LINE_KINDS, with_indentation
+from .excerpts import Excerpts
 
 # Each cut costs 1, and these come on top. Those of prose were chosen on GUM dev. A chunk for every
 # block would retrieve a little more, but would fall far short of the length that the user asks for.
 BLOCK, LINE, SENTENCE, EDU, DOUBT = 0.2, 0.3, 0.45, 2.0, 8.0
 AFTER_A_COLON = 0.2
 CODE_PARAGRAPH, CODE_LINE, BESIDE_A_FENCE = 1.0, 2.0, 5.0
-PAUSE, WORD, TOKEN = 12.0, 14.0, 30.0
+PAUSE, WORD, TOKEN, LETTER = 12.0, 14.0, 30.0, 40.0
 AFTER_A_HEADING, AFTER_A_TABLE_HEADER = 100.0, 200.0
 # In scripts without spaces, these marks end a word, and stay with what stands before them.
 _UNSPACED_CLOSERS = beyond_ascii(STOPS + PAUSES + CLOSING_BRACKETS + FINAL_QUOTES)
 _PAUSES = f"{PAUSES}{beyond_ascii(STOPS)}|"
 _LINE = re.compile(r"\S[^\r\n]*")
 _FENCE = re.compile(r"\s*(?:```|~~~|\$\$)")
+_MARK, _ACCENT = regex.compile(r"\p{P}"), regex.compile(r"(?<=\S)\p{M}")
+# A letter with its accents. Thai and Lao write some vowels before their letter.
+_LETTER = r"(?=\S)\p{Logical_Order_Exception}?\X"
+# Ever smaller parts: a few letters up to a mark such as a slash, one letter, and one code point.
+_PARTS_OF_A_TOKEN = [
+    regex.compile(part) for part in (rf"{_LETTER}(?:(?<!\p{{P}}){_LETTER}){{0,7}}", _LETTER, r"\S")
+]
 Offsets = tuple[int, int]
 
 
@@ -47,15 +59,11 @@ class Atom(NamedTuple):
 
 
 class Cuts:
-    """Divides a document's blocks into atoms. Only the blocks that do not fit need EDUs and tokens.
+    """Divides a document's blocks into atoms. Only blocks that do not fit need EDUs and tokens."""
 
-    `fits` tells whether the text between two offsets fits into a chunk.
-    """
-
-    def __init__(
-        self, document: Document, blocks: Blocks, fits: Callable[[int, int], bool]
-    ) -> None:
-        self._document, self._text, self._blocks, self._fits = document, document.text, blocks, fits
+    def __init__(self, document: Document, excerpts: Excerpts) -> None:
+        self._document, self._text, self._excerpts = document, document.text, excerpts
+        self._blocks, self._fits = excerpts.blocks, excerpts.fits
         edus = document.require_edus()
         self._scores = {edu.start: edu.score for edu in edus}
         self._edu_edges = sorted({edge for edu in edus for edge in (edu.start, edu.end)})
@@ -63,7 +71,9 @@ class Cuts:
 
     @cached_property
     def _token_starts(self) -> list[int]:
-        return [start for start, _ in self._document.tokens_or_words()]
+        """Where tokens start, but for those that would part a letter from its accent."""
+        starts = (start for start, _ in self._document.tokens_or_words())
+        return [at for at in starts if not _ACCENT.match(self._text, at)]
 
     def atoms(self, index: int) -> list[Atom]:
         """Give the atoms of the block with this index."""
@@ -125,8 +135,31 @@ class Cuts:
                 if is_whole or self._fits(start, end):
                     atoms.append(Atom(start, end, cost))
                 else:
-                    atoms += [Atom(*word[0], cost), *(Atom(*token, TOKEN) for token in word[1:])]
+                    first, *rest = (atom for token in word for atom in self._token(*token))
+                    atoms += [first._replace(cost=cost), *rest]
         return atoms
+
+    def _token(self, start: int, end: int) -> list[Atom]:
+        """Give a token as one atom, or in parts if it is too long even without any context."""
+        if self._excerpts.fits_alone(start, end):
+            return [Atom(start, end, TOKEN)]
+        return [
+            Atom(first, last, TOKEN if _MARK.match(self._text, max(0, first - 1)) else LETTER)
+            for first, last in self._parts(start, end, 0)
+        ]
+
+    def _parts(self, start: int, end: int, level: int) -> Iterator[Offsets]:
+        """Divide a stretch of a token by the pattern of this level, and further until all fits."""
+        for part in _PARTS_OF_A_TOKEN[level].finditer(self._text, start, end):
+            if self._excerpts.fits_alone(*part.span()):
+                yield part.span()
+            elif level + 1 < len(_PARTS_OF_A_TOKEN):
+                yield from self._parts(*part.span(), level + 1)
+            else:
+                raise EduError(
+                    f"The character {part[0]!r} at offset {part.start()} is by itself longer than "
+                    f"the greatest length of {self._excerpts.max_length}. Allow longer chunks."
+                )
 
     def _opens_word(self, offset: int) -> bool:
         before = self._text[offset - 1]

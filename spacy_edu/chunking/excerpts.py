@@ -75,6 +75,10 @@ class Excerpts:
     def fits(self, start: int, end: int) -> bool:
         return self.size(start, end) <= self.max_length
 
+    def fits_alone(self, start: int, end: int) -> bool:
+        """Tell whether the text between two offsets fits, if need be without its context."""
+        return self._size_of(self.chunk(start, end)) <= self.max_length
+
     def chunk(self, start: int, end: int) -> Chunk:
         """Make the chunk between two offsets. A token that leaves no room gets no context."""
         chunk = self._with_context(start, end)

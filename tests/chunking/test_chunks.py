@@ -79,13 +79,15 @@ def test_cuts_are_chosen_together(ready):
 
 
 @settings(max_examples=120)
-@given(st.sampled_from(list(LENGTHS)), st.integers(1, 300), st.sampled_from([0, 0, 0.2, 0.5, 0.99]))
+@given(st.sampled_from(list(LENGTHS)), st.integers(3, 300), st.sampled_from([0, 0, 0.2, 0.5, 0.99]))
 def test_chunks_are_in_order_lose_nothing_and_fit(long_doc, unit, limit, share):
     length, overlap = LENGTHS[unit], int(limit * share)
-    found, units = chunks(long_doc, limit, length=length, overlap=overlap), long_doc._.edus
+    found = chunks(long_doc, limit, length=length, overlap=overlap)
+    assert found[0].doc.text == long_doc.text
+    long_doc, units = found[0].doc, found[0].doc._.edus
     covered = {token.i for chunk in found for token in chunk}
     assert all(token.i in covered or token.is_space for token in long_doc)
-    assert all(length(chunk.text) <= limit or len(chunk) == 1 for chunk in found)
+    assert all(length(chunk.text) <= limit for chunk in found)
     assert all(chunk.text == chunk.text.strip() for chunk in found)
     starts, ends = {edu.start for edu in units}, {edu.end for edu in units}
     for before, chunk in pairwise(found):

@@ -70,10 +70,10 @@ def test_split_cuts_where_chunks_does_and_loses_nothing(fast, text, measure, sha
     assert [(c.end_char - len(c.text.lstrip()), c.end_char, c.headings) for c in found] == [
         (span.start_char, span.end_char, span._.headings) for span in spans
     ]
-    for chunk, span in zip(found, spans, strict=True):
+    for chunk in found:
         assert chunk.text == text[chunk.start_char : chunk.end_char]
         embedded = chunk.text_with_context if context else chunk.text
-        assert embedded.endswith(chunk.text) and (length(embedded) <= limit or len(span) == 1)
+        assert embedded.endswith(chunk.text) and length(embedded) <= limit
     if not share:
         assert "".join("".join(texts(found)).split()) == "".join(text.split())
 
