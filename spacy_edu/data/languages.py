@@ -39,7 +39,7 @@ _OTHER_LETTER = re.compile(f"[^\\W\\d_\0-\u024f\u1e00-\u1eff]|[{COMBINING}]")
 # A character that stands for a whole syllable: Chinese, Japanese or Korean.
 _SYLLABLE = re.compile(f"[{CHINESE_OR_JAPANESE}\uac00-\ud7a3]")
 _LATIN_WORD = re.compile("[a-z]+")
-_ENGLISH = frozenset(
+COMMONEST_IN_ENGLISH = frozenset(
     "the of and to that it you with this for are have not be was he she we".split()
 )
 _COMMONEST = {
@@ -89,7 +89,7 @@ def _is_in_another_script(sample: str) -> bool:
     if other < max(_LEAST_OTHER_LETTERS, latin / 2):
         return False
     # Terms may be many, but only English sentences bring English's commonest words with them.
-    telling = _ENGLISH - {"the", "of"}  # names and titles have these two as well
+    telling = COMMONEST_IN_ENGLISH - {"the", "of"}  # names and titles have these two as well
     english = sum(word in telling for word in _LATIN_WORD.findall(prose))
     return other > 3 * latin or english < 0.005 * (other + latin)
 
@@ -100,7 +100,7 @@ def _has_another_languages_words(sample: str) -> bool:
     letters, count = sum(map(len, words.elements())), words.total()
     if letters < _LEAST_LATIN_LETTERS or len(_CODE.findall(sample)) > 0.02 * letters:
         return False
-    if sum(words[word] for word in _ENGLISH) > 0.03 * count:
+    if sum(words[word] for word in COMMONEST_IN_ENGLISH) > 0.03 * count:
         return False
     by_language = (
         [words[word] for word in commonest.split() if word in words]
