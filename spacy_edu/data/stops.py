@@ -39,8 +39,11 @@ STOPS = _marks(r"\p{Sentence_Terminal}")
 FULL_STOPS = "".join(
     stop for stop in STOPS if not re.search("QUESTION|EXCLAM|INTERRO", unicodedata.name(stop, ""))
 )
+# For patterns that rest on English spelling, and for text that a program wrote.
+ASCII_STOPS = "".join(filter(str.isascii, STOPS))
 # What ends a part of a sentence: commas, colons and semicolons.
 PAUSES = _marks(r"[\p{Terminal_Punctuation}--\p{Sentence_Terminal}]")
+QUOTATION_MARKS = _marks(r"\p{Quotation_Mark}")
 # Closing brackets, and every quotation mark that closes in some language, as “ does in German.
 CLOSERS = _marks(r"[\p{Close_Punctuation}[\p{Quotation_Mark}--\p{Open_Punctuation}]]")
 # Opening brackets, and every quotation mark that opens in some language.

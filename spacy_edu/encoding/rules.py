@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, field
 
 from ..data.languages import SPARSELY_SPACED, UNSPACED
 from ..data.spelling import Spelling
-from ..data.stops import STOPS
+from ..data.stops import ASCII_STOPS, PAUSES, STOPS
 from ..storage import format1
 from ..storage.model_files import ModelFiles, as_json, restored
 
@@ -17,7 +17,7 @@ RULES = "reading.json"
 # A model that has one of these rules switched off does not store it.
 _SWITCHED_OFF = {"lookahead_words": 0, "spaced_as_written": ""}
 _CLITICS = r"n't|'(s|d|m|re|ve|ll)"
-ATTACHED_IN_ANY_LANGUAGE = rf"[.,;:!?%)\]}}،؛؟]+|{_CLITICS}|[{UNSPACED}].*"
+ATTACHED_IN_ANY_LANGUAGE = rf"[{STOPS}{PAUSES}%)\]}}]+|{_CLITICS}|[{UNSPACED}].*"
 # A tokenizer cuts these scripts in many places where they write no space.
 SPACED_AS_WRITTEN_IN_ANY_LANGUAGE = f"[{SPARSELY_SPACED}].*"
 
@@ -28,7 +28,7 @@ class ReadingRules:
 
     spelling: Spelling = field(default_factory=Spelling)
     # A pattern for words that get no space before them, so that tokens read as running text.
-    attached_words: str = rf"[.,;:!?%)\]}}]+|{_CLITICS}"
+    attached_words: str = rf"[{ASCII_STOPS},;:%)\]}}]+|{_CLITICS}"
     # A pattern for words that get a space before them only if the text has one there.
     spaced_as_written: str = ""
     # Whether a block all in capitals is read in lower case.
@@ -45,7 +45,7 @@ class ReadingRules:
     # doubtful start is better left to the CRF, which can still put an EDU boundary there.
     sentence_log_odds: float = 1.5
     # A sentence that is too long for the constituency parser is cut after one of these marks.
-    pauses: str = ",;:.!?—"
+    pauses: str = f"{STOPS}{PAUSES}—"
     # The marks that usually end a sentence. A model with no encoder goes by them alone.
     full_stops: str = STOPS
 

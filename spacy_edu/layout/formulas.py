@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..data.stops import STOPS
+from ..data.stops import PAUSES, STOPS, any_of, beyond_ascii
 
 # The search for a formula's closing delimiter gives up after this many characters.
 LONGEST_FORMULA = 8000
@@ -26,8 +26,10 @@ _TEXT = re.compile(r"\\(?:text\w*|math\w+|[mh]box|operatorname|intertext)\{[^{}]
 _WORD = re.compile(
     rf"""[("“]?(?:[^\W\d_]{{3,}}|an|a[st]|i[fnst]|o[fnr]|to|by|we|We)[,;:{STOPS})"”]*"""
 )
-# A clause in a script that has no spaces between its words.
-_CLAUSE = re.compile(r"[\u0e00-\u0e7f\u3001-\u30ff\u3400-\u9fff]{4}|[，。、；]")
+# Scripts that have no spaces between their words.
+_UNSPACED = "\u0e00-\u0e7f\u3001-\u30ff\u3400-\u9fff"
+# A clause in one of those, or the punctuation of any script but the Latin one.
+_CLAUSE = re.compile(rf"[{_UNSPACED}]{{4}}|{any_of(beyond_ascii(STOPS + PAUSES))}")
 # Code, a link's address or an HTML tag. No formula reaches into one.
 _OTHER_MARKUP = re.compile(r"`|\]\([^)]*/|://|</\w+>|~~~")
 _BLANK_LINE = re.compile(r"\n[ \t>]*\n")

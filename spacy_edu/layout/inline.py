@@ -14,7 +14,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from ..data.languages import COMBINING
-from ..data.stops import STOP, STOPS
+from ..data.stops import ASCII_STOPS, STOP, STOPS
 from .formulas import Formula, formula_at
 from .outline import ATTACHED, SYNTAX, UNREAD, VERBATIM, Line, Outline
 
@@ -45,7 +45,7 @@ _CLOSING_TAG = re.compile(r"</|<[!?]|<br\b", re.IGNORECASE)
 # An HTML element of code, up to its closing tag.
 _CODE_ELEMENT = re.compile(r"<(code|kbd|tt|samp)\b[^<>]*>([^<]+)(?=</\1>)", re.IGNORECASE)
 # Two apostrophes that close a quotation, as in TeX.
-_TEX_CLOSER = re.compile(r"[\w.,!?]''(?!\w)")
+_TEX_CLOSER = re.compile(rf"[\w,{ASCII_STOPS}]''(?!\w)")
 _RULES: dict[str, Callable[[StateInline, bool], bool]] = {
     "escape": rules_inline.escape,
     "backticks": rules_inline.backtick,

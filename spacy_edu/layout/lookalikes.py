@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
 
 from ..data.languages import COMBINING
-from ..data.stops import CLOSER, CLOSERS, OPENERS, PAUSES, STOP, STOPS, beyond_ascii
+from ..data.stops import ASCII_STOPS, CLOSER, CLOSERS, OPENERS, PAUSES, STOP, STOPS, beyond_ascii
 from .block_parser import INTERRUPTS, MARKERS, block_parser, parse_blocks
 from .breaks import NARROWEST, WIDEST
 from .lines import BULLET
@@ -31,7 +31,7 @@ _LETTERS = rf"[^\W_](?:[^\W_]|(?=\W)[{COMBINING}])*"
 # A word or number with the punctuation and emphasis that prose puts around it, or a lone dash.
 _PLAIN_WORD = re.compile(
     rf"""["'(\[*_`{_MARKS}]*[$£€]?{_LETTERS}(?:(?:[-–—'.,/:]|[{_MARKS}]+){_LETTERS})*"""
-    rf"""[-–—.,;:!?%…)\]"'*_`{_MARKS}]*|[-–—&]+"""
+    rf"""[-–—{ASCII_STOPS},;:%…)\]"'*_`{_MARKS}]*|[-–—&]+"""
 )
 # What code has and prose lacks: operators, calls, prompts, options, paths and keywords.
 _CODE_SIGN = re.compile(

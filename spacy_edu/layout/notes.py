@@ -3,7 +3,7 @@
 import re
 
 from ..data.kinds import ITEM
-from ..data.stops import CLOSER, STOPS, any_of
+from ..data.stops import ASCII_STOPS, CLOSER, STOPS, any_of
 from .outline import ATTACHED, SYNTAX, UNREAD, Outline
 
 # Abbreviations that lead to a name, a number or more of the sentence, and so do not end one.
@@ -57,8 +57,8 @@ _ASIDES = [
     re.compile(pattern)
     for pattern in (
         # A footnote's number after a word and its punctuation, and the same after a closing mark.
-        rf"""[.,;!?]["”’)]?(?<=[a-z]{{2}}.)(?P<aside>{FOOTNOTE_NUMBER})(?!\S)""",
-        rf"""[.,;!?](?:["”’)]|(?<=["”’)%].))(?P<aside>{FOOTNOTE_NUMBER})(?!\S)""",
+        rf"""[{ASCII_STOPS},;]["”’)]?(?<=[a-z]{{2}}.)(?P<aside>{FOOTNOTE_NUMBER})(?!\S)""",
+        rf"""[{ASCII_STOPS},;](?:["”’)]|(?<=["”’)%].))(?P<aside>{FOOTNOTE_NUMBER})(?!\S)""",
         # A raised number or a dagger.
         r"(?P<aside>[¹²³⁰⁴-⁹†‡][¹²³⁰⁴-⁹†‡]{0,19})(?!\w)",
         # Markdown's mark for a footnote.

@@ -7,7 +7,15 @@ import re
 from collections.abc import Iterator
 
 from ..data.languages import CHINESE_OR_JAPANESE, CLAUSE_PART, COMBINING
-from ..data.stops import CLOSING_BRACKETS, OPENING_BRACKETS, PAUSES, STOPS, any_of, beyond_ascii
+from ..data.stops import (
+    ASCII_STOPS,
+    CLOSING_BRACKETS,
+    OPENING_BRACKETS,
+    PAUSES,
+    STOPS,
+    any_of,
+    beyond_ascii,
+)
 from ..layout.notes import FOOTNOTE_NUMBER
 
 _EXTENSIONS = (
@@ -44,7 +52,7 @@ _JOINT = re.compile(
             # 2031.Members
             rf"(?:[^\W_]{{2}}|{_CLOSING}|%)\.{_CLOSING}?(?=[\"“(]?(?:[A-Z][a-z]+|I|A)(?![\w(]))",
             # years.7, with a footnote's number
-            rf"(?:[a-z]{{2}}|{_CLOSING}|%)[.,;!?]{_CLOSING}?(?={FOOTNOTE_NUMBER}$)",
+            rf"(?:[a-z]{{2}}|{_CLOSING}|%)[{ASCII_STOPS},;]{_CLOSING}?(?={FOOTNOTE_NUMBER}$)",
             # late;we
             rf"(?:[\w.]|{_CLOSING})[,;](?=[^\W\d_]{{2}})",
             # said:“Go
@@ -55,7 +63,7 @@ _JOINT = re.compile(
     )
 )
 # A long dash, hyphens that stand for one, or a short dash after punctuation.
-_DASH = re.compile(r"—+|(?<=[^\s-])--+(?=[^\s>-])|(?<=[,.;!?\"”)])–")
+_DASH = re.compile(rf"—+|(?<=[^\s-])--+(?=[^\s>-])|(?<=[{ASCII_STOPS},;\"”)])–")
 _LETTER = rf"(?:[^\W\d_]|[{COMBINING}])"
 # Punctuation of other scripts, which no word has inside it. A number may have a comma, a colon or
 # a point, and U+FE0F makes an emoji of a mark.
