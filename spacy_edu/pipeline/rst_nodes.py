@@ -101,7 +101,9 @@ class RstNode:
         return joined_units(*self._subtree())
 
     def summary(self, max_length: float, length: Callable[[str], float] = len) -> list[JoinedUnit]:
-        """Summarise the text under this node by some of its sentences, in the text's order.
+        """Give the node's opening: whole sentences, with none skipped but headings and code.
+
+        It does not stop inside a quotation, or before a concession, contrast or condition.
 
         max_length: the most that the units' texts may measure, when they are joined by spaces.
         length: measures a string: in characters, words or a model's tokens, say.

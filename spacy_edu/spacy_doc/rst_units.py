@@ -10,7 +10,7 @@ from spacy.tokens import Span
 from ..data.discourse import DiscourseTree
 from ..data.document import Document, Edu, edus_from_starts, trimmed
 from ..rst.joining import joined_edus, joined_text
-from ..rst.summary import summarise
+from ..rst.summary import opening_of
 from .conversion import document_of, segmented_document
 from .details import edu_key
 
@@ -37,15 +37,15 @@ def joined_units(tree: DiscourseTree, edus: Sequence[Span]) -> list[JoinedUnit]:
 def summary_units(
     tree: DiscourseTree, edus: Sequence[Span], max_length: float, length: Callable[[str], float]
 ) -> list[JoinedUnit]:
-    """Give the sentences of a summary, in the text's order. `edus` are the tree's leaves."""
-    document, first = document_around(edus)
+    """Give the sentences of a tree's opening. `edus` are the tree's leaves."""
+    document, first = _document_around(edus)
     return [
-        JoinedUnit(text, tuple(edus[edu - first] for edu in kept))
-        for text, kept in summarise(document, tree, first, max_length, length)
+        JoinedUnit(sentence.text, tuple(edus[edu] for edu in sentence.edus))
+        for sentence in opening_of(document, tree, first, max_length, length)
     ]
 
 
-def document_around(edus: Sequence[Span]) -> tuple[Document, int]:
+def _document_around(edus: Sequence[Span]) -> tuple[Document, int]:
     """Give the whole document that some consecutive EDUs are in, and the first one's index there.
 
     The document's EDUs cover all its text, also where a user's spans leave words out.

@@ -12,11 +12,10 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from typing import NamedTuple
 
-from ...data.discourse import DiscourseTree
+from ...data.discourse import SATELLITE, DiscourseTree
 from ...data.document import Document
+from ...data.stops import ends_with_stop
 from ...rst.dependencies import Link, heads_of, links_of
-from ...rst.summary import satellite_depths
-from ...rst.summary.clauses import has_final_stop
 
 # Browsers cap a grid's tracks. A longer tree keeps its labels, without arcs.
 _MOST_ROWS = 4000
@@ -110,10 +109,10 @@ class TreeRows:
         self._texts = [document.one_line(edu) for edu in document.require_edus()]
         starts = {*document.paragraph_starts(), *(block.start for block in document.blocks or ())}
         self._opens_sentence = [
-            edu.start in starts or has_final_stop(before)
+            edu.start in starts or ends_with_stop(before)
             for edu, before in zip(document.require_edus(), ["", *self._texts], strict=False)
         ]
-        self._links, self._depths = links_of(tree), satellite_depths(tree)
+        self._links, self._depths = links_of(tree), _satellite_depths(tree)
         self._branches: dict[int, _Branch] = {}
         self._dependants: list[list[int]] = [[] for _ in self._links]
         for index, head in enumerate(heads_of(tree)):  # an EDU's largest node comes first
@@ -270,3 +269,11 @@ def _levels_of(arcs: Sequence[_Arc], row_count: int) -> dict[tuple[int, int], in
         levels[group] = 1 + max(at_gap[top:bottom])
         at_gap[top:bottom] = [levels[group]] * (bottom - top)
     return levels
+
+
+def _satellite_depths(tree: DiscourseTree) -> list[int]:
+    """Count for each EDU the satellites that hold it (Ono et al. 1994)."""
+    depths: list[int] = []
+    for node, parent in zip(tree.nodes, tree.parents, strict=True):
+        depths.append((0 if parent is None else depths[parent]) + (node.nuclearity == SATELLITE))
+    return [depth for depth, children in zip(depths, tree.children, strict=True) if not children]
