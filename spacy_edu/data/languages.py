@@ -34,6 +34,8 @@ _NO_LANGUAGE = re.compile(
 # In a line of code, whose comment may be in any language: an assignment, a call, a brace or a
 # comment's mark, after nothing but ASCII.
 _LINE_OF_CODE = re.compile(r"[\t -~]*?(?: = |[{};] |\) *[#/;]|\S +(?:#|//) )")
+# Prose has semicolons and formulas too, but also five words in a row outside any comment or string.
+_FIVE_WORDS = re.compile(r"""(?:(?!//|/\*)[^#"])*?(?<!\S)(?:[^\W\d_]+,? ){4}[^\W\d_]""")
 _LATIN = re.compile("[a-z\u00df-\u024f\u1e00-\u1eff]")
 _OTHER_LETTER = re.compile(f"[^\\W\\d_\0-\u024f\u1e00-\u1eff]|[{COMBINING}]")
 # A character that stands for a whole syllable: Chinese, Japanese or Korean.
@@ -75,7 +77,9 @@ def is_plainly_not_english(text: str) -> bool:
 def without_code(text: str) -> str:
     """Leave out code, addresses and tags, which show nothing of a text's language."""
     lines = _NO_LANGUAGE.sub(" ", text).splitlines()
-    return "\n".join(line for line in lines if not _LINE_OF_CODE.match(line))
+    return "\n".join(
+        line for line in lines if not _LINE_OF_CODE.match(line) or _FIVE_WORDS.match(line)
+    )
 
 
 def _is_in_another_script(sample: str) -> bool:

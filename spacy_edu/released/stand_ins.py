@@ -22,11 +22,10 @@ from .. import (
     RstParser,
 )
 from ..chunking.chunker import Chunker
-from ..data.document import Origin
+from ..data.document import Origin, Presets
 from ..data.languages import ANY_LANGUAGE
 from ..data.markup import Markup
 from ..data.originals import ConlluSentence, Originals
-from ..data.presets import Presets
 from ..data.syntax_tree import Constituent, SyntaxTree
 from ..models.settings import RstSettings, Settings
 from ..pipeline.scorer import score_examples, score_rst_trees

@@ -155,6 +155,7 @@ def test_the_command_gives_the_same_chunks_as_records(cli, guide, unit):
     assert list(map(json.loads, out.splitlines())) == [
         {"document": "guide", "chunk": index, "text": span.text, "source": "guide.md"}
         | {"start_char": span.start_char, "end_char": span.end_char, "headings": span._.headings}
+        | {"model": "fast"}
         for index, span in enumerate(chunks(guide, 30, length=length, overlap=6))
     ]
 

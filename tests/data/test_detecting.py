@@ -38,6 +38,11 @@ def test_formulas_names_and_quotations_change_no_language(language, borrowed):
     assert detected_language(FRAMES[language].format(", ".join(borrowed))) == language
 
 
+@pytest.mark.parametrize("opening", ["Sei x = 3.", "Es regnete; wir warteten."])
+def test_a_paragraph_with_an_equation_or_a_semicolon_is_no_code(opening):
+    assert detected_language(f"{opening} {FRAMES['de'].format('Schnee')}") == "de"
+
+
 @pytest.mark.parametrize(
     ("text", "language"),
     [("Καλημέρα σας", "el"), ("ΚΛΕΙΣΤΟ ΣΗΜΕΡΑ", "el"), ("「今日は雨が降っています。」", "ja")],
