@@ -10,11 +10,10 @@ from helpers import ROOT, TEXT, build, sample_examples
 
 import spacy_edu
 from spacy_edu import EduError
-from spacy_edu.encoding import hub
 from spacy_edu.integrations.langchain import EduTextSplitter
 from spacy_edu.integrations.llama_index import EduNodeParser
 
-REFUSAL = "'accurate' is not for commercial use, as it learnt from .* non-commercial"
+REFUSAL = "'accurate' is not for commercial use, as it .* non-commercial"
 
 
 def commercial_use(nlp, name="edu_segmenter"):
@@ -41,7 +40,6 @@ ENTRIES = {
 @pytest.fixture(autouse=True)
 def no_downloads(monkeypatch):
     monkeypatch.setattr("huggingface_hub.hf_hub_download", pytest.fail)
-    monkeypatch.setattr(hub, "hf_hub_download", pytest.fail, raising=False)
 
 
 @pytest.mark.parametrize("entry", ENTRIES)

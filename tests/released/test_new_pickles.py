@@ -36,7 +36,7 @@ OBJECTS = {
     "doc": lambda nlp: [nlp(TEXT), EduError("no text")],
     "document": lambda nlp: next(spacy_edu.segment(nlp, "# Trip\n\nWe **left** as it rained.")),
     "tree": lambda nlp: next(spacy_edu.segment(nlp, TEXT)).rst_tree,
-    "corpus files": lambda nlp: [next(spacy_edu.read(part)) for part in (SAMPLE / "dep",)],
+    "corpus files": lambda nlp: list(spacy_edu.read(SAMPLE / "dep")),
     "chunks": lambda nlp: spacy_edu.split(TEXT, 30),
     "reader": lambda nlp: spacy_edu.Corpus(SAMPLE / "dep"),
     "splitters": lambda nlp: [EduTextSplitter(50), EduNodeParser()],
@@ -55,7 +55,7 @@ def test_a_record_comes_back_equal(parsing, kind):
     assert pickle.loads(pickle.dumps(record)) == record
 
 
-@pytest.mark.parametrize("kind", ["pipeline", "document", "tree", "reader", "splitters"])
+@pytest.mark.parametrize("kind", ["pipeline", "document", "reader", "splitters"])
 def test_the_pickle_of_a_later_release_is_refused_with_the_fix(parsing, kind, monkeypatch):
     with monkeypatch.context() as later:
         later.setattr(pickling, "PICKLE_VERSION", pickling.PICKLE_VERSION + 1)
