@@ -1,7 +1,17 @@
-"""The two-pass CRF segmenter of Feng & Hirst (2014). It imports neither spaCy nor torch.
+"""Finds EDUs with the two-pass CRF segmenter of Feng & Hirst (2014). It needs no spaCy.
 
 A position is a gap between two words of a sentence. A CRF labels each position B, for an EDU
 boundary, or C, for a continuation. The second CRF also sees where the first one put boundaries.
+
+With the paper open, read:
+
+    stage.py      from a document to its EDUs
+    syntax/       sentences and their constituency trees, which the paper takes as given
+    features.py   Table 1, row for row
+    passes.py     Section 4: the two passes, in `Segmenter.in_full`
+    fitting.py    Section 6: training
+
+`tables.py` and `chain.py` compute the same result more quickly.
 """
 
 from .chain import Chain, Labelling
