@@ -1,1 +1,1 @@
-"""Offers `spacy_edu.split` through the interfaces of LangChain and LlamaIndex."""
+"""Offers `spacy_edu.split` and `read` through the interfaces of LangChain and LlamaIndex."""

@@ -1,4 +1,4 @@
-"""A text splitter for LangChain."""
+"""A text splitter and a document loader for LangChain."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -11,6 +11,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..api import read
 from ..chunking.chunker import Chunker
 from ..chunking.excerpts import text_to_embed
 from ..data import document as plain
@@ -23,9 +24,10 @@ from ..run.runners import shards_of
 from ..spacy_doc.chunks import doc_chunks
 from ..spacy_doc.conversion import unannotated_doc
 from ..splitting import chunking_engine, split_each
-from .metadata import Parent
+from .metadata import START_INDEX, Parent, file_metadata, place_metadata
 
 try:
+    from langchain_core.document_loaders import BaseLoader
     from langchain_core.documents import Document
     from langchain_text_splitters import TextSplitter
 except ImportError as error:
@@ -97,7 +99,7 @@ class EduTextSplitter(TextSplitter):
             for chunk in chunks:
                 metadata = deepcopy(dict(parent.metadata)) | parent.metadata_for(chunk)
                 if self._add_start_index:
-                    metadata["start_index"] = parent.offset + chunk.start_char
+                    metadata[START_INDEX] = parent.offset + chunk.start_char
                 documents.append(Document(page_content=text_to_embed(chunk), metadata=metadata))
         return documents
 
@@ -113,6 +115,61 @@ class EduTextSplitter(TextSplitter):
                     )
                 else:
                     yield from (_pipeline_chunks(self._nlp, text, chunker) for text in batch)
+
+
+class EduLoader(BaseLoader):
+    """Reads files into chunks, each with its headings, its page and its file's fields.
+
+    path: a file, a folder or a wildcard.
+    chunk_size, chunk_overlap, length_function: the max_length, overlap and length of `split`.
+    join_sections, model, lang, layout, commercial_only: as for `split`.
+    context: make each chunk's `text_with_context` its content.
+    format, column, encoding: as for `spacy_edu.read`.
+    """
+
+    def __init__(
+        self,
+        path: str | Path,
+        chunk_size: int = 1000,
+        chunk_overlap: int = 0,
+        length_function: Callable[[str], int] = len,
+        *,
+        join_sections: bool = True,
+        context: bool = False,
+        model: str | Path | None = None,
+        lang: str | None = None,
+        layout: str | None = None,
+        commercial_only: bool = False,
+        format: str | None = None,
+        column: str | None = None,
+        encoding: str | None = None,
+    ) -> None:
+        self._path = path
+        self._reading = {"format": format, "column": column, "encoding": encoding}
+        self._chunker = Chunker(chunk_size, length_function, chunk_overlap, join_sections, context)
+        self._model_settings = model, lang, layout, commercial_only
+        chunking_engine(*self._model_settings)  # a bad setting should fail now
+
+    def __getstate__(self) -> dict[str, Any]:
+        return versioned(vars(self) | {"_chunker": vars(self._chunker)})
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(without_version(state), _chunker=Chunker(**state["_chunker"]))
+
+    def lazy_load(self) -> Iterator[Document]:
+        """Yield a Document for each chunk. An unreadable file in a folder gets a warning."""
+        model, lang, layout, commercial_only = self._model_settings
+        documents = read(self._path, **self._reading)
+        for language, group in groupby(documents, key=lambda document: lang or document.language):
+            engine = chunking_engine(model, language, layout, commercial_only)
+            for batch in shards_of(group, lambda document: len(document.text)):
+                found = split_each(batch, self._chunker, engine)
+                for document, chunks in zip(batch, found, strict=True):
+                    parent = Parent.of(document.text, file_metadata(document))
+                    for chunk in chunks:
+                        metadata = deepcopy(dict(parent.metadata)) | parent.metadata_for(chunk)
+                        metadata |= place_metadata(document, chunk)
+                        yield Document(page_content=text_to_embed(chunk), metadata=metadata)
 
 
 def _pipeline_chunks(nlp: Language, text: str, chunker: Chunker) -> list[Chunk]:

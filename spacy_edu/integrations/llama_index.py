@@ -1,11 +1,14 @@
-"""A node parser for LlamaIndex."""
+"""A node parser and a reader of files for LlamaIndex."""
 
 import pickle
-from collections.abc import Callable, Collection, Mapping, Sequence, Sized
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Sized
+from copy import deepcopy
+from pathlib import Path
 from typing import Any
 
 import srsly
 
+from ..api import read
 from ..chunking.chunker import Chunker, Length
 from ..chunking.excerpts import MOST_CONTEXT, text_to_embed
 from ..data.chunk import Chunk
@@ -14,12 +17,14 @@ from ..data.fields import LANGUAGE
 from ..data.pickling import is_versioned, versioned, without_version
 from ..errors import EduError, warn
 from ..splitting import chunking_engine, split_each
-from .metadata import CONTEXT_LENGTH, HEADINGS, Parent
+from .metadata import CONTEXT_LENGTH, HEADINGS, Parent, file_metadata, place_metadata
 
 try:
+    from llama_index.core import schema
     from llama_index.core.bridge.pydantic import ConfigDict, Field
     from llama_index.core.node_parser import NodeParser
     from llama_index.core.node_parser.node_utils import build_nodes_from_splits
+    from llama_index.core.readers.base import BaseReader
     from llama_index.core.schema import BaseNode, MetadataMode, TextNode
     from llama_index.core.utils import get_tokenizer, get_tqdm_iterable
     from pydantic import computed_field, model_validator
@@ -122,6 +127,19 @@ class EduNodeParser(NodeParser):
     def _children_of(self, node: BaseNode) -> Sequence[BaseNode]:
         """Make a node of each of a node's chunks."""
         parent = Parent.of(node.get_content(MetadataMode.NONE), node.metadata)
+        chunks, metadata = self._chunks_of(node, parent, Document("", parent.text))
+        texts = list(map(text_to_embed, chunks))
+        children = build_nodes_from_splits(texts, node, id_func=self.id_func)
+        for child, chunk in zip(children, chunks, strict=True):
+            child.start_char_idx = parent.offset + chunk.start_char
+            child.end_char_idx = parent.offset + chunk.end_char
+            metadata.add_to(child, chunk)
+        return children
+
+    def _chunks_of(
+        self, node: BaseNode, parent: Parent, document: Document
+    ) -> tuple[list[Chunk], "_NodeMetadata"]:
+        """Cut `document`, which has the node's text, so that each chunk fits with its metadata."""
         length = self._length()
         metadata = _NodeMetadata(node, parent, length, self.chunk_size, self.include_metadata)
         chunker = Chunker(
@@ -134,16 +152,9 @@ class EduNodeParser(NodeParser):
             parent.headings,
         )
         metadata.require_room()
-        documents = [Document("", parent.text)]
-        engine = chunking_engine(self.model, self.lang, self.layout, self.commercial_only)
-        (chunks,) = split_each(documents, chunker, engine)
-        texts = list(map(text_to_embed, chunks))
-        children = build_nodes_from_splits(texts, node, id_func=self.id_func)
-        for child, chunk in zip(children, chunks, strict=True):
-            child.start_char_idx = parent.offset + chunk.start_char
-            child.end_char_idx = parent.offset + chunk.end_char
-            metadata.add_to(child, chunk)
-        return children
+        language = self.lang or document.language
+        engine = chunking_engine(self.model, language, self.layout, self.commercial_only)
+        return next(split_each([document], chunker, engine)), metadata
 
     def _postprocess_parsed_nodes(
         self, nodes: list[BaseNode], parent_doc_map: Any
@@ -154,6 +165,82 @@ class EduNodeParser(NodeParser):
         for node, start, end in exact:
             node.start_char_idx, node.end_char_idx = start, end
         return nodes
+
+
+class EduReader(BaseReader):
+    """Reads files into chunks, each with its headings, its page and its file's fields.
+
+    Of the metadata, a model is shown only the headings, which count towards `chunk_size`.
+
+    format, column, encoding: as for `spacy_edu.read`.
+    The other arguments are those of `EduNodeParser`.
+    """
+
+    def __init__(
+        self,
+        chunk_size: int = 512,
+        chunk_overlap: int = 0,
+        *,
+        length: Callable[[str], float] | None = None,
+        tokenizer: Callable[[str], Sized] | None = None,
+        join_sections: bool = True,
+        context: bool = False,
+        model: str | Path | None = None,
+        lang: str | None = None,
+        layout: str | None = None,
+        commercial_only: bool = False,
+        format: str | None = None,
+        column: str | None = None,
+        encoding: str | None = None,
+    ) -> None:
+        self._reading = {"format": format, "column": column, "encoding": encoding}
+        self._parser = EduNodeParser(
+            chunk_size=chunk_size,
+            chunk_overlap=chunk_overlap,
+            length=length,
+            tokenizer=tokenizer,
+            join_sections=join_sections,
+            context=context,
+            model=None if model is None else str(model),
+            lang=lang,
+            layout=layout,
+            commercial_only=commercial_only,
+        )
+        chunking_engine(self._parser.model, lang, layout, commercial_only)  # fail now, if at all
+
+    def __getstate__(self) -> dict[str, Any]:
+        return versioned(vars(self))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(without_version(state))
+
+    def lazy_load_data(
+        self, file: str | Path, extra_info: Mapping[str, Any] | None = None
+    ) -> Iterator[schema.Document]:
+        """Yield a Document for each chunk. An unreadable file in a folder gets a warning.
+
+        file: a file, a folder or a wildcard.
+        extra_info: more metadata for every chunk, as `SimpleDirectoryReader` gives.
+        """
+        for document in read(file, **self._reading):
+            shared = file_metadata(document) | dict(extra_info or {})
+            parent = Parent(document.text, 0, "", shared)
+            chunks, metadata = self._parser._chunks_of(_hiding("", shared), parent, document)
+            for chunk in chunks:
+                entries = deepcopy(shared) | place_metadata(document, chunk)
+                child = _hiding(text_to_embed(chunk), entries)
+                metadata.add_to(child, chunk)
+                yield child
+
+
+def _hiding(text: str, metadata: dict[str, Any]) -> schema.Document:
+    """Make a Document whose metadata no model is shown."""
+    return schema.Document(
+        text=text,
+        metadata=metadata,
+        excluded_embed_metadata_keys=list(metadata),
+        excluded_llm_metadata_keys=list(metadata),
+    )
 
 
 class _NodeMetadata:

@@ -5,12 +5,15 @@ from typing import Any, NamedTuple
 
 from ..chunking.excerpts import AFTER_THE_HEADINGS
 from ..data.chunk import HEADING_SEPARATOR, Chunk
-from ..data.fields import LANGUAGE
+from ..data.document import Document
+from ..data.fields import LANGUAGE, with_source, without_clashes
 
 # A chunk's headings, as one string: many vector stores take no lists.
 HEADINGS = "headings"
 # With context, the number of characters that stand before the chunk's text.
 CONTEXT_LENGTH = "context_length"
+# Where the chunk's text starts in the whole text. LangChain's splitters use this name.
+START_INDEX = "start_index"
 
 
 class Parent(NamedTuple):
@@ -45,3 +48,18 @@ class Parent(NamedTuple):
         if chunk.language and LANGUAGE not in self.metadata:
             entries[LANGUAGE] = chunk.language
         return entries
+
+
+def file_metadata(document: Document) -> dict[str, Any]:
+    """Give what all the chunks of a file's document share: its fields, its source and its row.
+
+    A field gets "input_" before its name if a chunk needs that name.
+    """
+    row = {} if document.row is None else {"row": document.row}
+    needed = [HEADINGS, CONTEXT_LENGTH, START_INDEX, *row, *document.origin_at(0)]
+    return without_clashes(with_source(document.fields, document.source), needed) | row
+
+
+def place_metadata(document: Document, chunk: Chunk) -> dict[str, Any]:
+    """Say where a chunk starts: at which character, and on which page or at which second."""
+    return {START_INDEX: chunk.start_char, **document.origin_at(chunk.start_char)}
