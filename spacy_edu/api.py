@@ -14,7 +14,7 @@ from .data.detecting import DETECTED
 from .data.document import Document
 from .errors import EduError
 from .formats.files.finding import find_files
-from .formats.files.inputs import ReadOptions, read_files
+from .formats.files.inputs import ReadOptions, read_files, warn_of
 from .formats.files.outputs import Output
 from .formats.pictures.page import Html, page_parts
 from .models.resolve import resolve
@@ -106,7 +106,7 @@ def read(
     encoding: the files' encoding. None detects it.
     trees: Penn Treebank files, named like the documents, that hold their constituency trees.
     """
-    options = ReadOptions(format, column, encoding, trees)
+    options = ReadOptions(format, column, encoding, trees, on_fault_in_folder=warn_of)
     return (document for _, document in read_files(find_files([path], format), options))
 
 
@@ -177,7 +177,7 @@ def write(
     format: such as "jsonl" or "rs3". None goes by the extension, or else gives "edus".
     relations: for rs3, a list of relations or an rs3 file to copy them from.
     spans_key: where in `doc.spans` a Doc has its EDUs.
-    force: in a folder, set a corrected file aside and write it anew. Otherwise it is kept.
+    force: set a corrected file aside and write it anew. Otherwise it is kept, with an error.
     """
     output = Output.at(path, format, relations, force=force)
     output.write((None, document) for document in as_documents(documents, spans_key))

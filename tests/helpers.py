@@ -116,3 +116,14 @@ def tiny_recipe(folder):
         "batch_pieces = 150\ndropout = 0.0\n"
     )
     return folder / "configs" / "encoder_tiny.cfg"
+
+
+def saved(name, content):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return name
+
+
+def conllu_text(*words, name="d"):
+    rows = (f"{i}\t{word}" + "\t_" * 7 + f"\t{misc}" for i, (word, misc) in enumerate(words, 1))
+    return "\n".join([f"# newdoc id = {name}", *rows, "", ""])

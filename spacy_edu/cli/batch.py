@@ -2,7 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -11,6 +11,7 @@ from itertools import chain, groupby
 from ..chunking.chunker import Chunker
 from ..data.document import Document, is_masked
 from ..errors import EduError
+from ..formats.files.faults import FaultLog
 from ..formats.files.finding import InputFile
 from ..formats.files.inputs import read_files
 from ..formats.files.outputs import Output
@@ -25,7 +26,6 @@ from ..run.shards import Resuming
 from ..run.watches import DroppedTreeWatch
 from ..run.workers import answer, essentials, identity_of, portable
 from . import options
-from .messages import Faults
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -61,14 +61,13 @@ def run(
     task = Task.CHUNK if chunker else Task.SEGMENT
     job = Job(settings, languages.of_job, task, rst, chunker, keeps_edus, nbest, with_syntax)
     engine = Engine(job).checked()
-    faults = Faults(keeps_going=bool(args.keep_going or args.scheduler))
-    on_fault = faults.on_fault
-    reading = replace(options.read_options(args), on_fault=on_fault)
+    faults = FaultLog(keeps_going=bool(args.keep_going or args.scheduler))
+    reading = options.read_options(args, faults)
     documents = read_files(files, reading, keeps_masked=output.keeps_masked)
     with _runner(args, engine, output) as runner:
-        watched = _watched(_with_language(documents, languages, on_fault), engine, keeps_edus)
-        results = _segmented(watched, runner, languages, on_fault, output.keeps_masked, keeps_edus)
-        replace(output, on_fault=on_fault).write(options.with_progress(results, "Segmenting"))
+        watched = _watched(_with_language(documents, languages, faults), engine, keeps_edus)
+        results = _segmented(watched, runner, languages, faults, output.keeps_masked, keeps_edus)
+        replace(output, faults=faults).write(options.with_progress(results, "Segmenting"))
     if isinstance(runner, Resuming):
         print(
             f"Segmented {runner.segmented} shard(s), and reused {runner.reused}.", file=sys.stderr
@@ -81,14 +80,14 @@ def run(
 def _with_language(
     documents: Iterable[tuple[InputFile, Document]],
     languages: LanguageSource,
-    on_fault: Callable[[EduError], None],
+    faults: FaultLog,
 ) -> Iterator[tuple[InputFile, Document]]:
     """Pass on the documents whose language is named or can be found, and report the others."""
     for file, document in documents:
         try:
             languages.named_by(document)
         except EduError as error:
-            on_fault(error)
+            faults.handle(error, file)
         else:
             yield file, document
 
@@ -108,7 +107,7 @@ def _segmented(
     documents: Iterable[tuple[InputFile, Document]],
     runner: Runner,
     languages: LanguageSource,
-    on_fault: Callable[[EduError], None],
+    faults: FaultLog,
     may_be_masked: bool,
     keeps_edus: bool,
 ) -> Iterator[tuple[InputFile, Document]]:
@@ -135,7 +134,7 @@ def _segmented(
                 document = languages.recorded_on(document, reply)
             yield file, document
         except EduError as error:
-            on_fault(error)
+            faults.handle(error, file)
 
 
 @contextmanager

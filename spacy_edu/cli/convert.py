@@ -1,8 +1,13 @@
 """Write existing annotation in another format, without a model."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from ..errors import EduError
+from ..data.document import Document
+from ..errors import EduError, outcome
+from ..formats.files.faults import FaultLog
+from ..formats.files.finding import InputFile
 from ..formats.files.inputs import read_files
 from . import options
 
@@ -22,5 +27,21 @@ def run(args: Namespace) -> None:
     files, output = options.files_and_output(args, annotated=True)
     if args.to is None and (output.path is None or output.is_folder):
         raise EduError("convert needs a format. Pass one, such as --to edus.")
-    documents = read_files(files, options.read_options(args), keeps_masked=output.keeps_masked)
-    output.write(options.with_progress(documents, "Converting"))
+    faults = FaultLog()
+    reading = options.read_options(args, faults)
+    documents = _annotated(read_files(files, reading, keeps_masked=output.keeps_masked), faults)
+    replace(output, faults=faults).write(options.with_progress(documents, "Converting"))
+    faults.raise_if_any("written")
+
+
+def _annotated(
+    documents: Iterable[tuple[InputFile, Document]], faults: FaultLog
+) -> Iterator[tuple[InputFile, Document]]:
+    """Pass on the documents that have EDUs, and report each file that has others."""
+    reported = None
+    for file, document in documents:
+        if not isinstance(error := outcome(Document.require_edus, document), EduError):
+            yield file, document
+        elif file != reported:
+            reported = file
+            faults.handle(error, file)

@@ -13,6 +13,7 @@ from ..evaluation.parseval import BUILT_IN, CLASSES, Labels, comparable
 from ..evaluation.report import Report, evaluate_model
 from ..formats.corpora.label_map import read_label_map
 from ..formats.files.decoding import text_source
+from ..formats.files.faults import FaultLog
 from ..formats.files.finding import InputFile, find_files
 from ..formats.files.inputs import ReadOptions, read_files
 from ..formats.files.outputs import Output
@@ -22,7 +23,6 @@ from ..run.job import Job
 from ..storage.atomic import is_stream
 from . import options
 from .corpora import part_of
-from .messages import Faults
 
 EXAMPLES = """
   spacy-edu evaluate gold/ --model accurate
@@ -40,6 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     one_of("--json", action="store_const", const="json", dest="to", help="the same as --to json")
     one_of("--to", choices=["text", "json", "html"], help="html shows each difference in context")
     add("--output", "-o", metavar="FILE", help="where the report goes (standard output)")
+    options.add_force_option(add)
     add("--differences", action="store_true", help="also list each boundary and node that differs")
     add(
         "--labels",
@@ -64,7 +65,7 @@ def run(args: Namespace) -> None:
     paths = [part_of(path, "TEST") or path for path in args.gold]
     files = find_files(paths, args.source, annotated=True)
     others = find_files([args.predicted], annotated=True) if args.predicted else []
-    output = Output.at(args.output, "html")
+    output = replace(Output.at(args.output, "html", force=args.force), command=args.command)
     if output.path is not None and not output.path.is_dir():
         output = replace(output, is_folder=False)
     target = output.path
@@ -73,9 +74,9 @@ def run(args: Namespace) -> None:
     output = output.sparing([*files, *others, *label_files, *options.side_inputs(args)])
     kind = args.to or (target.suffix.lower().lstrip(".") if target else "text")
 
-    faults = Faults(keeps_going=args.keep_going)
+    faults = FaultLog(keeps_going=args.keep_going)
     report = Report(keeps_differences=kind == "html" or args.differences, labels=labels)
-    reading = replace(options.read_options(args), on_fault=faults.on_fault)
+    reading = options.read_options(args, faults)
     gold = (document for _, document in read_files(files, reading))
     if args.predicted:
         _score_annotation(others, gold, report, faults.on_fault, keeps_going=args.keep_going)

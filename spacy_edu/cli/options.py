@@ -10,6 +10,7 @@ from ..data.detecting import DETECTED
 from ..data.document import Document
 from ..data.progress import progress
 from ..formats.catalogue import READABLE, WRITABLE, format_by_extension
+from ..formats.files.faults import FaultLog
 from ..formats.files.finding import InputFile, find_files
 from ..formats.files.inputs import ReadOptions, find_syntax_files, read_files
 from ..formats.files.outputs import Output
@@ -40,6 +41,10 @@ def add_output_options(
     command.set_defaults(relations=None)
     if "rs3" in formats:
         add("--relations", metavar="FILE", help="for rs3: a .rel list, or an rs3 file to copy from")
+    add_force_option(add)
+
+
+def add_force_option(add: Callable[..., object]) -> None:
     add("--force", action="store_true", help="set aside a corrected output, and write it anew")
 
 
@@ -92,8 +97,12 @@ def add_parser_options(command: ArgumentParser) -> None:
     add("--encoder-path", metavar="DIR", help="a folder with the pretrained encoder (the hub)")
 
 
-def read_options(args: Namespace) -> ReadOptions:
-    return ReadOptions(args.source, args.column, args.encoding, args.trees)
+def read_options(args: Namespace, faults: FaultLog | None = None) -> ReadOptions:
+    """Say how to read the inputs. Without `faults`, any bad record or file stops the command."""
+    reading = ReadOptions(args.source, args.column, args.encoding, args.trees)
+    if faults is None:
+        return reading
+    return replace(reading, on_fault=faults.on_fault, on_fault_in_folder=faults.report)
 
 
 def files_and_output(

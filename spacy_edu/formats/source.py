@@ -1,15 +1,18 @@
 """An input file, as a format's reader gets it."""
 
+import codecs
 import io
 import re
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
-from typing import IO
+from dataclasses import dataclass, field
+from typing import IO, cast
 
-from ..errors import EduError, raise_fault
+from ..errors import EduError, raise_fault, warn
 
 _HEAD_BYTES = 1 << 16
-_UNDECODED = re.compile("[\udc80-\udcff]")
+# Stands for bytes that cannot be decoded. No text has it, whereas a text may have U+FFFD.
+_UNDECODED, _MARK_ERRORS = "\udcff", "spacy_edu.mark"
+codecs.register_error(_MARK_ERRORS, lambda error: (_UNDECODED, cast(UnicodeDecodeError, error).end))
 
 
 @dataclass
@@ -33,6 +36,7 @@ class Source:
     encoding: str = "utf-8"
     on_fault: Callable[[EduError], None] = raise_fault
     given_encoding: str | None = None
+    _bad_lines: list[int] = field(default_factory=list)  # copies share it, and so warn once
 
     def at(self, line: int) -> str:
         """Name a line of the file, for a message."""
@@ -53,24 +57,31 @@ class Source:
         return re.sub(r"\r\n?", "\n", text)
 
     def lines(self) -> Generator[str, None, None]:
-        """Yield the lines with their ends as they are, and without a byte-order mark."""
-        encoding = self.encoding
+        """Yield the lines with their ends as they are, and without a byte-order mark.
+
+        A bad byte becomes U+FFFD, with a warning. A run of them shows a wrong encoding: an error.
+        """
         self.file.seek(0)
-        # A strict decoder fails a whole buffer ahead of the line that is to blame.
-        decoded = io.TextIOWrapper(self.file, encoding, "surrogateescape", newline="")
+        decoded = io.TextIOWrapper(self.file, self.encoding, _MARK_ERRORS, newline="")
         number = 1
+        fix = "Save it as UTF-8, or name its encoding with --encoding."
         try:
             while line := decoded.readline():
-                if not line.isascii() and _UNDECODED.search(line):
-                    raise UnicodeError
+                if _UNDECODED in line:
+                    if _UNDECODED * 4 in line:
+                        raise UnicodeError
+                    if not self._bad_lines:
+                        self._bad_lines.append(number)
+                        warn(
+                            f"{self.at(number)}: a byte is not valid {self.encoding}, so it and "
+                            f"any like it are read as \ufffd. Is the encoding wrong? {fix}"
+                        )
+                    line = line.replace(_UNDECODED, "\ufffd")
                 yield line.removeprefix("\ufeff") if number == 1 else line
                 number += 1
         except UnicodeError as error:
-            raise self.fault(
-                number,
-                f"from here the file is not valid {encoding}. Save it as UTF-8, or name its "
-                "encoding with --encoding.",
-            ) from error
+            cause = f"from here the file is not valid {self.encoding}. {fix}"
+            raise self.fault(number, cause) from error
         finally:
             if not self.file.closed:
                 decoded.detach()
@@ -84,5 +95,5 @@ class Source:
             yield number, line.removeprefix("\ufeff").removesuffix("\x1a").rstrip()
 
     def text(self) -> str:
-        """Give the whole text."""
-        return "".join(self.lines())
+        """Give the whole text, less the Ctrl-Z with which DOS ended a file."""
+        return "".join(self.lines()).removesuffix("\x1a")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from helpers import EDUS, SAMPLE, TEXT, build, edus, python
+from helpers import EDUS, SAMPLE, TEXT, build, edus, python, saved
 
 from spacy_edu import read, write
 from spacy_edu.data.document import edus_from_starts
@@ -65,7 +65,7 @@ def test_an_output_is_whole_or_absent(cli):
         ("segment a.edus --output ./a.edus", "never overwritten"),
         ("segment a.edus --output .", "never overwritten"),
         ("segment a.txt a.edus --to rs3", "Name a folder"),
-        ("segment a.txt a.edus --output out", "would both be written"),
+        ("segment a.txt sub/a.txt --output out", "would both be written"),
         ("convert a.txt --to rs3", "a.txt has no EDUs"),
         ("convert a.edus", "--to edus"),
         ("evaluate a.txt", "a.txt has no EDUs"),
@@ -78,8 +78,8 @@ def test_an_output_is_whole_or_absent(cli):
 )
 def test_a_mistake_gets_a_message_and_changes_no_input(cli, arguments, message):
     files = {"a.txt": TEXT, "a.edus": LINES, "b.edus": LINES.replace("stayed", "slept")}
-    for name, content in files.items():
-        Path(name).write_text(content)
+    for name, content in (files | {"sub/a.txt": TEXT}).items():
+        saved(name, content)
     code, output, errors = cli(*arguments.split())
     assert (code, output) == (1, "") and message in errors
     assert {name: Path(name).read_text() for name in files} == files
@@ -180,3 +180,11 @@ def test_a_stream_keeps_each_documents_words(cli, output):
 def test_an_option_with_two_values_is_refused(cli, arguments):
     code, _, errors = cli(*arguments.split())
     assert code == 2 and "takes one value, and got one and two" in errors
+
+
+@pytest.mark.parametrize("pattern", ["project_{}_user", "{}_ann2", "{}.out.edus", "x{}x"])
+def test_documents_of_other_names_pair_by_their_text(cli, pattern):
+    for document in read(SAMPLE / "dep"):
+        write(document, f"second/{pattern.format(document.name)}.rs3")
+    scores = json.loads(cli("evaluate", SAMPLE / "dep", "--predicted", "second", "--json")[1])
+    assert (scores["documents"], scores["edu_all_f"]) == (8, 1)

@@ -10,6 +10,7 @@ import spacy
 from helpers import EDUS, SAMPLE, TEXT, read_one, units
 from spacy.tokens import DocBin
 
+from benchmarks.reading import FILES
 from spacy_edu import Document, EduError, EduWarning, read, segment, write
 from spacy_edu.data.document import edus_from_starts
 
@@ -42,7 +43,7 @@ DIS = """( Root (span 1 3)
 
 
 def saved(folder, name, content):
-    (folder / name).write_bytes(content.encode())
+    (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     return folder / name
 
 
@@ -258,3 +259,9 @@ def test_changes_to_a_segmented_document_count(nlp, tmp_path):
     assert [units(again) for again in segment(nlp, document)] == [["Hello"]]
     with pytest.raises(EduError, match="takes Documents or strings"):
         list(segment(nlp, [nlp(TEXT)]))
+
+
+@pytest.mark.parametrize("shape", FILES)
+def test_files_that_invite_slow_reading_are_read_right(tmp_path, shape):
+    name, content, expected = FILES[shape](2000)
+    assert read_one(saved(tmp_path, name, content)).text == expected

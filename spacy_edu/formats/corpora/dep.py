@@ -17,7 +17,7 @@ _SHAPE = 'A .dep file looks like {"root": [{"id": 1, "text": "..."}]}.'
 def read(source: Source) -> Iterator[Document]:
     """Read the file's one document, with its units in the order of their ids."""
     try:
-        content = json.loads(source.text().removesuffix("\x1a"), strict=False)
+        content = json.loads(source.text(), strict=False)
     except (ValueError, RecursionError) as error:
         cause = f"broken JSON ({getattr(error, 'msg', 'it is nested too deeply')}). {_SHAPE}"
         raise source.fault(getattr(error, "lineno", 1), cause) from error

@@ -31,7 +31,7 @@ _DEEPEST_INDENT = 40
 
 def read(source: Source) -> Iterator[Document]:
     """Read the file's one document, with its EDUs and discourse tree. It may be empty."""
-    content = source.text().removesuffix("\x1a")
+    content = source.text()
     if not content.strip():
         yield document_from_units(source.name, ())
         return

@@ -21,7 +21,7 @@ def read(source: Source) -> Iterator[Document]:
     words: list[str] = []
     tokens, sentence_starts, trees = [], [], []
     offset = 0
-    content = _HEADER_LINE.sub("", source.text().removesuffix("\x1a"))
+    content = _HEADER_LINE.sub("", source.text())
     for sentence, tree in read_brackets(content, source.place):
         sentence_starts.append(offset)
         trees.append(write_brackets(sentence, tree))

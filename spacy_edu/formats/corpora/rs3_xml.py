@@ -1,6 +1,5 @@
 """Reads the XML of an rs3 or rs4 file into plain records, in the encoding that it declares."""
 
-import codecs
 import re
 from dataclasses import dataclass, field
 from xml.parsers import expat
@@ -93,7 +92,7 @@ def read_xml(source: Source) -> Content:
     xml_parser.CommentHandler = comment
     xml_parser.EntityDeclHandler = xml_parser.SkippedEntityHandler = refuse_entity
     try:
-        xml_parser.Parse(_standard_xml(source.text().removesuffix("\x1a")), True)
+        xml_parser.Parse(_standard_xml(source.text()), True)
     except expat.ExpatError as error:
         cause = f"broken XML: {expat.ErrorString(error.code)}. Mend it, or export the file again."
         raise source.fault(error.lineno, cause) from error
@@ -135,14 +134,16 @@ def declared_encoding(source: Source) -> str | None:
 
 
 def _fits(data: bytes, encoding: str) -> bool:
-    """Tell whether a file whose declaration was readable as ASCII can be in this encoding."""
+    """Tell whether a file whose declaration was readable as ASCII can be in this encoding.
+
+    UTF-8 is known by its bytes, before the declaration is looked at.
+    """
     try:
         if _ASCII_PROBE.encode().decode(encoding, "surrogateescape") != _ASCII_PROBE:
             return False
-        text = data.decode(encoding)
+        text = data.decode(encoding, errors="replace")
     except (LookupError, ValueError):
         return False
-    if data.isascii() or codecs.lookup(encoding).name == "utf-8":
-        return True
-    is_utf8 = data.decode(errors="ignore").encode() == data
-    return not is_utf8 and not _C1_CONTROL.search(text)
+    # One stray byte among letters that decode is no contradiction.
+    allowed = 0 if text.replace("\ufffd", "").isascii() else 1
+    return text.count("\ufffd") <= allowed and not _C1_CONTROL.search(text)

@@ -7,5 +7,5 @@ from ..source import Source
 
 
 def read(source: Source) -> Iterator[Document]:
-    """Yield the file's text, less the Ctrl-Z with which DOS ended a file."""
-    yield Document(source.name, source.text().removesuffix("\x1a"))
+    """Yield the file's text."""
+    yield Document(source.name, source.text())

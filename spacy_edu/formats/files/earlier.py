@@ -6,8 +6,11 @@ from pathlib import Path
 
 from ...errors import some_of, warn
 from ...storage.model_files import file_hash
+from ..catalogue import FORMATS
 from .finding import Inputs
 from .ledger import Ledger, located
+
+_TEXT_SUFFIXES = [f".{extension}" for extension in ("txt", *FORMATS["txt"].other_extensions)]
 
 
 class EarlierOutput:
@@ -20,7 +23,7 @@ class EarlierOutput:
     def __init__(self, target: Path, is_folder: bool, format_name: str) -> None:
         self._target, self._is_folder = Path(os.path.realpath(target)), is_folder
         self._suffix = f".{format_name}"
-        self._ledger = Ledger(target if is_folder else target.parent)
+        self._ledger = Ledger(target) if is_folder else Ledger(target.parent, target.name)
 
     def __call__(self, path: Path, root: Path, found: Collection[Path]) -> bool:
         """Tell whether to skip a file that a search of the folder `root` has found.
@@ -36,7 +39,10 @@ class EarlierOutput:
         sources = {source for entry in entries for source in entry.sources}
         is_in_subfolder = root in self._target.parents
         if path.suffix == self._suffix:
-            return is_in_subfolder or any(root in source.parents for source in sources)
+            # Even if we did not write it, a.rs3 is in the place of a.txt's output.
+            is_output = any(path.with_suffix(suffix) in found for suffix in _TEXT_SUFFIXES)
+            is_output &= root == self._target
+            return is_output or is_in_subfolder or any(root in s.parents for s in sources)
         # Output in another format is input, unless it only repeats a file that is read anyway.
         return any(source in found for source in sources) and (
             is_in_subfolder or file_hash(path) in {entry.sha256 for entry in entries}

@@ -51,7 +51,8 @@ class Inputs:
         opened = (sys.stdin if file.path == STANDARD_INPUT else file.path for file in files)
         self._identities = set(map(file_identity, opened)) - {None}
         self._roots = {Path(os.path.realpath(r)) for r in {file.root for file in files} if r}
-        self._folders = {located(f.path).parent for f in files if f.path != STANDARD_INPUT}
+        self._paths = [located(file.path) for file in files if file.path != STANDARD_INPUT]
+        self._folders = {path.parent for path in self._paths}
 
     def holds(self, file: Path | IO[Any]) -> bool:
         """Tell whether a file is an input, under any name."""
@@ -63,6 +64,16 @@ class Inputs:
         return not self._roots.isdisjoint(folders) or (
             or_beside_one and folders[0] in self._folders
         )
+
+    def next_match(self, path: Path) -> Path | None:
+        """Give the input that would follow `path` among the matches of a wildcard such as *.txt.
+
+        The shell makes `-o *.txt` into `-o a.txt b.txt`. Give None if `path` cannot be such an
+        a.txt, because no input is like it or one comes before it.
+        """
+        path = located(path)
+        alike = [p for p in self._paths if (p.parent, p.suffix) == (path.parent, path.suffix)]
+        return min(alike) if alike and path < min(alike) else None
 
 
 def expanded(path: str | Path) -> Path:
@@ -140,15 +151,21 @@ def _without_output(
 
 
 def _named_apart(files: Sequence[InputFile]) -> list[InputFile]:
-    """Let report.pdf keep its extension in its name, if report.md or the like is read too."""
+    """Of report.md, report.txt and report.pdf, let all but one keep the extension in its name.
 
-    def key(file: InputFile) -> tuple[Path, str]:
-        return file.folder, file.name.casefold()
+    That one is the first of the plain texts, or else of the corpus files.
+    """
 
-    extensions: dict[tuple[Path, str], set[str]] = defaultdict(set)
+    def rank(path: Path) -> tuple[int, str]:
+        order = ["txt", *READABLE, format_by_extension(path)]
+        return order.index(order[-1]), path.name
+
+    namesakes: dict[tuple[Path, str], list[Path]] = defaultdict(list)
     for file in files:
-        extensions[key(file)].add(file.path.suffix)
-    return [
-        replace(file, keeps_extension=len(extensions[key(file)]) > 1 and is_standalone(file.path))
-        for file in files
-    ]
+        namesakes[file.folder, file.name.casefold()].append(file.path)
+    with_extension: set[Path] = set()
+    for paths in namesakes.values():
+        if len({path.name.casefold() for path in paths}) > 1:
+            first = min((p for p in paths if not is_standalone(p)), key=rank, default=Path())
+            with_extension.update(path for path in paths if path.name != first.name)
+    return [replace(file, keeps_extension=file.path in with_extension) for file in files]

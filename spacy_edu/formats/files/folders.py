@@ -1,16 +1,19 @@
 """Searches a folder: which of its files are read, and why each of the others is passed over."""
 
+import hashlib
 import os
+import re
 import stat
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from importlib.util import find_spec
+from functools import cache
 from pathlib import Path
 
-from ...errors import some_of, warn
-from ..catalogue import FORMATS, READABLE, format_by_extension
+from ...errors import EduError, EduWarning, some_of, warn
+from ..catalogue import READABLE, format_by_extension
+from .reading import INSTALL_EXTRA, ReadOptions, lacks_extra, read_file
 
-INSTALL_EXTRA = 'run in a clone of spacy-edu: pip install ".[documents]"'
 # The formats that can hold EDUs.
 ANNOTATED = (
     *("conllu", "tok", "spacy", "dis", "rs4", "rs3"),
@@ -18,6 +21,8 @@ ANNOTATED = (
 )
 # A corpus keeps each document in several of these formats, under one name.
 _CORPUS_FORMATS = ("txt", "ptb", *ANNOTATED)
+# What the copies of one text may differ in. A treebank spells quotation marks its own way.
+_SPACES_AND_QUOTES = re.compile(r"""[\s"'`“”‘’]+""")
 _OUR_PAGE, _PAGE_HEAD_BYTES = b'<body><div class="spacy-edu">', 1 << 16
 
 
@@ -41,11 +46,6 @@ class PassedOver:
             example = f"such as {paths[0]}" if len(paths) > 1 else paths[0]
             parts.append(f"{counts} ({example}: {reason})")
         return f"passed over {len(self)} file(s): {'; '.join(parts)}."
-
-
-def lacks_extra(format_name: str) -> bool:
-    """Tell whether a library that the format's reader imports is not installed."""
-    return any(find_spec(module.partition(".")[0]) is None for module in FORMATS[format_name].needs)
 
 
 def is_standalone(path: Path) -> bool:
@@ -100,7 +100,7 @@ def files_to_read(
 ) -> list[Path]:
     """Choose among a folder's files, and count the others in `passed_over`.
 
-    wanted: the formats to read. Of a document's copies, the one in the earliest format is read.
+    wanted: the formats to read. Of files with one name and one text, the earliest format is read.
     is_stated: whether the user has named the format.
         If no file has its extension, text files and files of unknown kinds are read as it.
     """
@@ -114,15 +114,27 @@ def files_to_read(
         }
     missing = {name for name in wanted if lacks_extra(name) and not is_stated}
     reasons: dict[Path, str] = {}
-    chosen: dict[Path | tuple[Path, str], Path] = {}
+    chosen: dict[tuple[Path, str], list[Path]] = defaultdict(list)
+    fingerprint = cache(_fingerprint)
+
+    def is_copy(path: Path, other: Path) -> bool:
+        if is_standalone(path) or is_standalone(other):
+            return False
+        # RST-DT makes wsj_0600.out.dis and wsj_0600.out.edus of one file, with slips in the text.
+        if path.stem == other.stem != document_name(path):
+            return True
+        return fingerprint(path) is not None and fingerprint(path) == fingerprint(other)
+
     for path in sorted(ranks, key=ranks.__getitem__):
-        document = path if is_standalone(path) else (path.parent, document_name(path))
+        namesakes = chosen[path.parent, document_name(path)]
         if formats[path] == "html" and _is_our_page(path):
             reasons[path] = "written by spacy-edu"
         elif formats[path] in missing:
             reasons[path] = f"for the documents extra, {INSTALL_EXTRA}"
-        elif chosen.setdefault(document, path) != path:
-            reasons[path] = "a file of the same name is read instead"
+        elif any(is_copy(path, other) for other in namesakes):
+            reasons[path] = "a file of the same name and text is read instead"
+        else:
+            namesakes.append(path)
     for path, name in formats.items():
         if path in reasons:
             passed_over.add(path, reasons[path])
@@ -130,7 +142,21 @@ def files_to_read(
             passed_over.add(path, "no format that can be read")
         elif path not in ranks:
             passed_over.add(path, f"not {wanted[0]}" if is_stated else "no format with EDUs")
-    return sorted(chosen.values())
+    return sorted(path for namesakes in chosen.values() for path in namesakes)
+
+
+def _fingerprint(path: Path) -> bytes | None:
+    """Hash a file's texts, and its records' fields. Give None if the file cannot be read."""
+    digest = hashlib.sha256()
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", EduWarning)  # they are given when the file is read
+        try:
+            for document in read_file(path, "", ReadOptions(), set()):
+                fields = {k: str(v) for k, v in document.fields.items() if k != "id"}
+                digest.update(ascii([_SPACES_AND_QUOTES.sub("", document.text), fields]).encode())
+        except (EduError, OSError):
+            return None
+    return digest.digest()
 
 
 def _is_our_page(path: Path) -> bool:

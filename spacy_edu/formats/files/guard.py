@@ -1,14 +1,14 @@
 """Writes output files without destroying anybody's work.
 
-In an output folder, a file is destroyed only if we wrote it, from the same input, and it is
-unchanged. A file that the user corrected, or that lies among the inputs, is kept: writing it is
-refused, unless --force is given. Any other file is set aside: it is copied into .spacy-edu/ with a
-warning, and then replaced.
+One rule holds for every format: a file is destroyed only if we wrote it, it is unchanged, and this
+run makes it again. Any other file is kept or set aside.
 
-A file that the user names as the output is replaced. It is set aside first if it is an rs3 file, a
-corrected output, or among the inputs. An input or a read-only file is never replaced.
+A file that the user corrected, or that lies among the inputs, is kept: writing it is refused,
+unless --force is given. Otherwise the file is set aside: it is copied into .spacy-edu/ with a
+warning, and then replaced. An input, a read-only file and the file behind a link are always kept.
 """
 
+import os
 import secrets
 import shutil
 import time
@@ -39,10 +39,24 @@ class Guard:
         self._inputs, self._command = inputs, command
         self._is_folder, self._force = is_folder, force
         self._run = f"{time.strftime('%Y-%m-%d_%H%M%S')}_{secrets.token_hex(3)}"
-        self.ledger = Ledger(self._folder)
+        self.ledger = Ledger(self._folder, None if is_folder else target.name)
 
     def check(self, path: Path) -> None:
-        """Refuse to write over an input or a read-only file, even with `force`."""
+        """Raise a Refusal before any work is done, if a file that the user named must be kept."""
+        self._check_access(path)
+        if not is_stream(path):
+            self._must_be_set_aside(path, self._inputs.next_match(path))
+
+    @contextmanager
+    def writing(self, path: Path, source: Path | None = None) -> Iterator[BinaryIO]:
+        """Open a file that replaces `path` once it is whole. `source` is its input, in a folder."""
+        self._check_access(path)
+        # To name a file is to ask for it again, whatever its input was, unless a wildcard named it.
+        source = source if self._is_folder else self._inputs.next_match(path)
+        with atomic_file(path, partial(self._make_room, path, source)) as file:
+            yield file
+
+    def _check_access(self, path: Path) -> None:
         if self._inputs.holds(path):
             raise Refusal(f"{path} is an input, and is never overwritten. Choose another output.")
         try:
@@ -51,40 +65,36 @@ class Guard:
         except EduError as error:
             raise Refusal(str(error)) from None
 
-    @contextmanager
-    def writing(
-        self, path: Path, source: Path | None = None, *, is_rs3: bool = False
-    ) -> Iterator[BinaryIO]:
-        """Open a file that replaces `path` once it is whole. `source` is its one input, if any."""
-        self.check(path)
-        with atomic_file(path, partial(self._make_room, path, source, is_rs3)) as file:
-            yield file
-
-    def _make_room(self, path: Path, source: Path | None, is_rs3: bool, new: Path) -> None:
+    def _make_room(self, path: Path, source: Path | None, new: Path) -> None:
         """Decide the old file's fate. This comes last, as a long run gives time for an edit."""
-        self.check(path)
-        entries = self.ledger.entries(path)
-        is_among_inputs = self._inputs.surrounds(path, or_beside_one=self._is_folder)
-        is_recorded = self._is_folder or is_among_inputs or bool(entries)
-        if not (is_recorded or is_rs3):
-            return
+        self._check_access(path)
         new_hash = file_hash(new)
-        if path.is_file() and (old_hash := file_hash(path)) != new_hash:
-            matching = [entry for entry in entries if entry.sha256 == old_hash]
-            is_users_work = not matching and (is_among_inputs or bool(entries))
-            if not self._is_folder:
-                if is_rs3 or is_users_work:
-                    self._set_aside(path, "may hold your work")
-            elif is_users_work and not self._force:
-                why = "was changed after spacy-edu wrote it" if entries else "lies among the inputs"
-                raise Refusal(f"{path} {why}, and is kept. To set it aside, pass --force.")
-            elif not any(entry.is_from(source, self._command) for entry in matching):
-                self._set_aside(path, "is not known to come from this command and input")
-        if is_recorded:
-            self.ledger.add(path, new_hash, source, self._command)
+        if self._must_be_set_aside(path, source, new_hash):
+            self._set_aside(path)
+        self.ledger.add(path, new_hash, source, self._command)
 
-    def _set_aside(self, path: Path, why: str) -> None:
+    def _must_be_set_aside(self, path: Path, source: Path | None, new_hash: str = "") -> bool:
+        """Tell whether replacing the file would lose something. Refuse if it must be kept."""
+        if not (path.is_file() and path.stat().st_size) or (old := file_hash(path)) == new_hash:
+            return False
+        entries = self.ledger.entries(path)
+        ours = [entry for entry in entries if entry.sha256 == old]
+        is_asked_for = not self._is_folder and source is None
+        if any(is_asked_for or entry.is_from(source, self._command) for entry in ours):
+            return False
+        if path.is_symlink():
+            raise Refusal(
+                f"{path} is a link to {os.path.realpath(path)}, which is kept. Remove the link, or "
+                "choose another output."
+            )
+        is_among_inputs = self._inputs.surrounds(path, or_beside_one=not is_asked_for)
+        if not ours and (entries or is_among_inputs) and not self._force:
+            why = "was changed after spacy-edu wrote it" if entries else "lies among the inputs"
+            raise Refusal(f"{path} {why}, and is kept. To set it aside, pass --force.")
+        return True
+
+    def _set_aside(self, path: Path) -> None:
         copy = self._folder / FOLDER / "replaced" / self._run / path.relative_to(self._folder)
         with path.open("rb") as old, atomic_file(copy) as file:
             shutil.copyfileobj(old, file)
-        warn(f"{path} {why}, so the old file is set aside as {copy}")
+        warn(f"{path} may hold your work, so the old file is set aside as {copy}")

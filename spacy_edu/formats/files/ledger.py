@@ -1,17 +1,19 @@
-"""The ledger: a hidden file in an output folder that lists what spacy-edu wrote there.
+"""The ledger: a hidden file beside the output that lists what spacy-edu wrote there.
 
 An entry has the file's hash, by which we see whether somebody has changed the file since.
 """
 
 import json
 import os
-from collections import defaultdict
+from collections import defaultdict, deque
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 FOLDER = ".spacy-edu"
 VERSION = 1
+_MOST_VERSIONS = 20
 _FILE = Path(FOLDER, "written.jsonl")
 
 
@@ -19,7 +21,8 @@ class Entry(NamedTuple):
     """One writing of a file.
 
     sources: where its input is. The ledger has a relative and an absolute path, so that the output
-        can be moved with its input or without. There are none for standard input.
+        can be moved with its input or without. There are none for standard input, and as a
+        rule none for a file that the user named.
     command: the command that wrote it. Older ledgers don't say.
     """
 
@@ -37,10 +40,13 @@ class Ledger:
     """Adds to one folder's ledger, and looks a file up in those of all the folders above it.
 
     Lines are only ever added, so neither a kill nor a second run at once can lose one.
+    With a `name`, only the last few lines about files of that name are parsed, so that a loop
+    which writes one file at a time stays quick.
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, name: str | None = None) -> None:
         self.folder = Path(os.path.realpath(folder))
+        self._name = name and json.dumps(name)[1:].encode()
         self.files: dict[Path, set[Entry]] = defaultdict(set)
         self._folders_read: set[Path] = set()
         self._read(self.folder)
@@ -59,9 +65,11 @@ class Ledger:
         line["command"] = command
         entry = Entry(sha256, frozenset([located(source)] if source else []), command)
         if entry not in self.entries(path):
-            (self.folder / FOLDER).mkdir(parents=True, exist_ok=True)
-            with (self.folder / _FILE).open("ab") as file:
-                file.write(f"\n{json.dumps(line)}".encode())
+            # In a shared folder the ledger may be another user's. A missing line loses nothing.
+            with suppress(PermissionError):
+                (self.folder / FOLDER).mkdir(parents=True, exist_ok=True)
+                with (self.folder / _FILE).open("ab") as file:
+                    file.write(f"\n{json.dumps(line)}".encode())
             self.files[located(path)].add(entry)
 
     def _read(self, folder: Path) -> None:
@@ -69,7 +77,10 @@ class Ledger:
             return
         self._folders_read.add(folder)
         with suppress(OSError), (folder / _FILE).open("rb") as file:
-            for text in file:
+            lines: Iterable[bytes] = file
+            if name := self._name:
+                lines = deque((text for text in file if name in text), _MOST_VERSIONS)
+            for text in lines:
                 # A line that was cut short, or is of another version, vouches for nothing.
                 with suppress(ValueError, TypeError, KeyError):
                     if (line := json.loads(text))["version"] == VERSION:

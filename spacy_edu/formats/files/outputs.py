@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import IO
 
 from ...data.document import Document
-from ...errors import EduError, raise_fault
+from ...errors import EduError, warn
+from ...rst.dependencies import first_nucleus_relations
 from ...storage.atomic import is_stream
 from ...storage.model_files import sha256
-from ..catalogue import FORMATS, WRITABLE, format_by_extension, named_format
+from ..catalogue import FORMATS, TREE_FORMATS, WRITABLE, format_by_extension, named_format
 from ..corpora.rs3 import read_relations
 from ..sink import Sink
 from .decoding import text_source
@@ -21,7 +22,6 @@ from .earlier import EarlierOutput, warn_of_stale_outputs
 from .faults import FaultLog
 from .finding import InputFile, Inputs, IsOutput, expanded
 from .guard import Guard, Refusal
-from .losses import warning_of_losses
 from .streams import STANDARD_INPUT, standard_output
 
 _UNFIT_FOR_A_FILENAME = re.compile(r'[\x00-\x1f<>:"/\\|?*\ud800-\udfff]|^\.')
@@ -34,8 +34,8 @@ class Output:
 
     relations: the relations that an rs3 file should declare.
     inputs: the files that the command reads, which it must not write over.
-    force: set aside a user's file in an output folder, which is otherwise kept.
-    on_fault: gets the error of a document that cannot be written.
+    force: set aside a user's file, which is otherwise kept.
+    faults: the run's faults so far. It also gets those of documents that cannot be written.
     writer: replaces the format's writer, for records other than EDUs.
     command: the command's name. One command's output does not destroy another's.
     """
@@ -46,7 +46,7 @@ class Output:
     relations: Sequence[tuple[str, str]] | None = None
     inputs: Inputs = field(default_factory=Inputs)
     force: bool = False
-    on_fault: Callable[[EduError], None] = raise_fault
+    faults: FaultLog = field(default_factory=FaultLog)
     writer: Callable[[Iterable[Document], Sink], None] | None = None
     command: str = "write"
 
@@ -111,8 +111,7 @@ class Output:
             yield standard_output()
             standard_output().flush()
         else:
-            is_rs3 = bool({self.format, format_by_extension(self.path)} & {"rs3", "rs4"})
-            with self._guard(self.path).writing(self.path, is_rs3=is_rs3) as file:
+            with self._guard(self.path).writing(self.path) as file:
                 yield file
 
     def write(self, documents: Iterable[tuple[InputFile | None, Document]]) -> None:
@@ -120,7 +119,7 @@ class Output:
 
         In a folder each input gets a file, or each document if the format holds only one.
         """
-        documents = warning_of_losses(documents, self.format)
+        documents = _warning_of_losses(documents, self.format)
         if self.path is not None and self.is_folder:
             self._write_folder(self.path, documents)
         else:
@@ -140,7 +139,7 @@ class Output:
                     f"Two documents would both be written to {path}. Give them different "
                     "names, or write them to different folders."
                 )
-                self.on_fault(EduError(f"{first.place or name}: {cause}"))
+                self.faults.handle(EduError(f"{first.place or name}: {cause}"), input_file)
                 continue
             taken.add(str(path).casefold())
             written[path] = _input_path(input_file, first)
@@ -149,7 +148,7 @@ class Output:
                     self._write(file, chain([first], group))
             except Refusal as refusal:
                 refusals.append(str(refusal))
-        if not self._has_faults():  # a record that could not be read is not gone
+        if not self.faults.count:  # a record that could not be read is not gone
             warn_of_stale_outputs(guard.ledger, self.inputs, written)
         if refusals:
             raise EduError("\n".join([*refusals, "Any other output is written."]))
@@ -172,7 +171,7 @@ class Output:
         remaining = iter(documents)
         # A fault in the first document should show before any output does.
         first = list(islice(remaining, 1 if FORMATS[self.format].joins_documents else 2))
-        if not first and self._has_faults():
+        if not first and self.faults.count:
             raise EduError("No document is left after the error(s) above, so nothing is written.")
         if self.writer is None:
             for document in first:
@@ -185,9 +184,6 @@ class Output:
         write = self.writer or FORMATS[self.format].write
         if write is not None:
             write(chain(first, remaining), Sink(file, self.relations))
-
-    def _has_faults(self) -> bool:
-        return isinstance(self.on_fault, FaultLog) and self.on_fault.count > 0
 
 
 def _input_path(input_file: InputFile | None, document: Document) -> Path | None:
@@ -207,3 +203,36 @@ def _filename(name: str, extension: str) -> str:
     if len(encoded) + len(extension) >= _MOST_BYTES_IN_A_FILENAME:
         name = f"{encoded[:200].decode(errors='ignore')}-{sha256(encoded)[:8]}"
     return f"{name}.{extension}"
+
+
+def _warning_of_losses(
+    documents: Iterable[tuple[InputFile | None, Document]], format_name: str
+) -> Iterator[tuple[InputFile | None, Document]]:
+    """Pass the documents on. Warn of each kind of loss once, at the first document that has it."""
+    said = set()
+    for file, document in documents:
+        for loss in _losses(document, format_name):
+            if loss not in said:
+                said.add(loss)
+                warn(f"{document.place or document.name or 'A document'}: {loss}")
+        yield file, document
+
+
+def _losses(document: Document, format_name: str) -> Iterator[str]:
+    tree = document.rst_tree
+    if tree and not FORMATS[format_name].holds_trees:
+        fix = f"To keep trees, write one of: {', '.join(TREE_FORMATS)}."
+        yield f"{format_name} has no place for its discourse tree. {fix}"
+    if tree and format_name in ("csv", "tsv") and first_nucleus_relations(tree):
+        yield (
+            "a list's nuclei have different relations, and a table has no place for the first "
+            "nucleus's. To keep it, write rs3 or jsonl."
+        )
+    has_signals = tree and (tree.signals or tree.secondary_edges)
+    if has_signals and format_name in ("rs3", "dis", "rsd", "csv", "tsv"):
+        yield (
+            f"{format_name} has no place for its signals and secondary edges. To keep them, write "
+            "rs4, jsonl or spacy."
+        )
+    if unread := document.originals.unread:
+        yield f"its {' and '.join(unread)} are not carried over. Keep the original."

@@ -110,7 +110,7 @@ def _records(source: Source) -> Iterator[tuple[int, Any]]:
     with closing(source.numbered_lines()) as lines:
         top = list(islice((line for _, line in lines if line), 2))
     if top and _OPENS_JSON.match(top[0]) and isinstance(decoded(top[0], 1), EduError):
-        whole = decoded(source.text().removesuffix("\x1a"), None)
+        whole = decoded(source.text(), None)
         # Otherwise only the first line is broken.
         if not (isinstance(whole, EduError) and isinstance(decoded(top[-1], 1), dict)):
             yield from ((1, record) for record in (whole if isinstance(whole, list) else [whole]))

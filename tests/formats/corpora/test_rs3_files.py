@@ -154,8 +154,10 @@ def test_a_file_that_an_editor_saved_as_unicode_is_read_as_that(tmp_path, encodi
         encoded("Snow.", "utf-8", element="Nonesuch"),
     ],
 )
-def test_an_unknown_or_contradicted_encoding_is_ignored(data):
-    assert declared(data) is None
+@pytest.mark.filterwarnings("ignore:.*is read as Windows")
+def test_an_unknown_or_contradicted_encoding_is_ignored(tmp_path, data):
+    (tmp_path / "a.rs3").write_bytes(data)
+    assert next(spacy_edu.read(tmp_path / "a.rs3")).text in (POLISH, "“Café”", "Snow.")
 
 
 def test_our_rs3_names_its_encoding_for_rsttool(tmp_path):

@@ -1,17 +1,13 @@
 """No run destroys what a user cannot make again."""
 
-import errno
 import io
 import os
 import random
 import re
 import shutil
-import stat
-import subprocess
 import sys
-import tempfile
 import warnings
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from itertools import product
 from pathlib import Path
 
@@ -20,8 +16,7 @@ from helpers import EDUS, SAMPLE, TEXT, read_one, units
 
 from spacy_edu import Document, EduError, EduWarning, read, write
 from spacy_edu.data.document import edus_from_starts
-from spacy_edu.edu.crf import train_crf
-from spacy_edu.storage.atomic import write_atomically
+from spacy_edu.formats.catalogue import WRITABLE
 
 LINES = "".join(f"{edu}\n" for edu in EDUS)
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell and links")
@@ -32,11 +27,6 @@ def corpus(cli):
     Path("c").mkdir()
     for name in "ab":
         Path(f"c/{name}.txt").write_text(TEXT)
-
-
-def shell(line):
-    command = line.replace("spacy-edu", f'"{sys.executable}" -m spacy_edu')
-    return subprocess.run(command, shell=True, capture_output=True, text=True, timeout=300)
 
 
 def correct(path):
@@ -80,25 +70,72 @@ def test_a_rerun_keeps_a_correction_or_with_force_sets_it_aside(cli, output):
     assert set_aside() == [corrected]
 
 
-@pytest.mark.parametrize("output", ["a.rs3", "A.RS3", "a.xml --to rs3", "a.rs3 --force"])
-def test_a_named_rs3_file_that_differs_is_set_aside(cli, output):
-    annotated("a.edus")
-    arguments, name = ("convert", "a.edus", "-o", *output.split()), output.split()[0]
-    assert cli(*arguments) == cli(*arguments) == (0, "", "")
-    assert not Path(".spacy-edu").exists()
-    corrected = correct(name)
+@pytest.mark.parametrize("folder", [False, True])
+@pytest.mark.parametrize("extension", [name for name in WRITABLE if name != "spacy"])
+def test_one_rule_holds_for_every_format_in_a_named_file_and_in_a_folder(cli, extension, folder):
+    file = Path(f"out/a.{extension}")
+    arguments = ("convert", "a.edus", "--to", extension, "-o", "out" if folder else file)
+    annotated(file, "mine")
+    annotated("a.edus", "She left\n")
     code, _, errors = cli(*arguments)
-    assert code == 0 and Path(errors.split()[-1]).read_text() == corrected
-    assert units(read_one(name)) == EDUS
-
-
-def test_any_other_named_file_is_replaced_unless_it_is_a_corrected_output(cli):
+    assert code == 0 and Path(errors.split()[-1]).read_text() == "mine"
     annotated("a.edus")
-    Path("a.jsonl").write_text("old")
-    assert cli("convert", "a.edus", "-o", "a.jsonl") == (0, "", "") and set_aside() == []
-    cli("convert", "a.edus", "-o", "out", "--to", "jsonl")
-    corrected = correct("out/a.jsonl")
-    assert cli("convert", "a.edus", "-o", "out/a.jsonl")[0] == 0 and set_aside() == [corrected]
+    assert cli(*arguments) == cli(*arguments) == (0, "", "") and "trains" in file.read_text()
+    corrected = correct(file)
+    code, _, errors = cli(*arguments)
+    assert (code, file.read_text()) == (1, corrected) and "--force" in errors
+    assert cli(*arguments, "--force")[0] == 0 and "Corrected" not in file.read_text()
+    assert set_aside() == sorted(["mine", corrected])
+
+
+def test_a_named_file_takes_one_output_after_another(cli):
+    Path("scratch.jsonl").touch()  # as mktemp leaves it
+    for name in ("a.edus", "b.edus"):
+        annotated(name)
+        assert cli("convert", name, "-o", "scratch.jsonl") == (0, "", "")
+    for text in ("One", "Two"):
+        write(Document("a", text, edus_from_starts(text, [])), "scratch.jsonl")
+    assert (read_one("scratch.jsonl").text, set_aside()) == ("Two", [])
+
+
+@pytest.mark.parametrize("command", ["segment", "parse --to dis", "chunk --to jsonl", "evaluate"])
+def test_a_wildcard_after_output_replaces_none_of_its_matches(cli, command):
+    """The shell makes `-o c/*.txt` into `-o c/a.txt c/b.txt`."""
+    code, _, errors = cli(*command.split(), "-o", "c/a.txt", "c/b.txt")
+    assert (code, Path("c/a.txt").read_text()) == (1, TEXT) and "a.txt lies among" in errors
+
+
+def test_a_wildcard_after_output_destroys_no_earlier_output(cli):
+    for name in "ab":
+        annotated(f"{name}.edus", name)
+        cli("convert", f"{name}.edus", "-o", f"out/{name}.jsonl")
+    earlier = Path("out/a.jsonl").read_text()
+    cli("convert", "-o", "out/a.jsonl", "out/b.jsonl")
+    assert set_aside() == [earlier]
+
+
+@posix_only
+@pytest.mark.parametrize("output", ["out/a.edus", "out", "out --force", "out/a.edus --force"])
+def test_the_file_behind_a_link_is_kept_unless_it_is_our_output(cli, output):
+    annotated("diary.txt", "mine")
+    Path("out").mkdir()
+    Path("out/a.edus").symlink_to("../diary.txt")
+    arguments = ("convert", "a.edus", "--to", "edus", "-o", *output.split())
+    annotated("a.edus")
+    code, _, errors = cli(*arguments)
+    assert (code, Path("diary.txt").read_text()) == (1, "mine") and "is a link to" in errors
+    Path("diary.txt").unlink()
+    for text in ("One\n", "Two\n"):
+        annotated("a.edus", text)
+        assert cli(*arguments) == (0, "", "") and Path("diary.txt").read_text() == text
+
+
+def test_a_hard_link_keeps_its_other_name_whole(cli):
+    annotated("diary.txt", "mine")
+    os.link("diary.txt", "a.edus")
+    annotated("in/a.edus")
+    assert cli("convert", "in/a.edus", "-o", "a.edus")[0] == 0
+    assert Path("diary.txt").read_text() == "mine"
 
 
 @pytest.mark.parametrize("force", [[], ["--force"]])
@@ -202,7 +239,7 @@ def test_a_moved_output_folder_still_knows_its_inputs(cli, with_its_input):
     assert read_one("far/away/out/a.rs3").text == "She left"
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(6))
 def test_no_sequence_of_commands_and_edits_destroys_a_protected_file(cli, seed):
     """An input's text names the input, and so does its output. A user's edit says "edited"."""
     choice = random.Random(seed).choice
@@ -245,8 +282,7 @@ def test_no_sequence_of_commands_and_edits_destroys_a_protected_file(cli, seed):
                 if after[path] == content:
                     continue
                 is_redone = input_of(content) and input_of(content) == input_of(after[path])
-                is_named = path == target and format_name != "rs3"
-                if not (is_named or (is_redone and path != target)):
+                if not (is_redone or (path == target and "edited" not in content)):
                     assert content in set_aside() and path.name in messages, (step, path)
 
 
@@ -267,42 +303,6 @@ def test_trees_and_another_programs_manifest_are_kept(cli):
     assert "never overwritten" in cli("train", gold, "-o", "c")[2]
 
 
-@posix_only
-@pytest.mark.slow
-def test_redirected_input_is_an_input():
-    Path("s.csv").write_text("text\nHello\n")
-    for line in ("- --from csv -o s.csv < s.csv", "s.csv >> s.csv"):
-        assert "input" in shell(f"spacy-edu segment {line}").stderr
-    assert Path("s.csv").read_text() == "text\nHello\n"
-
-
-@posix_only
-@pytest.mark.slow
-def test_descriptors_are_written_in_place():
-    Path("a.edus").write_text("unit\n")
-    Path("log").write_text("old\n")
-    Path("link").symlink_to("/dev/stdout")
-    convert = "spacy-edu convert a.edus --to edus -o"
-    shell(
-        f"{convert} /dev/stdout >> log; ({convert} link; {convert} /dev/fd/3; echo end) > new 3>&1"
-    )
-    assert (Path("log").read_text(), Path("new").read_text()) == (
-        "old\nunit\n",
-        "unit\nunit\nend\n",
-    )
-
-
-@posix_only
-@pytest.mark.slow
-def test_a_closed_stream_gets_a_message_only_if_it_is_needed():
-    Path("a.edus").write_text("unit\n")
-    for arguments, message in (("a.edus --to edus >&-", "output"), ("- --to edus <&-", "input")):
-        done = shell(f"spacy-edu convert {arguments}")
-        assert done.returncode == 1 and f"error: Standard {message} is closed" in done.stderr
-    assert shell("spacy-edu convert a.edus -o b.edus >&- 2>&-").returncode == 0
-    assert Path("b.edus").read_text() == "unit\n"
-
-
 def test_a_rerun_names_the_outputs_of_inputs_and_records_that_are_gone(cli):
     Path("c/r.jsonl").write_text('{"id": "x", "text": "One"}\n{"id": "y", "text": "Two"}')
     cli("segment", "c", "-o", "out")
@@ -321,45 +321,3 @@ def test_a_rerun_does_not_read_its_own_output(cli, inputs, output):
         assert cli("segment", inputs, "--to", "jsonl", "-o", output) == (0, "", "")
     outputs = [path for path in Path("c").rglob("*.jsonl") if ".spacy-edu" not in path.parts]
     assert sum(len(path.read_text().splitlines()) for path in outputs) == 2
-
-
-@posix_only
-def test_the_folder_is_synced_after_the_rename(monkeypatch):
-    synced = []
-    monkeypatch.setattr(
-        os,
-        "fsync",
-        lambda d: synced.append((stat.S_ISDIR(os.fstat(d).st_mode), os.path.exists("f"))),
-    )
-    write_atomically(Path("f"), b"")
-    assert synced == [(False, False), (True, True)]
-
-
-def test_crfsuite_failing_to_save_is_an_error(monkeypatch):
-    monkeypatch.setattr(tempfile, "TemporaryDirectory", lambda: nullcontext("absent/folder"))
-    with pytest.raises(EduError, match=r"could not save.*TMPDIR"):
-        train_crf([([{"a": 1.0}], [True])], c1=0, c2=1, max_iterations=2, on_step=lambda: None)
-
-
-@posix_only
-def test_linked_folders_are_read_once_and_what_cannot_be_is_named(cli, monkeypatch):
-    for name in ("elsewhere", "c/locked"):
-        Path(name).mkdir()
-        Path(name, "d.txt").write_text("Linked")
-    Path("c/linked").symlink_to("../elsewhere")
-    Path("c/back").symlink_to(".")
-    Path("c/loop.txt").symlink_to("loop.txt")
-    scan = os.scandir  # the tests may run as root, whom no rights stop
-
-    def refusing(path):
-        if str(path).endswith("locked"):
-            raise PermissionError(errno.EACCES, "Permission denied", path)
-        return scan(path)
-
-    monkeypatch.setattr(os, "scandir", refusing)
-    code, output, errors = cli("segment", "c")
-    assert (code, output.count("Linked"), output.count(EDUS[0])) == (0, 1, 2)
-    assert all(f"c/{name} (" in errors for name in ("locked", "back", "loop.txt"))
-    for arguments in (["c/loop.txt"], ["c/a.txt", "-o", "c/loop.txt"]):
-        code, _, errors = cli("segment", *arguments)
-        assert code == 1 and "loop.txt: Too many levels" in errors

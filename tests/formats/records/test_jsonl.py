@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from helpers import TEXT, read_one
+from helpers import TEXT, read_one, saved, units
 
 from spacy_edu import write
 
@@ -49,3 +49,23 @@ def test_in_an_earlier_releases_record_model_is_the_users_field(cli):
             "cars.csv",
             {"model": "Volvo 240"},
         )
+
+
+def test_a_json_array_with_offsets_as_pandas_writes_them(tmp_path):
+    edus = '[{"start_char": 0.0, "end_char": 1.0}, {"start_char": "2", "end_char": "3"}]'
+    (tmp_path / "a.json").write_text(f'[\n  {{"text": "a b",\n "edus": {edus}}}\n]')
+    assert units(read_one(tmp_path / "a.json")) == ["a", "b"]
+
+
+@pytest.mark.parametrize("first", ["[INFO] started", "[1, 2", "[{broken", "{", "[", "[3]"])
+def test_a_broken_first_line_costs_only_itself(cli, first):
+    saved("a.jsonl", f'{first}\n{{"text": "One"}}\n{{"text": "Two"}}\n')
+    code, output, errors = cli("segment", "a.jsonl", "--keep-going")
+    assert (code, output.split()) == (1, ["One", "Two"]) and "a.jsonl, line 1" in errors
+
+
+def test_output_is_strict_json_and_conllu(cli):
+    saved("a.jsonl", '{"id": "a b", "text": "NaN", "x": [NaN, 1e999, -Infinity, 1.5]}')
+    record = json.loads(cli("segment", "a.jsonl", "--to", "jsonl")[1], parse_constant=pytest.fail)
+    assert (record["text"], record["x"]) == ("NaN", [None, None, None, 1.5])
+    assert "# sent_id = a_b-1\n" in cli("segment", "a.jsonl", "--to", "conllu")[1]
