@@ -82,7 +82,7 @@ class Joiner:
                 elif _needs_space(last_word, line.text) and not self._is_inside_korean_word(
                     last_word, line
                 ):
-                    runs.append(Run(" "))
+                    runs.append(Run(" ", is_struck=runs[-1].is_struck and line.runs[0].is_struck))
             runs += [run._replace(page=line.page) for run in line.runs]
         return runs
 

@@ -1,16 +1,27 @@
-"""Tells from how a paragraph is set whether it is a heading, a list item, code or prose."""
+"""Tells from how a paragraph is set whether it is a heading, an item, code, a note or prose."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from ....data.kinds import CODE, HEADING, ITEM, TABLE
-from ..blocks import INLINE_CODE, PLAIN, FileBlock, Run, text_of
+from ....data.kinds import CODE, HEADING, ITEM, PARAGRAPH, TABLE
+from ..blocks import INLINE_CODE, NOTE_MARK, PLAIN, FileBlock, Run
 from .hyphens import Joiner
-from .lines import BULLET, CAPTION, LETTER_WIDTH, MARKER, SECTION_NUMBER, BodyStyle, PdfLine
-from .paragraphs import Paragraph, has_stop
-from .tables import Table
+from .lines import (
+    BULLET,
+    CAPTION,
+    LETTER_WIDTH,
+    MARKER,
+    SECTION_NUMBER,
+    BodyStyle,
+    PdfLine,
+    has_stop,
+)
+from .paragraphs import Paragraph
+from .tables import Table, is_header
 
 _LONGEST_HEADING = 200
+_TICKS = set("☐☑☒✓✔✗✘✅❌")  # bullets that say something
 _WORD = re.compile(r"[^\W\d_]{2}")
 _DOT_LEADER = re.compile(r"(?: ?\.){5,} ?")
 
@@ -29,7 +40,8 @@ def pdf_blocks(
     indents: list[float] = []  # of the open lists
     for index, part in enumerate(parts):
         if isinstance(part, Table):
-            yield FileBlock(TABLE, rows=[[joiner.runs(cell) for cell in row] for row in part.rows])
+            rows = [[joiner.runs(cell) for cell in row] for row in part.rows]
+            yield FileBlock(TABLE, rows=rows, has_header=is_header(part.rows))
             continue
         first = part.lines[0]
         is_monospaced = all(line.is_monospaced for line in part.lines)
@@ -43,15 +55,14 @@ def pdf_blocks(
             )
             for run in joiner.runs(part.lines)
         ]
-        if not any(map(str.isalnum, text_of(runs))):  # an ornament
-            continue
         marker = MARKER.match(first.text)
         if index in ranks:
             indents = []
             yield FileBlock(HEADING, runs, levels[ranks[index]])
         elif marker and len(first.text) > marker.end() <= len(runs[0].text) and _is_item(part):
             indents = [x for x in indents if 0.8 * first.size < first.left - x < 8 * first.size]
-            runs[0] = runs[0]._replace(text=runs[0].text[marker.end() :])
+            if marker[0] not in _TICKS:
+                runs[0] = runs[0]._replace(text=runs[0].text[marker.end() :])
             yield FileBlock(ITEM, runs, len(indents), marker[0] if len(marker[0]) > 1 else "-")
             indents.append(first.left)
         else:
@@ -70,7 +81,7 @@ def _heading_rank(paragraph: Paragraph, body: BodyStyle) -> tuple[float, bool, i
     """Give what sorts a heading among the others, the highest first. Give None for other text."""
     first, last = paragraph.lines[0], paragraph.lines[-1]
     text = " ".join(line.text for line in paragraph.lines[:5])
-    if len(paragraph.lines) > 4 or len(text) > _LONGEST_HEADING or first.depth is None:
+    if len(paragraph.lines) > 4 or len(text) > _LONGEST_HEADING or first.angle:
         return None
     if (
         (not text[0].isalnum() and MARKER.match(text))
@@ -112,3 +123,29 @@ def _code(lines: Sequence[PdfLine]) -> FileBlock:
         blank = "\n" if before and line.baseline - before.baseline > 2 * line.size else ""
         runs.append(Run(f"{blank}{' ' * indent}{line.text}\n", page=line.page))
     return FileBlock(CODE, runs)
+
+
+def with_notes_in_place(blocks: Sequence[FileBlock]) -> Iterator[FileBlock]:
+    """Move each footnote from its page's end to follow the paragraph or the list that cites it."""
+    citing: dict[tuple[int | None, str], int] = {}  # by the page and the mark
+    notes: dict[int, list[FileBlock]] = defaultdict(list)
+    others: list[FileBlock] = []
+    for block in blocks:
+        if block.kind == PARAGRAPH and block.runs[0].style == NOTE_MARK:
+            mark = block.runs[0]
+            if (index := citing.pop((mark.page, mark.text.strip()), None)) is not None:
+                block.runs.insert(1, Run(" "))
+                notes[index].append(block)
+                continue
+        for run in block.runs[1:]:
+            if run.style == NOTE_MARK:
+                citing.setdefault((run.page, run.text.strip()), len(others))
+        others.append(block)
+    waiting: list[FileBlock] = []
+    for index, block in enumerate(others):
+        if block.kind != ITEM:
+            yield from waiting
+            waiting = []
+        yield block
+        waiting += notes[index]
+    yield from waiting

@@ -7,14 +7,16 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from ....data.stops import ends_with_stop
 from ....layout.lines import GLYPHS
-from ..blocks import INLINE_CODE, PLAIN, Run, text_of
-from ..notation import superscript
-from .page_words import RIGHT_TO_LEFT, Page, Word
+from ....layout.notes import ends_in_abbreviation
+from ..blocks import INLINE_CODE, LOWERED, PLAIN, RAISED, Run, text_of
+from ..notation import spelt_out
+from .places import Word
 
 # Symbol fonts put their bullets among the private characters.
 _BULLETS = f"{GLYPHS}\uf020-\uf0ff\x7f"
@@ -24,6 +26,7 @@ MARKER = re.compile(rf"[{_BULLETS}]|(?:[-–—*]|\(?{_NUMBER}\)|{_NUMBER}\.|\[\
 CAPTION = re.compile(
     r"(?i:fig(?:ure|\.)|tab(?:le|elle|\.)|listing|exhibit|chart|abb\w*\.?) ?[\dIVX]"
 )
+_NOTE_MARKS = re.compile(r"(?:[⁰¹²³⁴-⁹,*†]|\[[\d, –-]+\])+$")
 _LATIN = re.compile(r"[ -ɏ]*[A-Za-z0-9][ -ɏ]*|/")
 # A letter of a monospaced font is about this wide, in font sizes.
 LETTER_WIDTH = 0.6
@@ -31,7 +34,7 @@ _WIDEST_SPACE = 0.8  # in font sizes
 SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z](?=\.))(?:\.\d{1,2})*\.?(?=\s|$)")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class PdfLine:
     """Words on one baseline. Lengths are in points, and `size` and the flags are most words'."""
 
@@ -46,9 +49,15 @@ class PdfLine:
     is_monospaced: bool
     first_word: float  # its width
     second_word: float  # where it starts, which is where the text after a bullet starts
-    # The baseline's place, from 0 at the page's top to 1 at its foot. None for turned text.
-    depth: float | None
+    depth: float  # the baseline's place, from 0 at the page's top to 1 at its foot
     follows_space: bool  # whether the file has a space where the line before it was broken
+    angle: float  # to the page's other lines, in degrees
+    is_aside: bool = False  # whether it stands in the margin, and so goes on with no sentence
+    rows: "list[list[Cell]] | None" = None  # of the ruled table that this line stands for
+
+    def parts(self) -> list["PdfLine"]:
+        """Give the lines of the table that this line stands for, or else the line itself."""
+        return [line for row in self.rows for cell in row for line in cell] if self.rows else [self]
 
     def overlaps(self, other: "PdfLine") -> bool:
         """Tell whether one of the lines stands over the other, at least in part."""
@@ -61,6 +70,15 @@ class PdfLine:
     def is_under(self, other: "PdfLine", most: float) -> bool:
         """Tell whether this line stands under the other, by at most `most` times its size."""
         return self.overlaps(other) and 0.5 < (self.baseline - other.baseline) / self.size <= most
+
+
+Cell = list[PdfLine]
+
+
+def has_stop(line: PdfLine) -> bool:
+    """Tell whether a line ends as a sentence does, but for the marks of footnotes."""
+    ending = _NOTE_MARKS.sub("", line.text[-30:])
+    return ends_with_stop(ending, also=":：") and not ends_in_abbreviation(line.text[-16:])
 
 
 class BodyStyle(NamedTuple):
@@ -91,39 +109,28 @@ def body_style(lines: Sequence[PdfLine]) -> BodyStyle:
     )
 
 
-def page_lines(page: Page) -> list[PdfLine]:
-    """Give a page's lines as the file draws them. Lines that run another way come last."""
-    words = page.words
-    text = "".join(word.text for word in words)
-    is_right_to_left = len(RIGHT_TO_LEFT.findall(text)) > 0.4 * len(text)
-    if is_right_to_left:  # the page is mirrored, so that every line starts at its `left`
-        words = [word._replace(left=-word.right, right=-word.left) for word in words]
-    lines: list[PdfLine] = []
-    for turns, _ in Counter(word.font.turns for word in words).most_common():
-        height = None if lines else page.width if turns % 2 else page.height
-        rows = _rows([word for word in words if word.font.turns == turns])
-        rows = map(_from_the_right, rows) if is_right_to_left else rows
-        lines += [_line(part, page.number, height) for row in rows for part in _split_at_gaps(row)]
-    return lines
+def lines_of(
+    words: Sequence[Word], page: int = 0, height: float = 1, is_right_to_left: bool = False
+) -> list[PdfLine]:
+    """Give the lines of words that run the same way, in the order in which they are drawn."""
+    rows = map(_from_the_right, _rows(words)) if is_right_to_left else _rows(words)
+    return [_line(part, page, height) for row in rows for part in _split_at_gaps(row)]
 
 
 def merged(first: PdfLine, second: PdfLine) -> PdfLine:
     """Make one line of two that stand side by side."""
     longer = max(first, second, key=lambda line: len(line.text))
-    return PdfLine(
-        [*first.runs, Run(" "), *second.runs],
-        f"{first.text} {second.text}",
-        first.page,
-        min(first.left, second.left),
-        max(first.right, second.right),
-        longer.baseline,
-        longer.size,
-        first.is_bold and second.is_bold,
-        longer.is_monospaced,
-        first.first_word,
-        first.second_word if " " in first.text else second.left,
-        first.depth,
-        first.follows_space,
+    return replace(
+        first,
+        runs=[*first.runs, Run(" "), *second.runs],
+        text=f"{first.text} {second.text}",
+        left=min(first.left, second.left),
+        right=max(first.right, second.right),
+        baseline=longer.baseline,
+        size=longer.size,
+        is_bold=first.is_bold and second.is_bold,
+        is_monospaced=longer.is_monospaced,
+        second_word=first.second_word if " " in first.text else second.left,
     )
 
 
@@ -144,7 +151,8 @@ def _rows(words: Sequence[Word]) -> Iterator[list[Word]]:
         ):
             yield row
             row = []
-        if not row or is_initial or word.font.size > largest.font.size:
+        is_level = word.font.size == size and abs(word.baseline - largest.baseline) < 0.25 * size
+        if not row or is_initial or is_level or word.font.size > largest.font.size:
             largest = word
         row.append(word)
     yield row
@@ -194,7 +202,7 @@ def _split_at_gaps(row: list[Word]) -> Iterator[list[Word]]:
         yield row[start:end]
 
 
-def _line(words: Sequence[Word], page: int, height: float | None) -> PdfLine:
+def _line(words: Sequence[Word], page: int, height: float) -> PdfLine:
     sizes: Counter[float] = Counter()
     lettered = [word for word in words if any(map(str.isalpha, word.text))] or words
     for word in lettered:
@@ -206,26 +214,28 @@ def _line(words: Sequence[Word], page: int, height: float | None) -> PdfLine:
         if count >= sizes.total() / 4 or count == max(sizes.values())
     )
     baseline = next(word.baseline for word in lettered if word.font.size == size)
-    styled: list[tuple[str, str]] = []
+    runs: list[Run] = []
     starts = [0]
-    for index, word in enumerate(words):
-        is_raised = word.font.size < 0.9 * size and baseline - word.baseline > 0.2 * size
-        if is_raised and word.text.isupper() and index + 1 < len(words):  # as in a logo
-            is_raised = _gap(word, words[index + 1]) > 0.1 or not words[index + 1].text.isalpha()
-        style = "raised" if is_raised else INLINE_CODE if word.font.is_monospaced else PLAIN
-        if index and (word.follows_space or _gap(words[index - 1], word) > 0.2):
-            is_code = style == styled[-1][0] == INLINE_CODE
+    for index, style in enumerate(_styles(words, size, baseline)):
+        word = words[index]
+        is_stacked = style == LOWERED and index and runs[-1].style == RAISED
+        if is_stacked and _is_fraction(words[max(0, index - 2) : index + 1]):
+            runs.append(Run("/"))
+        elif index and (word.follows_space or _gap(words[index - 1], word) > 0.2):
+            is_code = style == runs[-1].style == INLINE_CODE
             spaces = round(_gap(words[index - 1], word) / LETTER_WIDTH) if is_code else 1
-            styled.append(
-                (style if style == styled[-1][0] else PLAIN, " " * min(40, max(1, spaces)))
-            )
+            space_style = style if style == runs[-1].style else PLAIN
+            is_struck = word.is_struck and runs[-1].is_struck
+            runs.append(Run(" " * min(40, max(1, spaces)), space_style, None, None, is_struck))
             starts.append(index)
-        styled.append((style, word.text))
-    runs = [
-        superscript(text) if style == "raised" else Run(text, style)
-        for style, group in groupby(styled, lambda pair: pair[0])
-        for text in ["".join(part for _, part in group)]
-    ]
+        runs.append(Run(word.text, style, None, None, word.is_struck))
+    runs = [Run(text_of(group), *look) for look, group in groupby(runs, lambda run: run[1:])]
+    if any(run.style in (RAISED, LOWERED) for run in runs):  # the later steps look for marks
+        runs = [
+            run._replace(is_struck=is_struck)  # a strike may go on in the next line
+            for is_struck, group in groupby(runs, lambda run: run.is_struck)
+            for run in spelt_out([run._replace(is_struck=False) for run in group])
+        ]
     second = starts[1] if len(starts) > 1 else len(words)
     left = min(word.left for word in words)
     return PdfLine(
@@ -240,6 +250,37 @@ def _line(words: Sequence[Word], page: int, height: float | None) -> PdfLine:
         all(word.font.is_monospaced for word in lettered),
         max(word.right for word in words[:second]) - left,
         words[second].left if second < len(words) else left,
-        baseline / height if height else None,
+        0.5 + baseline / height,
         words[0].follows_space,
+        words[0].font.angle,
     )
+
+
+def _is_fraction(words: Sequence[Word]) -> bool:
+    """Tell whether the last two words are centred one over the other, and are no name's indices."""
+    *before, top, bottom = words
+    is_index = before and before[0].text[-1].isalpha() and _gap(before[0], top) < 0.1
+    return not is_index and abs(top.left + top.right - bottom.left - bottom.right) < 1
+
+
+def _styles(words: Sequence[Word], size: float, baseline: float) -> list[str]:
+    """Tell for each word of a line whether it is raised, lowered, code or plain."""
+    styles: list[str] = []
+    for index, word in enumerate(words):
+        style = INLINE_CODE if word.font.is_monospaced else PLAIN
+        rise, is_small = (baseline - word.baseline) / size, word.font.size < 0.9 * size
+        if is_small or abs(rise) > 0.25:
+            before, after = words[max(0, index - 1)], words[min(index + 1, len(words) - 1)]
+            is_attached = index and not word.follows_space and _gap(before, word) < 0.2
+            is_attached = is_attached or (styles[-1:] == [RAISED] and word.left < before.right)
+            may_be_script = is_small or (is_attached and word.text[-1].isdigit())
+            is_logo = word.text.isupper() and after.text.isalpha() and after is not word
+            is_in_fraction = styles[-2:] == [RAISED, PLAIN] and before.text in "/⁄∕"
+            if may_be_script and rise > 0.2 and not (is_logo and _gap(word, after) <= 0.1):
+                style = RAISED
+            elif may_be_script and (rise < -0.08 or is_in_fraction):
+                style = LOWERED if is_attached or LOWERED in styles[-1:] else style
+        elif word.font.size == size:  # a scan's line may bend
+            baseline = word.baseline
+        styles.append(style)
+    return styles

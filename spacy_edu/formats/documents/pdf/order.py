@@ -5,7 +5,7 @@ where the lines' places plainly contradict it.
 """
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from .lines import BodyStyle, PdfLine
@@ -16,9 +16,9 @@ _MOST_STACKS = 200
 
 def in_reading_order(lines: Sequence[PdfLine], body: BodyStyle) -> list[PdfLine]:
     """Give a page's lines in reading order. Notes in the margin and turned lines come last."""
-    upright = [line for line in lines if line.depth is not None]
+    upright = [line for line in lines if not line.angle]
     text, notes = _margins_apart(upright, body)
-    turned = [line for line in lines if line.depth is None]
+    turned = [line for line in lines if line.angle]
     return [*_frames_in_order(_columns_apart(text)), *notes, *turned]
 
 
@@ -32,7 +32,9 @@ def _margins_apart(lines: list[PdfLine], body: BodyStyle) -> tuple[list[PdfLine]
     numbers = [line for line in outside if line.text.isdecimal()]
     # A table's first column has numbers too, but no line of prose runs on past them.
     wraps = sum(line.text[0].islower() for line in prose)
-    numbers = numbers if len(numbers) >= 0.8 * len(prose) and wraps > len(prose) / 3 else []
+    steps = {int(b.text[:9]) - int(a.text[:9]) for a, b in pairwise(numbers)}
+    is_count = len(steps) == 1 and len(numbers) * min(steps) >= 0.8 * len(prose)
+    numbers = numbers if is_count and wraps > len(prose) / 3 else []
     notes = [line for line in outside if line.size < 0.9 * body.size and not line.text.isdecimal()]
     moved = set(map(id, [*numbers, *notes]))
     return [line for line in lines if id(line) not in moved], notes

@@ -5,12 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from ....layout.notes import ends_in_abbreviation
 from ..blocks import INLINE_CODE, NOTE_MARK
-from .lines import BULLET, CAPTION, MARKER, BodyStyle, PdfLine
-from .tables import Table, lines_and_tables
+from .lines import BULLET, CAPTION, MARKER, BodyStyle, PdfLine, has_stop
+from .tables import Table, continues_table, lines_and_tables
 
-_STOP = re.compile(r"""[.!?:…。！？：؟][\s"'”’»)\]]*(?:[⁰¹²³⁴-⁹,*†]|\[[\d, –-]+\])*$""")
 _DANGLING = re.compile(r"(?:\b(?:the|an?|of|and|or|to|in|by|for|with|that|from|at|as)|\w[-‐]|,)$")
 _DOT_LEADER = re.compile(r"(?:\. ?){5} ?\w{1,4}$")
 # How many lines on either side show where a column's margins are.
@@ -28,11 +26,6 @@ class Paragraph:
 
     lines: list[PdfLine]
     is_full: bool = False
-
-
-def has_stop(line: PdfLine) -> bool:
-    """Tell whether a line ends as a sentence does."""
-    return bool(_STOP.search(line.text[-30:])) and not ends_in_abbreviation(line.text[-16:])
 
 
 def paragraphs_and_tables(lines: Sequence[PdfLine], body: BodyStyle) -> list[Paragraph | Table]:
@@ -135,6 +128,8 @@ def _continues(paragraph: Sequence[PdfLine], line: PdfLine, is_full: bool, body:
     step = (line.baseline - before.baseline) / size
     if _is_code(paragraph, body) and line.is_monospaced and not BULLET.match(line.text):
         return before.page == line.page and 0 < step < 4 and _is_alike(before, line)
+    if line.angle != before.angle or line.is_aside != before.is_aside:
+        return False
     if not line.is_under(before, 3) or _DOT_LEADER.search(before.text[-20:]):
         return False
     # A line of a paragraph can be nearly all inline code, which is often set smaller.
@@ -169,12 +164,14 @@ def _continues(paragraph: Sequence[PdfLine], line: PdfLine, is_full: bool, body:
 
 
 def _rejoined(parts: Sequence[Paragraph | Table], body: BodyStyle) -> list[Paragraph | Table]:
-    """Join each paragraph to its rest, which is in the next column or after a figure."""
+    """Join each paragraph or table to its rest, which is in the next column or after a figure."""
     joined: list[Paragraph | Table] = []
     taken: set[int] = set()
+    table: Table | None = None  # the last one, if no text has come since
     for index, part in enumerate(parts):
-        if index in taken:
+        if index in taken or (table and isinstance(part, Table) and continues_table(table, part)):
             continue
+        table = part if isinstance(part, Table) else table if _is_aside(part) else None
         joined.append(part)
         last = index
         while isinstance(part, Paragraph) and (found := _rest(part, parts, last, taken, body)):
@@ -183,6 +180,10 @@ def _rejoined(parts: Sequence[Paragraph | Table], body: BodyStyle) -> list[Parag
             part.lines += rest.lines
             part.is_full = rest.is_full
     return joined
+
+
+def _is_aside(part: Paragraph | Table) -> bool:
+    return isinstance(part, Paragraph) and (part.lines[0].is_aside or bool(part.lines[0].angle))
 
 
 def _rest(
@@ -195,19 +196,19 @@ def _rest(
     """Find what goes on with a paragraph whose end so far is `parts[last]`, and its index."""
     before = paragraph.lines[-1]
     is_code = _is_code(paragraph.lines, body)
-    if before.size > 1.12 * body.size or _DOT_LEADER.search(before.text[-20:]):
+    if before.size > 1.12 * body.size or before.is_aside or _DOT_LEADER.search(before.text[-20:]):
         return None
     has_passed_heading = False
     for index in range(last + 1, min(len(parts), last + _MOST_ASIDES)):
         part = parts[index]
-        if index in taken or isinstance(part, Table):
+        if index in taken or isinstance(part, Table) or _is_aside(part):
             continue
         line = part.lines[0]
-        is_next = index == last + 1
+        is_next = all(map(_is_aside, parts[last + 1 : index]))
         if line.page > before.page + 2 or (line.size > 1.12 * body.size and has_stop(before)):
             return None
         is_caption = CAPTION.match(line.text) and not (is_next and _runs_on(before, line))
-        if not _is_alike(before, line) or is_caption or line.depth is None:
+        if not _is_alike(before, line) or is_caption:
             if line.size > before.size and before.size < 0.94 * body.size:
                 return None  # small print does not go on past the running text
             has_passed_heading |= line.size > 1.06 * before.size and len(line.text) > 3

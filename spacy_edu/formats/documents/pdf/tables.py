@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from .lines import BodyStyle, PdfLine, merged
+from .lines import BodyStyle, Cell, PdfLine, merged
 
-Cell = list[PdfLine]
 # A longer stack of lines is a column of the page.
-_MOST_LINES_IN_A_CELL = 12
+MOST_LINES_IN_A_CELL = 12
 _MOST_COLUMNS = 60
 
 
@@ -32,6 +32,37 @@ class _Row(NamedTuple):
 
 def lines_and_tables(lines: Sequence[PdfLine], body: BodyStyle) -> Iterator[PdfLine | Table]:
     """Yield the tables, and the lines outside them. Lines that only a gap parts become one."""
+    for ruled, group in groupby(lines, lambda line: line if line.rows else None):
+        if ruled and ruled.rows:
+            yield Table(ruled.rows)
+        else:
+            yield from _by_gaps(list(group), body)
+
+
+def continues_table(table: Table, rest: Table) -> bool:
+    """Add `rest` to the table if it goes on with it on the next page, less a repeated header."""
+    last, first = (
+        [line for cell in row for line in cell] for row in (table.rows[-1], rest.rows[0])
+    )
+    columns = [_columns(rows) for rows in (table.rows[-50:], rest.rows[:50])]
+    if first[0].page != last[0].page + 1 or len(columns[0]) != len(columns[1]):
+        return False
+    header = [line.text for cell in table.rows[0] for line in cell]
+    is_repeated = header == [line.text for line in first] and header != [n.text for n in last]
+    is_in_line = all(a[0] < b[1] and b[0] < a[1] for a, b in zip(*columns, strict=True))
+    if is_repeated or (is_in_line and not is_header(rest.rows)):
+        table.rows.extend(rest.rows[is_repeated:])
+        return True
+    return False
+
+
+def is_header(rows: Sequence[list[Cell]]) -> bool:
+    """Tell whether a table's first row is set off from its second by bold type."""
+    bold = [all(line.is_bold for cell in row for line in cell) for row in rows[:2]]
+    return bold == [True, False]
+
+
+def _by_gaps(lines: Sequence[PdfLine], body: BodyStyle) -> Iterator[PdfLine | Table]:
     position = 0
     for rows in _runs_of_rows(lines, body):
         if len(rows) > 1 and _line_up(rows):
@@ -44,7 +75,8 @@ def lines_and_tables(lines: Sequence[PdfLine], body: BodyStyle) -> Iterator[PdfL
 def _rejoined(lines: Sequence[PdfLine]) -> Iterator[PdfLine]:
     level: list[PdfLine] = []
     for line in lines:
-        if level and not (line.is_level_with(level[-1]) and len(level) < _MOST_COLUMNS):
+        is_beside = level and line.is_level_with(level[-1]) and line.angle == level[-1].angle
+        if level and not (is_beside and len(level) < _MOST_COLUMNS):
             yield reduce(merged, level)
             level = []
         level.append(line)
@@ -90,9 +122,9 @@ def _rows(lines: Sequence[PdfLine], leading: float) -> Iterator[_Row]:
             else:
                 break
             bottom, index = max(bottom, line.baseline), index + 1
-            if len(last) > _MOST_LINES_IN_A_CELL:
+            if len(last) > MOST_LINES_IN_A_CELL:
                 break
-        if all(len(cell) <= _MOST_LINES_IN_A_CELL for cell in cells):
+        if all(len(cell) <= MOST_LINES_IN_A_CELL for cell in cells):
             yield _Row(start, index, cells)
         earliest, index = index, index + 1
 
@@ -107,7 +139,7 @@ def _start_of_cell_beside(
         return None
     if line.baseline > before.baseline + 0.8 * line.size:
         return None
-    while start > earliest and index - start <= _MOST_LINES_IN_A_CELL:
+    while start > earliest and index - start <= MOST_LINES_IN_A_CELL:
         above = lines[start - 1]
         # A short cell can stand in the middle of its row's height.
         reach = max(0.5 * line.size, before.baseline - line.baseline + 0.1 * line.size)
@@ -135,20 +167,28 @@ def _line_up(rows: Sequence[_Row]) -> bool:
 
 
 def _table(rows: Sequence[_Row], lines: Sequence[PdfLine]) -> Table:
+    placed = in_columns([row.cells for row in rows])
+    table = placed[:1]
+    for (before, row), cells in zip(pairwise(rows), placed[1:], strict=True):
+        table += [*([[line]] for line in lines[before.end : row.start]), cells]
+    return Table(table)
+
+
+def _columns(rows: Sequence[list[Cell]]) -> list[tuple[float, float]]:
+    """Give where each cell of the fullest row starts and ends."""
+    fullest = max(rows, key=lambda row: sum(map(bool, row)))
+    return [(cell[0].left, cell[0].right) for cell in fullest if cell]
+
+
+def in_columns(rows: Sequence[list[Cell]]) -> list[list[Cell]]:
     """Put each cell into the nearest column of the fullest row, so that empty cells are kept."""
-    columns = [
-        (cell[0].left, cell[0].right) for cell in max(rows, key=lambda r: len(r.cells)).cells
-    ]
-    table: list[list[Cell]] = []
-    position = rows[0].start
-    for row in rows:
-        table += [[[line]] for line in lines[position : row.start]]
+    columns, table = _columns(rows), []
+    for cells in rows:
         placed: list[Cell] = []
-        for index, cell in enumerate(row.cells):
-            free = range(len(placed), len(columns) - (len(row.cells) - index) + 1)
+        for index, cell in enumerate(cells):
+            free = range(len(placed), len(columns) - (len(cells) - index) + 1)
             left, right = cell[0].left, cell[0].right
             distances = {at: max(0, columns[at][0] - right, left - columns[at][1]) for at in free}
             placed += [[]] * (min(distances, key=distances.__getitem__) - len(placed)) + [cell]
         table.append(placed)
-        position = row.end
-    return Table(table)
+    return table

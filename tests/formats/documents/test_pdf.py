@@ -14,7 +14,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 import spacy_edu
 from spacy_edu import EduError, EduWarning
-from spacy_edu.formats.documents.pdf import page_words as words
+from spacy_edu.formats.documents.pdf import pages as pdf_pages
 
 SENTENCES = [
     "The committee recommended substantial improvements to the transportation infrastructure.",
@@ -164,14 +164,14 @@ def test_line_numbers_are_left_out(drawn):
     assert read_one(drawn(numbered)).text == " ".join(LEFT + RIGHT)
 
 
-def test_headers_that_change_are_left_out_and_headings_that_repeat_are_not(drawn):
+def test_a_header_that_counts_the_pages_is_left_out_and_headings_that_do_are_not(drawn):
     pages = [
         [
-            (50, 40, f"{header} {number + 40}", 9),
+            (50, 40, f"Roads {number + 40}", 9),
             (50, 90, f"Chapter {number}", 16),
             *column(50, 120, *LEFT, *RIGHT),
         ]
-        for number, header in enumerate(["Roads", "Hills", "Rain"], start=1)
+        for number in (1, 2, 3)
     ]
     text = " ".join(LEFT + RIGHT)
     assert read_one(drawn(*pages)).text == "\n\n".join(f"Chapter {n}\n\n{text}" for n in (1, 2, 3))
@@ -205,7 +205,7 @@ def test_a_file_is_locked_only_if_it_takes_a_password_to_open_it(drawn):
 
 def test_a_damaged_or_overlong_file_is_refused(drawn, monkeypatch):
     path = drawn([(50, 300, "One.")], [(50, 300, "Two.")])
-    monkeypatch.setattr(words, "MOST_PAGES", 1)
+    monkeypatch.setattr(pdf_pages, "MOST_PAGES", 1)
     with pytest.raises(EduError, match="has 2 pages, and the limit is 1"):
         read_one(path)
     path.write_bytes(path.read_bytes()[:600])
