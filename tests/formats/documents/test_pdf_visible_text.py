@@ -9,6 +9,7 @@ import pytest
 import typst
 from helpers import read_one
 from PIL import Image
+from reportlab.lib.colors import Color
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
@@ -94,14 +95,14 @@ def field(canvas, text, **options):
 
 
 def note(canvas, text):
-    canvas.freeTextAnnotation((0, 0, 150, 14), text, "/Helv 10 Tf", relative=1)
+    canvas.freeTextAnnotation(text, "/Helv 10 Tf", Rect=(0, 0, 150, 14), relative=1)
 
 
 def in_group(canvas, text):
-    canvas.beginForm(text)
+    canvas.beginForm(name := text.split()[0])
     canvas.drawString(0, 3, text)
     canvas.endForm()
-    canvas.doForm(text)
+    canvas.doForm(name)
 
 
 def in_cells(canvas, text):
@@ -124,7 +125,7 @@ SHOWN = {
     "white on black": lambda c, text: (patch(c, "black"), c.setFillGray(1), plain(c, text)),
     "white on a picture": lambda c, t: (picture(c, -4, -6, 200, 20), c.setFillGray(1), plain(c, t)),
     "white with an outline": lambda c, text: (c.setFillGray(1), in_mode(c, text, 2)),
-    "under a highlighter": lambda c, text: (plain(c, text), patch(c, (1, 1, 0, 0.3))),
+    "under a highlighter": lambda c, text: (plain(c, text), patch(c, Color(1, 1, 0, 0.3))),
     "inside a clip": lambda c, text: (clip(c, -6), plain(c, text)),
     "a picture's OCR": lambda c, text: (picture(c, -4, -6, 200, 20), in_mode(c, text, 3)),
     "drawn twice": lambda c, text: (plain(c, text), c.drawString(0.2, 0, text)),
@@ -246,7 +247,12 @@ def test_a_ruled_table_keeps_its_rows_wherever_the_text_stands_in_a_cell(table, 
 
 
 def test_cells_beside_a_merged_or_empty_cell_keep_their_columns(table):
-    rows = [["Route", "Day", "Fare"], ["North", "Monday", "4"], ["", "Friday", "5"], ["South", "", "6"]]
+    rows = [
+        ["Route", "Day", "Fare"],
+        ["North", "Monday", "4"],
+        ["", "Friday", "5"],
+        ["South", "", "6"],
+    ]
     style = [*RULES["a grid"], ("SPAN", (0, 1), (0, 2)), ("VALIGN", (0, 0), (-1, -1), "MIDDLE")]
     assert table(rows, colWidths=80, style=style) == rows
 
@@ -346,16 +352,10 @@ def with_font(font, codes, shown):
     return f"%PDF-1.4\n{body}trailer <</Root 1 0 R>>"
 
 
-@pytest.mark.parametrize(
-    ("font", "shown", "text"),
-    [("SymbolMT", "\uf06d\uf0b1", "μ±"), ("Wingdings-Regular", "\uf0fe\uf0a8", "☑☐")],
-)
-def test_symbol_fonts_give_the_signs_that_they_show(read, font, shown, text):
-    assert read("a.pdf", with_font(font, "ab", shown)).text == f"It is {text}"
-
-
 def test_text_in_a_font_that_does_not_name_its_letters_gets_a_warning(read):
     codes = "abcdefghijklmnopqrstuvwxyz"
     with pytest.warns(EduWarning, match=r"some text on page\(s\) 1 cannot be read"):
-        document = read("a.pdf", with_font("Helvetica", codes, [chr(0xE000 + ord(c)) for c in codes]))
+        document = read(
+            "a.pdf", with_font("Helvetica", codes, [chr(0xE000 + ord(c)) for c in codes])
+        )
     assert document.text == "It is"

@@ -88,7 +88,7 @@ def with_annotations(words: list[Word], texts: Sequence[tuple[str, Box]]) -> lis
     for box, text in sorted((turned_box(box, angle), text) for text, box in texts):
         parts, (position, size, baseline) = text.split(), _place(box, text, upright)
         font = Font(size, angle=angle)
-        command = words[max(0, int(position))].command if words else 0
+        command = words[max(0, round(position - 0.1))].command if words else 0
         # Only the text's box is known, so its words are spread over about the width they need.
         step = min(box.right - box.left, 0.5 * size * len(text)) / len(parts)
         edges = pairwise(box.left + step * count for count in range(len(parts) + 1))
@@ -105,10 +105,12 @@ def _place(box: Box, text: str, words: Sequence[tuple[int, Word]]) -> tuple[floa
     level = [(i, w) for i, w in words if box.top < w.baseline - 0.3 * w.font.size < bottom]
     # A value follows its label, but a box to tick may stand on either side.
     beside = [
-        (max(0, box.left - w.right), -w.left, i + 0.5, w) for i, w in level if w.left < box.left
+        (max(0, box.left - w.right), -w.left, i + 0.25, w) for i, w in level if w.left < box.left
     ]
     if text.strip() in _BOXES or not beside:
-        beside += [(w.left - box.right, w.left, i - 0.5, w) for i, w in level if w.left >= box.left]
+        beside += [
+            (w.left - box.right, w.left, i - 0.25, w) for i, w in level if w.left >= box.left
+        ]
     if beside:
         *_, position, label = min(beside)
         return position, label.font.size, label.baseline

@@ -31,7 +31,7 @@ UNMAPPED = re.compile("[\0-\x1f\ue000-\uf8ff\ufffd]")
 def words_of(text_page: Any, drawing: Drawing) -> Iterator[Word]:
     """Yield the words that lie on the page."""
     first_box, last_box = pdfium.FS_RECTF(), pdfium.FS_RECTF()
-    x, y, bottom, unused = (ctypes.c_double() for _ in range(4))
+    x, y, bottom, top, unused = (ctypes.c_double() for _ in range(5))
     fonts: dict[int, tuple[Font, str]] = {}
     place = drawing.from_file.on_point
     waiting = list(_stretches(text_page))[::-1]
@@ -53,10 +53,11 @@ def words_of(text_page: Any, drawing: Drawing) -> Iterator[Word]:
             # One command draws a letter in each of several cells.
             waiting += [(text[i - first], i, i, command, True) for i in range(last, first - 1, -1)]
             continue
-        if len(text) < 4 and text.isdecimal() and not font.angle:
-            # Some fonts have shapes of their own for raised digits, which stand on the baseline.
-            pdfium.FPDFText_GetCharBox(text_page, first, unused, unused, bottom, unused)
-            if bottom.value - y.value > 0.25 * font.size:
+        if len(text) < 4 and text.isdecimal() and text.isascii() and not font.angle:
+            # Some fonts have shapes of their own for raised and lowered digits.
+            pdfium.FPDFText_GetCharBox(text_page, first, unused, unused, bottom, top)
+            low, high = ((edge.value - y.value) / font.size for edge in (bottom, top))
+            if low > 0.25 or (low < -0.04 and 0.1 < high < 0.38):
                 font = font._replace(size=round(0.7 * font.size, 1))
                 origin = place(x.value, bottom.value)
         if not text.isascii() and RIGHT_TO_LEFT.search(text):

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from ....data.stops import ends_with_stop
@@ -214,29 +215,13 @@ def _line(words: Sequence[Word], page: int, height: float) -> PdfLine:
         if count >= sizes.total() / 4 or count == max(sizes.values())
     )
     baseline = next(word.baseline for word in lettered if word.font.size == size)
-    runs: list[Run] = []
-    starts = [0]
-    for index, style in enumerate(_styles(words, size, baseline)):
-        word = words[index]
-        is_stacked = style == LOWERED and index and runs[-1].style == RAISED
-        if is_stacked and _is_fraction(words[max(0, index - 2) : index + 1]):
-            runs.append(Run("/"))
-        elif index and (word.follows_space or _gap(words[index - 1], word) > 0.2):
-            is_code = style == runs[-1].style == INLINE_CODE
-            spaces = round(_gap(words[index - 1], word) / LETTER_WIDTH) if is_code else 1
-            space_style = style if style == runs[-1].style else PLAIN
-            is_struck = word.is_struck and runs[-1].is_struck
-            runs.append(Run(" " * min(40, max(1, spaces)), space_style, None, None, is_struck))
-            starts.append(index)
-        runs.append(Run(word.text, style, None, None, word.is_struck))
-    runs = [Run(text_of(group), *look) for look, group in groupby(runs, lambda run: run[1:])]
-    if any(run.style in (RAISED, LOWERED) for run in runs):  # the later steps look for marks
-        runs = [
-            run._replace(is_struck=is_struck)  # a strike may go on in the next line
-            for is_struck, group in groupby(runs, lambda run: run.is_struck)
-            for run in spelt_out([run._replace(is_struck=False) for run in group])
-        ]
-    second = starts[1] if len(starts) > 1 else len(words)
+    spaced = [
+        index
+        for index, (before, word) in enumerate(pairwise(words), start=1)
+        if word.follows_space or _gap(before, word) > 0.2
+    ]
+    runs = _runs(words, _styles(words, size, baseline), set(spaced))
+    second = spaced[0] if spaced else len(words)
     left = min(word.left for word in words)
     return PdfLine(
         runs,
@@ -254,6 +239,28 @@ def _line(words: Sequence[Word], page: int, height: float) -> PdfLine:
         words[0].follows_space,
         words[0].font.angle,
     )
+
+
+def _runs(words: Sequence[Word], styles: Sequence[str], spaced: set[int]) -> list[Run]:
+    """Give a line's text. `spaced` has the indices of the words that follow a space."""
+    pieces: list[tuple[str, str, bool]] = []  # text, style, and whether it is struck out
+    for index, (word, style) in enumerate(zip(words, styles, strict=True)):
+        before, last_style = words[index - 1], styles[index - 1] if index else PLAIN
+        if (last_style, style) == (RAISED, LOWERED) and _is_fraction(words[: index + 1][-3:]):
+            pieces.append(("/", PLAIN, word.is_struck))
+        elif index in spaced:
+            shared = style if style == last_style else PLAIN
+            count = round(_gap(before, word) / LETTER_WIDTH) if shared == INLINE_CODE else 1
+            spaces = " " * min(40, max(1, count))
+            pieces.append((spaces, shared, word.is_struck and before.is_struck))
+        pieces.append((word.text, style, word.is_struck))
+    runs = []
+    for is_struck, stretch in groupby(pieces, itemgetter(2)):
+        groups = groupby(stretch, itemgetter(1))
+        plain = [Run("".join(map(itemgetter(0), group)), style) for style, group in groups]
+        # The later steps look for footnotes' marks. A strike may go on in the next line.
+        runs += [run._replace(is_struck=True) if is_struck else run for run in spelt_out(plain)]
+    return runs
 
 
 def _is_fraction(words: Sequence[Word]) -> bool:

@@ -54,7 +54,7 @@ def page_lines(page: Page) -> list[PdfLine]:
 def _angle_of_text(words: Sequence[Word]) -> float:
     """Find the angle at which most lines run. That of a scan is seldom quite 0."""
     ((angle, _),) = Counter(word.font.angle for word in words).most_common(1)
-    level = [_seen_at(word, angle) for word in words]
+    level = [_seen_at(word, angle) for word in words[:200]]
     # Some OCR programs set each word upright, so only the words' places show the tilt.
     slopes = [
         (a.baseline - b.baseline) / (b.left - a.left)

@@ -8,6 +8,7 @@ import ctypes
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from typing import Any, NamedTuple
 
 import numpy
@@ -17,6 +18,7 @@ from pypdfium2 import PdfMatrix
 from .places import NEAR, Box, Word, box_around, turned
 
 Colour = tuple[int, ...]  # red, green, blue and opacity, each up to 255
+_CUT = "cut"
 _FAINTEST = 8  # the least difference in a colour, of 255, that shows
 _MAP_SIDE, _MOST_PIXELS, _MOST_SEGMENTS = 400, 4_000_000, 5000
 
@@ -59,6 +61,7 @@ class Drawing:
         self.shapes: list[Shape] = []
         self.pictures: list[Box] = []
         self.strokes: list[Box] = []
+        self.artwork: list[Any] = []  # the commands that draw no text
         self.count = 0
         left, bottom, right, top = page.get_bbox()
         self.width, self.height = right - left, top - bottom
@@ -89,8 +92,10 @@ class Drawing:
                 is_doubtful = may_be_cut or _may_be_cut(command) or not self._fill(command)[3]
                 self._add(inner, _matrix(command).multiply(matrix), is_doubtful)
             elif kind == pdfium.FPDF_PAGEOBJ_PATH:
+                self.artwork.append(command)
                 self._add_path(command, matrix)
             else:
+                self.artwork.append(command)
                 self.shapes.append(Shape(self._box(command, matrix), self.count, None))
                 if kind == pdfium.FPDF_PAGEOBJ_IMAGE:
                     self.pictures.append(self.shapes[-1].box)
@@ -163,6 +168,9 @@ def _may_be_cut(command: Any) -> bool:
 
 def visible_words(words: list[Word], drawing: Drawing, page: Any) -> list[Word]:
     """Give the words that show, and those of an OCR layer, which stand for a picture's words."""
+    texts = drawing.texts.values()
+    if not drawing.shapes and not any(t.is_unpainted or _doubt(t, _PAPER) for t in texts):
+        return words
     drawn = [(word, drawing.texts[word.command]) for word in words if word.command in drawing.texts]
     tops = _top_shapes([word for word, _ in drawn], drawing)
     # OCR programs write their words with no ink, or under the scan.
@@ -177,13 +185,14 @@ def visible_words(words: list[Word], drawing: Drawing, page: Any) -> list[Word]:
         is_in_picture = top.colour is None
         if text.is_unpainted:
             hidden.update([] if is_ocr or is_in_picture else [id(word)])
-        elif (doubt := _doubt(word, text, top)) and not (is_ocr and is_in_picture):
-            doubts[doubt] += [word] * _can_be_painted(word, text)
-    if any(doubts.values()):
+        elif is_ocr and is_in_picture:
+            continue
+        elif (doubt := _doubt(text, top)) and _can_be_painted(word, text):
+            doubts[doubt].append(word)
+    if doubts:
         # PDFium gives text that is drawn twice only once, and the other copy may be what shows.
         copies = drawing.texts.keys() - {word.command for word in words}
-        groups = [group for group in doubts.values() if group]
-        hidden.update(map(id, _without_ink(groups, copies, drawing, page)))
+        hidden.update(map(id, _without_ink(doubts, copies, drawing, page)))
     return [word for word in words if id(word) not in hidden]
 
 
@@ -203,15 +212,15 @@ def _top_shapes(words: Sequence[Word], drawing: Drawing) -> list[Shape]:
     return [shapes[tops[y, x]] for x, y in on_map([word.middle() for word in words])]
 
 
-def _doubt(word: Word, text: TextCommand, top: Shape) -> str | None:
-    """Say why a word may not show."""
+def _doubt(text: TextCommand, top: Shape) -> str | None:
+    """Say why text may not show."""
     if top.order > text.order:
         return "covered"
     if top.colour is not None:
         may_be_on_paper = not top.is_rectangle or top.colour[3] < 255
         if _blends(text.colour, top.colour) or (may_be_on_paper and min(text.colour) > 230):
             return "faint"
-    return "cut" if text.may_be_cut or word.font.size <= 1 else None
+    return _CUT if text.may_be_cut else None
 
 
 def _blends(ink: Colour, ground: Colour) -> bool:
@@ -228,13 +237,14 @@ def _can_be_painted(word: Word, text: TextCommand) -> bool:
 
 
 def _without_ink(
-    groups: Sequence[Sequence[Word]], copies: set[int], drawing: Drawing, page: Any
+    doubts: dict[str, list[Word]], copies: set[int], drawing: Drawing, page: Any
 ) -> Iterator[Word]:
-    """Paint the page without text, and then with each group. Yield the words that add nothing.
+    """Paint the page without text, and then with each group of words in doubt.
 
-    The groups are painted apart, so that a word on a patch does not vouch for the one under it.
+    Yield the words that add nothing. The groups are painted apart, so that a word on a patch does
+    not vouch for the word under it.
     """
-    boxes = {id(word): _core(word) for group in groups for word in group}
+    boxes = {id(word): _core(word) for group in doubts.values() for word in group}
     area = box_around(corner for box in boxes.values() for corner in (box[:2], box[2:]))
     width, height = area.right - area.left + 2, area.bottom - area.top + 2
     scale = min(1.5, math.sqrt(_MOST_PIXELS / (width * height)))
@@ -243,17 +253,21 @@ def _without_ink(
     left, top = (math.ceil(edge * scale) for edge in (crop[0], crop[3]))
     page.set_rotation(0)
 
-    def painted(commands: set[int]) -> Any:
+    def painted(commands: set[int], **options: Any) -> Any:
         for text in drawing.texts.values():
             pdfium.FPDFPageObj_SetIsActive(text.handle, text.order in commands)
-        bitmap = page.render(scale, crop=crop)
-        pixels = bitmap.to_numpy().astype(numpy.int16)
-        bitmap.close()
-        return pixels
+        with closing(page.render(scale, crop=crop, **options)) as bitmap:
+            return bitmap.to_numpy().astype(numpy.int16)
 
-    bare = painted(set())
-    for group in groups:
-        has_ink = abs(painted(copies | {word.command for word in group}) - bare) >= _FAINTEST
+    bare = painted(set()) if doubts.keys() - {_CUT} else None
+    for doubt, group in sorted(doubts.items(), key=lambda pair: pair[0] == _CUT):
+        commands = copies | {word.command for word in group}
+        if doubt == _CUT:  # these need no background, which is slow to paint
+            for command in drawing.artwork:
+                pdfium.FPDFPageObj_SetIsActive(command, False)
+            has_ink = painted(commands, fill_color=(0, 0, 0, 0))[..., 3] >= _FAINTEST
+        else:
+            has_ink = abs(painted(commands) - bare) >= _FAINTEST
         for word in group:
             box = boxes[id(word)]
             x0, x1 = (max(0, round((x + edge) * scale) - left) for edge in (box.left, box.right))
