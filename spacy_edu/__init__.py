@@ -12,10 +12,12 @@ from .errors import EduError, EduWarning
 if _TYPE_CHECKING:
     from .api import chunks, load, read, render, segment, segment_bag, to_doc, write
     from .data.chunk import Chunk
+    from .data.connectives import Connective
     from .data.discourse import DiscourseTree, Node
     from .data.document import Document, Edu
     from .data.kinds import BlockStart
     from .pipeline.component import EduSegmenter
+    from .pipeline.connective_component import ConnectiveFinder
     from .pipeline.corpus import Corpus
     from .pipeline.rst_component import RstParser
     from .pipeline.rst_nodes import RstNode
@@ -26,6 +28,8 @@ __version__ = "0.4.0"
 __all__ = [
     "BlockStart",
     "Chunk",
+    "Connective",
+    "ConnectiveFinder",
     "Corpus",
     "DiscourseTree",
     "Document",
@@ -51,6 +55,8 @@ __all__ = [
 _HOMES = {
     "BlockStart": ".data.kinds",
     "Chunk": ".data.chunk",
+    "Connective": ".data.connectives",
+    "ConnectiveFinder": ".pipeline.connective_component",
     "Corpus": ".pipeline.corpus",
     "DiscourseTree": ".data.discourse",
     "GuardedTokenizer": ".spacy_doc.tokenising",

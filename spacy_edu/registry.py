@@ -59,6 +59,10 @@ def make_edu_segmenter(
     given = model, parser, sentences, spans_key, threshold, keep_together, encoder_path
     settings = Settings(*given, layout, guidelines, commercial_only or _is_commercial_only(nlp))
     segmenter = EduSegmenter(name, settings, nlp.lang or "xx", scorer=scorer)
+    if any(
+        nlp.get_pipe_meta(other).factory == "connective_finder" for other in nlp.component_names
+    ):
+        segmenter._hand_on_vectors()
     return segmenter if _is_being_built(nlp) else segmenter._loaded()
 
 
@@ -103,6 +107,49 @@ def make_rst_parser(
     given = model, encoder_path, layout, keep_tree, guidelines, commercial_only, spans_key
     parser = RstParser(name, RstSettings(*given), nlp.lang or "xx", scorer=scorer)
     return parser if _is_being_built(nlp) else parser._loaded()
+
+
+@Language.factory(
+    "connective_finder",
+    requires=["doc.spans"],
+    assigns=["doc.spans", "span._.sense", "span._.arguments"],
+    default_config={
+        "model": None,
+        "spans_key": "connectives",
+        "edus_key": DEFAULT_KEY,
+        "commercial_only": False,
+        "scorer": {"@scorers": "spacy_edu.ConnectiveScorer.v1"},
+    },
+    default_score_weights={
+        "connectives_f": 1.0,
+        "connectives_p": 0.0,
+        "connectives_r": 0.0,
+        "connectives_sense_acc": 0.0,
+        "connectives_arguments_acc": 0.0,
+    },
+)
+def make_connective_finder(
+    nlp: Language,
+    name: str,
+    model: str | None,
+    spans_key: str,
+    edus_key: str,
+    commercial_only: bool,
+    scorer: Callable[..., Any] | None,
+) -> Pipe:
+    """Make the connective finder. `ConnectiveFinder` describes its settings."""
+    from .models.settings import ConnectiveSettings
+    from .pipeline.component import EduSegmenter
+    from .pipeline.connective_component import ConnectiveFinder
+
+    commercial_only = commercial_only or _is_commercial_only(nlp)
+    settings = ConnectiveSettings(model, spans_key, edus_key, commercial_only)
+    finder = ConnectiveFinder(name, settings, nlp.lang or "xx", scorer=scorer)
+    finder = finder if _is_being_built(nlp) else finder._loaded()
+    for _, component in nlp.components:
+        if isinstance(component, EduSegmenter) and component.cfg["spans_key"] == edus_key:
+            component._hand_on_vectors()
+    return finder
 
 
 def _is_commercial_only(nlp: Language) -> bool:
@@ -151,6 +198,14 @@ def make_rst_scorer() -> Callable[..., dict[str, Any]]:
     from .pipeline.scorer import score_rst_trees
 
     return score_rst_trees
+
+
+@registry.scorers("spacy_edu.ConnectiveScorer.v1")
+def make_connective_scorer() -> Callable[..., dict[str, Any]]:
+    """Give the function that scores connectives."""
+    from .pipeline.scorer import score_connectives
+
+    return score_connectives
 
 
 @registry.readers("spacy_edu.Corpus.v1")

@@ -31,6 +31,13 @@ def parsing():
     return nlp
 
 
+@pytest.fixture(scope="session")
+def finding():
+    nlp = spacy_edu.load()
+    nlp.add_pipe("connective_finder")
+    return nlp
+
+
 @pytest.fixture(scope="session", params=["default", "paper"])
 def each_in_prose(request):
     return build(model=request.param, layout="prose")

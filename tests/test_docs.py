@@ -99,7 +99,7 @@ def test_the_manual_names_every_public_name_setting_and_flag():
     names = {*spacy_edu.__all__, *commands.choices}
     for command in commands.choices.values():
         names |= command._option_string_actions.keys() - {"-h"}
-    for factory in ("edu_segmenter", "rst_parser"):
+    for factory in ("edu_segmenter", "rst_parser", "connective_finder"):
         names |= spacy.blank("en").get_factory_meta(factory).default_config.keys()
     manual = " ".join(page.read_text("utf-8") for page in PAGES)
     code = " ".join(re.findall("```.*?```|`.*?`", manual, re.DOTALL))

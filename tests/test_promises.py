@@ -17,6 +17,7 @@ from spacy_edu.formats.catalogue import READABLE, WRITABLE
 INPUT = "--from --column --encoding --trees"
 OUTPUT = "--to --output -o --relations --force"
 MODEL = "--model --threshold --parser --encoder-path --layout --lang --guidelines"
+CONNECTIVES = "--connectives --connectives-model"
 MODEL += " --commercial-only"
 
 
@@ -48,6 +49,8 @@ def test_the_python_names():
     assert classes == {
         "BlockStart",
         "Chunk",
+        "Connective",
+        "ConnectiveFinder",
         "Corpus",
         "DiscourseTree",
         "Document",
@@ -119,25 +122,36 @@ def test_the_parsers_settings_and_its_trees_methods(nlp):
     public = {name for name in vars(spacy_edu.RstNode) if not name.startswith("_")}
     assert public == set(
         "span children nuclearity relation dependencies joined_units summary "
-        "parent depth head score walk".split()
+        "parent depth head score signals walk".split()
     )
     assert signature(spacy_edu.RstNode.summary).startswith("(self, max_length, length=")
+
+
+def test_the_connective_finders_settings(nlp):
+    settings = {"model": None, "spans_key": "connectives", "edus_key": "edu"}
+    settings |= {"commercial_only": False, "scorer": {"@scorers": "spacy_edu.ConnectiveScorer.v1"}}
+    assert nlp.get_factory_meta("connective_finder").default_config == settings
+    assert all(map(Span.has_extension, ["sense", "arguments", "edus"]))
+    assert signature(spacy_edu.Connective) == "(start, end, senses=(), arguments=(), score=None)"
 
 
 def test_the_commands_flags_and_formats():
     (commands,) = (a for a in command_line()._actions if isinstance(a, argparse._SubParsersAction))
     expected = {
-        "segment": f"{INPUT} {OUTPUT} {MODEL} --nbest --keep-going --jobs --scheduler "
+        "segment": f"{CONNECTIVES} "
+        f"{INPUT} {OUTPUT} {MODEL} --nbest --keep-going --jobs --scheduler "
         "--lang-column",
         "chunk": f"{INPUT} {MODEL} --to --output -o --force --keep-going "
         "--jobs --scheduler --max-length --overlap --unit --tokenizer "
         "--context --no-join-sections --lang-column",
-        "parse": f"{INPUT} {OUTPUT} {MODEL} --keep-going --jobs --scheduler --rst-model "
+        "parse": f"{CONNECTIVES} "
+        f"{INPUT} {OUTPUT} {MODEL} --keep-going --jobs --scheduler --rst-model "
         "--resegment --keep-tree --lang-column",
         "train-parser": f"{INPUT} --output -o --base --dev --epochs --encoder-path --lang "
         "--guidelines --commercial-only",
         "convert": f"{INPUT} {OUTPUT}",
-        "evaluate": f"{INPUT} {MODEL} --predicted --json --to --output -o --differences "
+        "evaluate": f"{CONNECTIVES} "
+        f"{INPUT} {MODEL} --predicted --json --to --output -o --differences "
         "--keep-going --rst-model --labels",
         "train": f"{INPUT} --output -o --base --dev --lang --parser --encoder-path --guidelines "
         "--commercial-only",

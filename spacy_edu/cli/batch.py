@@ -16,7 +16,7 @@ from ..formats.files.finding import InputFile
 from ..formats.files.inputs import read_files
 from ..formats.files.outputs import Output
 from ..models.resolve import Task
-from ..models.settings import RstSettings
+from ..models.settings import ConnectiveSettings, RstSettings
 from ..run.engine import Engine
 from ..run.job import Job
 from ..run.language_source import LanguageSource
@@ -49,17 +49,20 @@ def run(
     rst: RstSettings | None = None,
     chunker: Chunker | None = None,
     keeps_edus: bool = False,
+    connectives: ConnectiveSettings | None = None,
 ) -> None:
     """Read the files, segment their documents and write the results.
 
-    nbest, rst, chunker, keeps_edus: as for `Job`.
+    nbest, rst, chunker, keeps_edus, connectives: as for `Job`.
     """
     if args.jobs is not None and args.jobs < 1:
         raise EduError(f"--jobs must be 1 or more, got {args.jobs}. Give it one for each core.")
     languages = LanguageSource(args.lang, args.lang_column)
     settings, with_syntax = options.settings(args, files), output.format == "merge"
     task = Task.CHUNK if chunker else Task.SEGMENT
-    job = Job(settings, languages.of_job, task, rst, chunker, keeps_edus, nbest, with_syntax)
+    job = Job(
+        settings, languages.of_job, task, rst, chunker, keeps_edus, nbest, with_syntax, connectives
+    )
     engine = Engine(job).checked()
     faults = FaultLog(keeps_going=bool(args.keep_going or args.scheduler))
     reading = options.read_options(args, faults)

@@ -9,6 +9,7 @@ from ..errors import EduError, outcome
 from ..formats.files.faults import FaultLog
 from ..formats.files.finding import InputFile
 from ..formats.files.inputs import read_files
+from ..formats.files.outputs import Output
 from . import options
 
 EXAMPLES = """
@@ -29,18 +30,19 @@ def run(args: Namespace) -> None:
         raise EduError("convert needs a format. Pass one, such as --to edus.")
     faults = FaultLog()
     reading = options.read_options(args, faults)
-    documents = _annotated(read_files(files, reading, keeps_masked=output.keeps_masked), faults)
+    documents = read_files(files, reading, keeps_masked=output.keeps_masked)
+    documents = _annotated(documents, output, faults)
     replace(output, faults=faults).write(options.with_progress(documents, "Converting"))
     faults.raise_if_any("written")
 
 
 def _annotated(
-    documents: Iterable[tuple[InputFile, Document]], faults: FaultLog
+    documents: Iterable[tuple[InputFile, Document]], output: Output, faults: FaultLog
 ) -> Iterator[tuple[InputFile, Document]]:
     """Pass on the documents that have EDUs, and report each file that has others."""
     reported = None
     for file, document in documents:
-        if not isinstance(error := outcome(Document.require_edus, document), EduError):
+        if not isinstance(error := outcome(output.require_annotation, document), EduError):
             yield file, document
         elif file != reported:
             reported = file

@@ -1,5 +1,6 @@
 """Score a model, or a second annotation, against gold EDUs and trees."""
 
+import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -7,7 +8,8 @@ from pathlib import Path
 
 from ..data.document import Document
 from ..data.languages import ANY_LANGUAGE
-from ..errors import EduError, some_of, warn
+from ..errors import EduError, outcome, some_of, warn
+from ..evaluation.connective_scores import ConnectiveTally
 from ..evaluation.pairing import paired
 from ..evaluation.parseval import BUILT_IN, CLASSES, Labels, comparable
 from ..evaluation.report import Report, evaluate_model
@@ -29,6 +31,7 @@ EXAMPLES = """
   spacy-edu evaluate first_annotation/ --predicted second_annotation/ --differences
   spacy-edu evaluate first.rs3 --predicted second.rs3 --labels fine
   spacy-edu evaluate gold.conllu --to html --output errors.html
+  spacy-edu evaluate eng.pdtb.gum_dev.conllu --connectives
 """
 
 
@@ -50,6 +53,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "fine (their full names), or a file with a relation and its label on each line",
     )
     add("--keep-going", action="store_true", help="pass over documents that cannot be compared")
+    options.add_connectives_option(parser, "score connectives, in place of EDUs and trees")
     options.add_input_options(parser)
     options.add_model_options(parser, parses=True)
 
@@ -57,6 +61,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     """Compare the gold files with the model or with --predicted, and write the report."""
     chosen = args.model, args.rst_model, args.layout, args.guidelines, args.threshold
+    chosen += (args.connectives_model,)
     if args.predicted and any(option is not None for option in chosen):
         raise EduError(
             "--predicted is scored as it is. Leave out --model, --layout and --threshold, and the "
@@ -78,18 +83,51 @@ def run(args: Namespace) -> None:
     report = Report(keeps_differences=kind == "html" or args.differences, labels=labels)
     reading = options.read_options(args, faults)
     gold = (document for _, document in read_files(files, reading))
-    if args.predicted:
-        _score_annotation(others, gold, report, faults.on_fault, keeps_going=args.keep_going)
+    if options.connective_settings(args):
+        if report.keeps_differences:
+            raise EduError("--connectives gives only scores. Leave out --differences and html.")
+        tally = _connective_tally(args, gold, others, faults.on_fault)
+        summary = str(tally)
+        shown = (json.dumps(tally.scores(), indent=2) if kind == "json" else summary) + "\n"
     else:
-        _score_model(args, gold, report, faults.on_fault)
-    if not report.tally.all_boundaries.found:
-        raise EduError(f"{', '.join(args.gold)} holds no EDUs to score. Name annotated files.")
-    _warn_of_unmapped_relations(report)
+        if args.predicted:
+            _score_annotation(others, gold, report, faults.on_fault, keeps_going=args.keep_going)
+        else:
+            _score_model(args, gold, report, faults.on_fault)
+        if not report.tally.all_boundaries.found:
+            raise EduError(f"{', '.join(args.gold)} holds no EDUs to score. Name annotated files.")
+        _warn_of_unmapped_relations(report)
+        summary, shown = str(report), _shown(report, kind, args)
     with output.opened() as file:
-        file.write(_shown(report, kind, args).encode(errors="backslashreplace"))
+        file.write(shown.encode(errors="backslashreplace"))
     if target is not None and not is_stream(target):
-        print(report)
+        print(summary)
     faults.raise_if_any("scored")
+
+
+def _connective_tally(
+    args: Namespace,
+    gold: Iterable[Document],
+    others: list[InputFile],
+    on_fault: Callable[[EduError], None],
+) -> ConnectiveTally:
+    """Compare the gold connectives with those in the `others`, or else with the finder's."""
+    annotated = [document for document in gold if document.connectives is not None]
+    if not annotated:
+        raise EduError(f"{', '.join(args.gold)} holds no connectives. Name annotated files.")
+    tally = ConnectiveTally()
+    if others:
+        predicted = [document for _, document in read_files(others, ReadOptions(on_fault=on_fault))]
+        pairs: Iterable[tuple[Document, Document]] = paired(annotated, predicted, on_fault)
+    else:
+        finder = options.connective_settings(args)
+        job = Job(options.settings(args), args.lang or ANY_LANGUAGE, connectives=finder)
+        engine = Engine(job).checked()
+        pairs = ((d, engine.run(d)) for d in options.with_progress(annotated, "Evaluating"))
+    for pair in pairs:
+        if isinstance(error := outcome(lambda both: tally.add(*both), pair), EduError):
+            on_fault(error)
+    return tally
 
 
 def _labels(choice: str) -> Labels:

@@ -9,6 +9,7 @@ from typing import TypeVar
 from ..data.detecting import DETECTED
 from ..data.document import Document
 from ..data.progress import progress
+from ..errors import EduError
 from ..formats.catalogue import READABLE, WRITABLE, format_by_extension
 from ..formats.files.faults import FaultLog
 from ..formats.files.finding import InputFile, find_files
@@ -16,7 +17,7 @@ from ..formats.files.inputs import ReadOptions, find_syntax_files, read_files
 from ..formats.files.outputs import Output
 from ..layout.structure import LAYOUTS
 from ..models.resolve import SHIPPED_SEGMENTERS
-from ..models.settings import RstSettings, Settings
+from ..models.settings import ConnectiveSettings, RstSettings, Settings
 from ..spacy_doc.blank import language_code
 
 Item = TypeVar("Item")
@@ -69,6 +70,13 @@ def add_model_options(
         help=f"how blocks are found: {', '.join(LAYOUTS)} (the model's own)",
     )
     add_parser_options(command)
+
+
+def add_connectives_option(command: ArgumentParser, purpose: str) -> None:
+    command.add_argument("--connectives", action="store_true", help=purpose)
+    command.add_argument(
+        "--connectives-model", metavar="DIR", help="a trained finder (the shipped one, for English)"
+    )
 
 
 def add_language_options(add: Callable[..., object], *, mixes: bool = False) -> None:
@@ -159,6 +167,20 @@ def rst_settings(args: Namespace) -> RstSettings:
     return RstSettings(
         args.rst_model, args.encoder_path, layout, commercial_only=args.commercial_only
     )
+
+
+def connective_settings(args: Namespace) -> ConnectiveSettings | None:
+    """Give the connective finder's settings, or None if it is not asked for."""
+    if not (args.connectives or args.connectives_model):
+        return None
+    return ConnectiveSettings(args.connectives_model, commercial_only=args.commercial_only)
+
+
+def require_place_for_connectives(output: Output, formats: Sequence[str]) -> None:
+    if output.format not in formats:
+        raise EduError(
+            f"{output.format} has no place for --connectives. Use: {', '.join(formats)}."
+        )
 
 
 def with_progress(items: Iterable[Item], title: str) -> Iterator[Item]:

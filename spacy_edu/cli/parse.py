@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from ..errors import EduError
-from ..formats.catalogue import TREE_FORMATS
+from ..formats.catalogue import CONNECTIVE_FORMATS, TREE_FORMATS
 from . import batch, options
 
 EXAMPLES = """
@@ -22,6 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("inputs", nargs="+", metavar="INPUT", help="files, folders, or -")
     add("--resegment", action="store_true", help="replace the input's own EDUs, if it has any")
     add("--keep-tree", action="store_true", help="keep the input's nodes, and attach the rest")
+    options.add_connectives_option(parser, "add connectives (as jsonl); in rs4, as signals")
     options.add_input_options(parser)
     options.add_output_options(parser, TREE_FORMATS, "dis")
     options.add_model_options(parser, parses=True, mixes_languages=True)
@@ -34,8 +35,14 @@ def run(args: Namespace) -> None:
         raise EduError(
             "--keep-tree needs the input's EDUs, which --resegment replaces. Pass only one of them."
         )
-    files, output = options.files_and_output(args, "dis")
+    connectives = options.connective_settings(args)
+    files, output = options.files_and_output(args, "jsonl" if connectives else "dis")
+    if connectives:
+        formats = [name for name in TREE_FORMATS if name in (*CONNECTIVE_FORMATS, "rs4")]
+        options.require_place_for_connectives(output, formats)
     if output.format not in TREE_FORMATS:
         raise EduError(f"{output.format} cannot hold trees. Use: {', '.join(TREE_FORMATS)}.")
     settings = replace(options.rst_settings(args), keep_tree=args.keep_tree)
-    batch.run(args, files, output, rst=settings, keeps_edus=not args.resegment)
+    batch.run(
+        args, files, output, rst=settings, keeps_edus=not args.resegment, connectives=connectives
+    )

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ..errors import EduError
+from ..formats.catalogue import CONNECTIVE_FORMATS
 from ..spacy_doc.nbest import check_count
 from . import batch, options
 
@@ -12,6 +13,7 @@ EXAMPLES = """
   spacy-edu segment texts/ --to rs3 --output for_rstweb/
   spacy-edu segment reviews.csv --column review --output edus.csv
   spacy-edu segment story.txt --nbest 5
+  spacy-edu segment terms.txt --connectives --output terms.html
   spacy-edu segment corpus/ --output out/ --jobs 8 --keep-going
 """
 
@@ -21,6 +23,7 @@ def add_arguments(command: ArgumentParser) -> None:
     command.add_argument(
         "--nbest", type=int, metavar="N", help="add each sentence's N likeliest cuts (as jsonl)"
     )
+    options.add_connectives_option(command, "add connectives, with senses and arguments (as jsonl)")
     options.add_input_options(command)
     options.add_output_options(command)
     options.add_model_options(command, mixes_languages=True)
@@ -28,9 +31,13 @@ def add_arguments(command: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    files, output = options.files_and_output(args, "edus" if args.nbest is None else "jsonl")
+    connectives = options.connective_settings(args)
+    usual = "edus" if args.nbest is None and not connectives else "jsonl"
+    files, output = options.files_and_output(args, usual)
+    if connectives:
+        options.require_place_for_connectives(output, CONNECTIVE_FORMATS)
     if args.nbest is not None:
         check_count(args.nbest)
         if output.format != "jsonl":
             raise EduError(f"{output.format} has no place for --nbest. Pass --to jsonl.")
-    batch.run(args, files, output, args.nbest)
+    batch.run(args, files, output, args.nbest, connectives=connectives)

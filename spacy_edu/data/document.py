@@ -11,7 +11,9 @@ from typing import Any, NamedTuple
 from ..errors import EduError
 from .blank_lines import paragraph_starts
 from .chunk import Chunk
+from .connectives import Connective
 from .discourse import DiscourseTree
+from .encoded import EncodedText
 from .kinds import KINDS, BlockStart, block_index
 from .markup import GIVEN, UNKNOWN_MARKUP, Markup
 from .originals import Originals
@@ -92,6 +94,7 @@ class Document:
         segmenter uses the blocks that a file's reader or you give. Otherwise it guesses them.
         Either way it returns them with their headings filled in.
     rst_tree: its discourse tree, or forest, over the EDUs.
+    connectives: its discourse connectives, in order.
     language: spaCy's code for its language, as the pipeline that segmented it had it.
     model, rst_model: the names of the segmenter that found its EDUs, and of the discourse parser
         that built its tree.
@@ -109,6 +112,7 @@ class Document:
     _: KW_ONLY
     blocks: list[BlockStart] | None = field(default=None, compare=False)
     rst_tree: DiscourseTree | None = None
+    connectives: list[Connective] | None = field(default=None, compare=False)
     language: str | None = field(default=None, compare=False)
     model: str | None = field(default=None, compare=False)
     rst_model: str | None = field(default=None, compare=False)
@@ -120,6 +124,7 @@ class Document:
     markup: Markup | None = field(default=None, compare=False)  # None until the layout has run
     presets: Presets | None = field(default=None, compare=False)
     chunks: list[Chunk] | None = field(default=None, compare=False)
+    encoded: EncodedText | None = field(default=None, compare=False, repr=False)  # never stored
     origins: Sequence[Origin] = field(default=(), compare=False)  # in rising order
     row: int | None = None  # its number in a file of records or rows, from 1
     originals: Originals = field(default=Originals(), compare=False, repr=False)
@@ -130,6 +135,7 @@ class Document:
         plain = {
             "markup": self.markup and self.markup.to_json(),
             "presets": self.presets and self.presets.to_plain(),
+            "encoded": None,
             "origins": list(map(tuple, self.origins)),
             "originals": self.originals.to_plain(),
         }
@@ -173,6 +179,7 @@ class Document:
             rst_model=None,
             presets=None,
             chunks=None,
+            encoded=None,
             lemmas=self.lemmas if has_same_tokens else None,
             trees=kept_trees if found.trees is None else found.trees,
             originals=replace(self.originals, unread=()) if has_same_tokens else Originals(),
@@ -185,9 +192,10 @@ class Document:
     def require_edus(self) -> list[Edu]:
         """Give the EDUs, or raise an error if the document has none."""
         if self.edus is None:
+            hint = " To score its connectives, pass --connectives to `spacy-edu evaluate`."
             raise EduError(
                 f"{self.place or self.name} has no EDUs. Use annotated data here, or segment "
-                "it first with `spacy-edu segment`."
+                f"it first with `spacy-edu segment`.{hint if self.connectives else ''}"
             )
         return self.edus
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import Any
 
 from ..errors import EduError
 from .blank_lines import paragraph_starts
@@ -137,6 +138,8 @@ class ParsedSentence:
     constraints: Mapping[int, bool] = field(default_factory=dict)
     # For each word, the encoder's log-odds that it starts a sentence. The CRFs do not read these.
     sentence_evidence: tuple[float, ...] = field(default=(), compare=False)
+    # The encoder's vector for each word, as an array, if a later stage wants it.
+    vectors: Any = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)

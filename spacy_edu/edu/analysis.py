@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from ..data.document import Document, Edu, FoundEdus
+from ..data.encoded import EncodedSentence
 from ..data.kinds import BlockStart
 from ..data.passage import OPENS_BLOCK, OPENS_EDU, Block, ParsedSentence, Passage
 from ..data.syntax_tree import write_brackets
@@ -79,6 +80,13 @@ class Analysis:
             self.document.markup,
             self.syntax_trees() if with_syntax else None,
         )
+
+    def encoded(self) -> list[EncodedSentence] | None:
+        """Give the encoder's vectors for each sentence that is read, if they were all kept."""
+        read = [sentence for sentence in self.sentences if sentence.block.is_read]
+        if any(sentence.parsed.vectors is None for sentence in read):
+            return None
+        return [EncodedSentence.of(self.passage, s.block, s.first, s.parsed.vectors) for s in read]
 
     def offsets(self, edges: Iterable[int]) -> list[tuple[int, int]]:
         """Give the character offsets of the stretch from each of these words up to the next."""

@@ -138,8 +138,9 @@ class WindowNetwork(ChartParser):
 
     @torch.no_grad()
     def read(self, window: Sequence[list[int]]) -> Reading:
-        vectors = self.word_vectors([window])[0]
-        parts = [self.boundary_scores(vectors)]
+        encoded = self.encoded([window])[0]
+        vectors = self.project_pretrained(encoded)
+        parts = [self.boundary_scores(vectors), encoded[1:-1]]
         if self.labels:
             parts += self.f_tag(vectors[1:-1]), self.fenceposts(vectors)
         return Reading(*(part.float().cpu().numpy() for part in parts))

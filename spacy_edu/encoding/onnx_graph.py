@@ -107,6 +107,7 @@ def window_graph(graph: Graph) -> bytes:
 
     pair = [composed(half, projection) for half in np.hsplit(weight("f_boundary.0.weight"), 2)]
     outputs = [head("f_boundary", graph.node("Concat", before, current, axis=1), np.hstack(pair))]
+    outputs.append(current)
     if graph.encoder.labels:
         halves = map(composed, np.hsplit(weight("f_label.0.weight"), 2), np.vsplit(projection, 2))
         sides = graph.node("Concat", graph.part(words, 0, 0, -1), graph.part(words, 0, 1), axis=1)

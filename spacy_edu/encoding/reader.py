@@ -14,10 +14,12 @@ _NO_SYNTAX = np.zeros((0, 0), np.float32)
 
 
 class Reading(NamedTuple):
-    """The scores that the encoder gives for one window of words."""
+    """What the encoder gives for one window of words."""
 
     # A row for each word. Each head has two columns: the log-odds of an EDU and a sentence start.
     boundaries: NDArray[np.float32]
+    # The transformer's vector for each word.
+    vectors: NDArray[np.float32]
     # These two are empty if the encoder makes no constituency trees.
     tag_scores: NDArray[np.float32] = _NO_SYNTAX
     # A vector for the gap before each word and after the last, from which spans are scored.

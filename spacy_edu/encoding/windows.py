@@ -28,6 +28,7 @@ class Stretch:
     # Each word's log-odds of starting an EDU, and its log-odds of starting a sentence.
     evidence: list[float]
     sentence_evidence: list[float]
+    vectors: NDArray[np.float32]
 
 
 def read_paragraph(
@@ -78,6 +79,7 @@ def read_paragraph(
                 reading.fenceposts[start - first : stop - first + 1],
                 evidence[start:stop],
                 sentence_evidence[start:stop],
+                reading.vectors[start - first : stop - first],
             )
         first = cuts[-1]
 

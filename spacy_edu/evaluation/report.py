@@ -52,7 +52,7 @@ class Report:
 
     def add(self, gold: Document, predicted: Document) -> None:
         """Compare the EDUs of two annotations of one text."""
-        _require_same_text(gold, predicted)
+        require_same_text(gold, predicted)
         expected, found = Annotation.of(gold), Annotation.of(predicted)
         # The candidates for a boundary are the gold words, or else the words of both sides.
         if gold.tokens is None:
@@ -203,7 +203,7 @@ def evaluate_model(
     return report
 
 
-def _require_same_text(gold: Document, predicted: Document) -> None:
+def require_same_text(gold: Document, predicted: Document) -> None:
     """Raise an error that shows the first place where the texts differ, whitespace aside."""
     texts = [without_whitespace(document.text) for document in (gold, predicted)]
     if texts[0] != texts[1]:

@@ -87,6 +87,7 @@ FORMATS = {
 READABLE = [name for name, format_ in FORMATS.items() if format_.read]
 WRITABLE = [name for name, format_ in FORMATS.items() if format_.write]
 TREE_FORMATS = [name for name, format_ in FORMATS.items() if format_.holds_trees]
+CONNECTIVE_FORMATS = ["jsonl", "spacy", "html", "conllu", "tok"]
 _EXTENSIONS = {e: name for name, f in FORMATS.items() for e in (name, *f.other_extensions)}
 _SIGNATURES = {
     "rs3": r"(?:<[?!][^>]*>\s*)*<rst[\s>]",

@@ -14,6 +14,7 @@ from ..encoding.encoder import ENCODER_FILES, Encoder
 from ..errors import EduError
 from ..storage.folders import read_folder
 from ..storage.model_files import MANIFEST, ModelFiles, file_hash
+from .connective_model import FINDER_SETTINGS, ConnectiveModel, finder_language
 from .family import Family
 from .model import MODEL_SETTINGS, Method, Model, read_method, read_settings
 from .rst_model import PARSER_SETTINGS, RstModel, parser_language_and_guidelines
@@ -30,13 +31,24 @@ SHIPPED_PARSERS = ("default", "accurate", MULTILINGUAL)
 class Task(Enum):
     """What a model is wanted for."""
 
-    SEGMENT, CHUNK, PARSE = "segment", "chunk", "parse"
+    SEGMENT, CHUNK, PARSE, CONNECT = "segment", "chunk", "parse", "connect"
 
     @property
     def kind(self) -> str:
         """What messages call a model for this task."""
-        return "discourse parser" if self is Task.PARSE else "model"
+        return {Task.PARSE: "discourse parser", Task.CONNECT: "connective finder"}.get(
+            self, "model"
+        )
 
+
+# For each task: its shipped models' names, their folder, and the stem of a model's settings file.
+_SEGMENTERS = SHIPPED_SEGMENTERS, SHIPPED, "model"
+_SHIPPED_FOR = {
+    Task.SEGMENT: _SEGMENTERS,
+    Task.CHUNK: _SEGMENTERS,
+    Task.PARSE: (SHIPPED_PARSERS, SHIPPED / "parsers", "parser"),
+    Task.CONNECT: (("default",), SHIPPED / "connectives", "connectives"),
+}
 
 # The model that a language picks for each task. Any other language gets "multilingual".
 PICKED_BY_LANGUAGE = {
@@ -76,6 +88,10 @@ class Choice:
         model = RstModel.from_files(self._files())
         return replace(model.for_language(self.language) if self.family else model, name=self.name)
 
+    def connective_model(self) -> ConnectiveModel:
+        """Load the connective finder."""
+        return replace(ConnectiveModel.from_files(self._files()), name=self.name)
+
     def digest(self) -> str:
         """Give a hash of the model's content, with that of the rest of its family."""
         members = self.family.languages if self.family else ()
@@ -103,7 +119,9 @@ def resolve(
     language: the texts' language. "xx" is the model's own, or English if no model is named.
     guidelines: the member of a family to take. None takes the language's first.
     """
-    if name is None:
+    if name is None and task is Task.CONNECT:
+        name = "default"  # there is none for other languages
+    elif name is None:
         picked = PICKED_BY_LANGUAGE.get(ENGLISH if language == ANY_LANGUAGE else language, {})
         name = picked.get(task, MULTILINGUAL) if guidelines is None else MULTILINGUAL
     folder = _folder_of(name, task)
@@ -143,19 +161,20 @@ def resolve_both(settings: Settings, rst: RstSettings, language: str) -> tuple[C
 def require_language(name: str, model_language: str, language: str, task: Task) -> None:
     """Raise an error if a model is for another language than the texts are in."""
     if are_different(language, model_language):
+        other = f'Name "{MULTILINGUAL}", or name none and let the language pick.'
+        other = "Leave connectives out." if task is Task.CONNECT else other
         raise EduError(
             f"The {task.kind} {name!r} is for the language {model_language!r}, and the "
-            f'language here is {language!r}. Name "{MULTILINGUAL}", or name none and let the '
-            f"language pick. If the texts are in {model_language!r}, say so: "
+            f"language here is {language!r}. {other} If the texts are in {model_language!r}, "
+            "say so: "
             f'lang="{model_language}", spacy.blank("{model_language}") or --lang {model_language}.'
         )
 
 
 def _folder_of(name: str, task: Task) -> Path:
-    is_parser = task is Task.PARSE
-    names = SHIPPED_PARSERS if is_parser else SHIPPED_SEGMENTERS
+    names, shipped_folder, stem = _SHIPPED_FOR[task]
     if name in names:
-        return SHIPPED / "parsers" / name if is_parser else SHIPPED / name
+        return shipped_folder / name
     folder = Path(name).expanduser()
     if not name or not folder.is_dir():
         choices = ", ".join(f'"{shipped}"' for shipped in names)
@@ -163,7 +182,7 @@ def _folder_of(name: str, task: Task) -> Path:
     if not (folder / "config.cfg").is_file():
         return folder
     # What `spacy train` writes is a whole pipeline, with each component's model one level down.
-    inner = [path.parent for path in folder.glob(f"*/{'parser' if is_parser else 'model'}-*.json")]
+    inner = [path.parent for path in folder.glob(f"*/{stem}-*.json")]
     inner = list(dict.fromkeys(inner))
     return inner[0] if len(inner) == 1 else folder
 
@@ -172,6 +191,8 @@ def _language_and_guidelines(folder: Path, task: Task) -> tuple[str, str | None]
     """Read what a single model is for, and none of its weights."""
     if task is Task.PARSE:
         return parser_language_and_guidelines(read_folder(folder, wanted=PARSER_SETTINGS.__eq__))
+    if task is Task.CONNECT:
+        return finder_language(read_folder(folder, wanted=FINDER_SETTINGS.__eq__)), None
     stored = read_folder(folder, wanted=MODEL_SETTINGS.__eq__)
     guidelines = read_method(stored, has_evidence=True).guidelines
     return read_settings(stored)["language"], guidelines or None

@@ -1,4 +1,4 @@
-"""The settings of the two components. They are checked as they are made."""
+"""The settings of the components. They are checked as they are made."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -54,6 +54,23 @@ class RstSettings:
 
     def __post_init__(self) -> None:
         require_choice("layout", self.layout, LAYOUTS)
+
+
+@dataclass(frozen=True)
+class ConnectiveSettings:
+    """The connective finder's settings, which `ConnectiveFinder` describes."""
+
+    model: str | None = None
+    spans_key: str = "connectives"
+    edus_key: str = "edu"
+    commercial_only: bool = False
+
+    def __post_init__(self) -> None:
+        if self.spans_key == self.edus_key:
+            raise EduError(
+                f"spans_key and edus_key are both {self.edus_key!r}, so the connectives would "
+                "replace the EDUs. Choose another spans_key."
+            )
 
 
 def _check_threshold(threshold: float | None) -> None:

@@ -28,6 +28,7 @@ from ..spacy_doc.conversion import set_edus, set_sentence_starts
 from ..spacy_doc.details import TREE_ATTR
 from ..spacy_doc.inputs import document_to_segment, gold_passages
 from ..spacy_doc.nbest import Candidate, sentence_nbest
+from ..spacy_doc.stored_connectives import HANDED_ON
 from ..spacy_doc.tokenising import word_splitter
 from ..spacy_doc.words import Words
 from ..storage.model_files import ModelFiles
@@ -63,6 +64,23 @@ class EduSegmenter(ModelPipe):
     """
 
     _settings_class, _usual_scorer = Settings, staticmethod(score_examples)
+    _hands_on_vectors = False
+
+    def _hand_on_vectors(self) -> None:
+        """Keep each Doc's vectors from now on, so that a connective finder need not make them."""
+        engine, self._hands_on_vectors = self._engine, True
+        job = replace(engine.job, hands_on_vectors=True)
+        self._engine = Engine(job, engine.model if engine.holds("model") else None)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        *maker, state = super().__reduce__()
+        return *maker, state | {"hands_on_vectors": self._hands_on_vectors}
+
+    def __setstate__(self, pickled: Any) -> None:
+        self._hands_on_vectors = isinstance(pickled, dict) and pickled.get(
+            "hands_on_vectors", False
+        )
+        super().__setstate__(pickled)
 
     def __call__(self, doc: Doc) -> Doc:
         """Segment a Doc in place, and return it."""
@@ -112,6 +130,8 @@ class EduSegmenter(ModelPipe):
                     f'EDUs and its tree, leave the segmenter out: nlp(doc, disable=["{self.name}"])'
                 )
             set_edus(doc, key, document)
+            if document.encoded is not None:
+                HANDED_ON[doc] = document.encoded
             if self._settings.keep_together:
                 self._warn_of_split_spans(doc)
             if self._settings.sentences == "auto":
@@ -214,7 +234,8 @@ class EduSegmenter(ModelPipe):
 
     def _use(self, files: ModelFiles | None, name: str = UNNAMED) -> None:
         model = files and replace(Model.from_files(files), name=name)
-        self._engine = Engine(Job(self._settings, self._language), model)
+        job = Job(self._settings, self._language, hands_on_vectors=self._hands_on_vectors)
+        self._engine = Engine(job, model)
 
     def _files(self) -> ModelFiles:
         model = self._engine.model

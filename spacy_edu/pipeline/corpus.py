@@ -16,8 +16,10 @@ from ..data.pickling import public, versioned, without_version
 from ..errors import EduError
 from ..formats.files.finding import find_files
 from ..formats.files.inputs import ReadOptions, read_files
-from ..spacy_doc.conversion import annotated_doc, unannotated_doc
+from ..spacy_doc.conversion import annotated_doc, unannotated_doc, with_connectives
 from ..spacy_doc.tokenising import with_tokens
+
+_NEED_EDUS = {"rst_parser", "connective_finder"}
 
 
 @public
@@ -28,7 +30,7 @@ class Corpus:
     path: a file, or a folder of files.
     raw_text: give the pipeline only the text. Otherwise it gets the files' words and sentences.
 
-    A pipeline that has a discourse parser and no segmenter also gets the files' EDUs.
+    A pipeline that has a later component of ours and no segmenter also gets the files' EDUs.
     """
 
     path: Path | None
@@ -44,7 +46,7 @@ class Corpus:
         if self.path is None:
             raise EduError("The corpus has no path. Pass --paths.train PATH and --paths.dev PATH.")
         factories = {nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
-        gold_edus = "rst_parser" in factories and "edu_segmenter" not in factories
+        gold_edus = bool(factories & _NEED_EDUS) and "edu_segmenter" not in factories
         for _, document in read_files(find_files([self.path], annotated=True), ReadOptions()):
             yield example_of(nlp, document, raw_text=self.raw_text, gold_edus=gold_edus)
 
@@ -52,15 +54,18 @@ class Corpus:
 def example_of(
     nlp: Language, document: Document, *, raw_text: bool = False, gold_edus: bool = False
 ) -> Example:
-    """Make an Example whose reference has the document's EDUs and discourse tree.
+    """Make an Example whose reference has the document's EDUs, discourse tree and connectives.
 
-    The Doc to be predicted has no tree, and it has the EDUs only with `gold_edus`.
+    The Doc to be predicted has no tree or connectives, and it has the EDUs only with `gold_edus`.
     """
     given = (
         replace(document, tokens=None, sentence_starts=None, trees=None) if raw_text else document
     )
     make_doc = annotated_doc if gold_edus else unannotated_doc
+    # DISRPT's files of connectives have no EDUs.
+    has_only_connectives = document.edus is None and document.connectives is not None
+    make_reference = unannotated_doc if has_only_connectives else annotated_doc
     return Example(
         make_doc(nlp.vocab, with_tokens(nlp, replace(given, rst_tree=None))),
-        annotated_doc(nlp.vocab, with_tokens(nlp, document)),
+        with_connectives(make_reference(nlp.vocab, with_tokens(nlp, document)), document),
     )

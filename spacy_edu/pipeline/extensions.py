@@ -5,9 +5,11 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
+from ..data.connectives import CONNECTIVES_VERSION_KEY
 from ..data.kinds import headings_above
 from ..spacy_doc.details import EduBlocks, detail, edu_group, leaves_in, tree_in
 from ..spacy_doc.keys import DEFAULT_KEY
+from ..spacy_doc.stored_connectives import connective_at
 from .rst_nodes import RstNode
 
 
@@ -29,9 +31,41 @@ def edus_in(doc: Doc) -> list[Span]:
     return list(edu_group(doc) or ())
 
 
+def edus_over(span: Span) -> list[Span]:
+    """Give the EDUs that share a token with a span, whole and in order."""
+    if (edus := edu_group(span.doc)) is None or not len(span):
+        return []
+    indices = range(max(0, _last_from(edus, span.start)), _last_from(edus, span.end - 1) + 1)
+    return [edus[index] for index in indices if edus[index].end > span.start]
+
+
+def sense_of(span: Span) -> str | None:
+    """Give a connective's full sense, with its direction. Any other span has None."""
+    connective = connective_at(span)
+    return (connective.sense or None) if connective else None
+
+
+def arguments_of(span: Span) -> tuple[Span, ...] | None:
+    """Give a connective's Arg1 and Arg2. An argument that the text does not hold is empty.
+
+    An annotator's argument that has gaps is given from its start to its end.
+    """
+    if not (connective := connective_at(span)) or not connective.arguments:
+        return None
+    doc = span.doc
+    found = (
+        doc.char_span(parts[0][0], parts[-1][1], alignment_mode="expand") if parts else None
+        for parts in connective.arguments
+    )
+    return tuple(doc[span.start : span.start] if part is None else part for part in found)
+
+
 def score_of(span: Span) -> float | None:
     """Give the probability of the boundary that opens an EDU. Any other span has None."""
-    scored = [group for group in span.doc.spans.values() if detail(group, "scores")]
+    groups = (
+        group for group in span.doc.spans.values() if CONNECTIVES_VERSION_KEY not in group.attrs
+    )
+    scored = [group for group in groups if detail(group, "scores")]
     default = edu_group(span.doc)
     for edus in sorted(scored, key=lambda group: group is not default):
         index = _last_from(edus, span.start)
@@ -66,6 +100,9 @@ def set_extensions(*, force: bool) -> None:
         (Doc, "edus", {"getter": edus_in}),
         (Doc, "rst_tree", {"getter": rst_tree_of}),
         (Span, "edu_score", {"getter": score_of}),
+        (Span, "edus", {"getter": edus_over}),
+        (Span, "sense", {"getter": sense_of}),
+        (Span, "arguments", {"getter": arguments_of}),
         (Span, "headings", {"getter": headings_of}),
     ]
     for owner, name, how in extensions:

@@ -5,7 +5,7 @@ from copy import copy
 from functools import cache, partial
 from typing import NamedTuple
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 
 from ..data.discourse import DiscourseTree, Node
 from ..data.document import Document, Edu
@@ -20,6 +20,14 @@ class Dependency(NamedTuple):
     edu: Span
     head: Span | None
     relation: str | None
+
+
+class NodeSignal(NamedTuple):
+    """What shows a node's relation: its kind in eRST, "dm" for a connective, and its tokens."""
+
+    type: str
+    subtype: str
+    tokens: tuple[Token, ...]
 
 
 class RstNode:
@@ -81,6 +89,17 @@ class RstNode:
         A root has None, and so has a node that an annotator attached.
         """
         return None if self._index is None else self._tree.score(self._index)
+
+    @property
+    def signals(self) -> list[NodeSignal]:
+        """What shows its relation: the connectives that were found, or an rs4 file's signals."""
+
+        def tokens(words: Sequence[tuple[int, int]]) -> tuple[Token, ...]:
+            spans = (self._doc.char_span(*word, alignment_mode="expand") for word in words)
+            return tuple(dict.fromkeys(token for span in spans for token in span or ()))
+
+        signals = () if self._index is None else self._tree.node_signals[self._index]
+        return [NodeSignal(signal.type, signal.subtype, tokens(signal.words)) for signal in signals]
 
     def walk(self) -> Iterator["RstNode"]:
         """Yield this node and every node under it: parents first, and in the text's order."""

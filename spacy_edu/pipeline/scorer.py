@@ -1,14 +1,18 @@
-"""The functions with which `nlp.evaluate` scores EDUs and discourse trees."""
+"""The functions with which `nlp.evaluate` scores EDUs, discourse trees and connectives."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from spacy.training import Example
 
+from ..data.connectives import CONNECTIVES_KEY
+from ..evaluation.connective_scores import ConnectiveTally
 from ..evaluation.measures import Annotation, Tally
 from ..evaluation.parseval import ALL, MEASURES, TreeTally
 from ..spacy_doc.conversion import document_of
 from ..spacy_doc.keys import DEFAULT_KEY
+from ..spacy_doc.stored_connectives import connectives_in
 
 
 def score_examples(
@@ -49,3 +53,20 @@ def score_rst_trees(
     }
     scores = {f"rst_{measure}": overall.get(measure) for measure in MEASURES}
     return scores | {"rst_per_type": by_class or None}
+
+
+def score_connectives(
+    examples: Iterable[Example], *, spans_key: str = CONNECTIVES_KEY, **_: Any
+) -> dict[str, Any]:
+    """Score the connectives' spans, senses and arguments.
+
+    An example whose reference lacks the key is left out. With no example left, every score is None.
+    """
+    tally, is_scored = ConnectiveTally(), False
+    for example in examples:
+        if spans_key in example.reference.spans:
+            docs, is_scored = (example.reference, example.predicted), True
+            tally.add(
+                *(replace(document_of(d), connectives=connectives_in(d, spans_key)) for d in docs)
+            )
+    return tally.scores() if is_scored else dict.fromkeys(tally.scores())

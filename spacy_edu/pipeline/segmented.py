@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from spacy.tokens import Doc, Span
 
+from ..data.connectives import Argument, Connective
 from ..data.discourse import DiscourseTree, Node
 from ..data.document import Document, Edu, Origin
 from ..data.kinds import BlockStart
@@ -87,6 +88,7 @@ def _part(whole: Document, span: Span) -> Document:
         markup=UNKNOWN_MARKUP,
         origins=_starts_within(whole.origins, offset, end),
         rst_tree=whole.rst_tree and _subtrees_within(whole.rst_tree, first, last),
+        connectives=whole.connectives and _connectives_within(whole.connectives, offset, end),
         model=whole.model,
         rst_model=whole.rst_model,
         source=whole.source,
@@ -100,6 +102,21 @@ def _starts_within(stretches: Sequence[Start], start: int, end: int) -> list[Sta
     first = max(0, bisect_right(stretches, start, key=lambda stretch: stretch.start) - 1)
     last = bisect_left(stretches, end, key=lambda stretch: stretch.start)
     return [s._replace(start=max(0, s.start - start)) for s in stretches[first:last]]
+
+
+def _connectives_within(found: Sequence[Connective], start: int, end: int) -> list[Connective]:
+    """Give the connectives between these offsets, counted from `start`, and cut their arguments."""
+
+    def inside(parts: Argument) -> Argument:
+        cut = ((max(a, start) - start, min(b, end) - start) for a, b in parts)
+        return tuple((a, b) for a, b in cut if a < b)
+
+    first, last = (bisect_left(found, edge, key=lambda c: c.start) for edge in (start, end))
+    return [
+        Connective(a - start, b - start, senses, tuple(map(inside, arguments)), score)
+        for a, b, senses, arguments, score in found[first:last]
+        if b <= end
+    ]
 
 
 def _subtrees_within(tree: DiscourseTree, first: int, last: int) -> DiscourseTree | None:

@@ -25,6 +25,8 @@ STEPS = {
     "distil-rst-parser": ("rst.distil", "config START teacher_trees train dev output"),
     "convert-treebanks": ("treebanks.convert", "config treebanks RRG gum output"),
     "train-multilingual-parser": ("treebanks.train", "config corpora output"),
+    "train-connectives": ("connectives.train", "gum ENCODER output"),
+    "ship-connectives": ("ship.ship_connectives", "TRAINED"),
     "ship": ("ship.ship", "TRAINED NAME"),
     "ship-rst-parser": ("ship.ship_parser", "TRAINED NAME"),
 }
@@ -57,7 +59,7 @@ def run_step() -> None:
     args = command_line().parse_args()
     path, names = STEPS[args.step]
     name, function = path.split(".")
-    if name in ("encoder", "multilingual"):
+    if name in ("encoder", "multilingual", "connectives"):
         require_torch(args.step)
     module, options = import_module(f".{name}", __package__), {}
     if args.step == "convert":

@@ -32,7 +32,7 @@ def fetch(source: str, tag: str, output: Path) -> None:
                 "local copy of GUM, run: spacy project run train . --vars.gum PATH"
             )
             copy = clone(source, scratch / "clone", ("dep", "const", RST), tag, fault)
-        names = [name for split in _splits(copy).values() for name in split]
+        names = [name for split in split_names(copy).values() for name in split]
         files = [f for name in names for f in (f"dep/{name}.conllu", f"const/{name}.ptb")]
         # The segmenter needs no discourse trees, so a corpus may lack them.
         files += [file for name in names if (copy / (file := f"{RST}/{name}.dis")).is_file()]
@@ -45,7 +45,7 @@ def fetch(source: str, tag: str, output: Path) -> None:
     print(f"Fetched {len(names)} documents into {output}")
 
 
-def _splits(gum: Path) -> dict[str, list[str]]:
+def split_names(gum: Path) -> dict[str, list[str]]:
     """Read the names of the train, dev and test documents from splits.md."""
     path = gum / "splits.md"
     listed: dict[str, list[str]] = {}
@@ -69,7 +69,7 @@ def convert(gum: Path, output: Path, *, is_commercial: bool = False) -> None:
 
     With `is_commercial`, train leaves out the genres whose licence forbids commercial use.
     """
-    for split, names in _splits(gum).items():
+    for split, names in split_names(gum).items():
         if is_commercial and split == "train":
             names = [name for name in names if genre(name) not in NON_COMMERCIAL_GENRES]
         files = [InputFile(gum / "dep" / f"{name}.conllu") for name in names]

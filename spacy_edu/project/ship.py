@@ -9,9 +9,11 @@ from ..models.resolve import (
     MULTILINGUAL,
     SHIPPED_ENCODERS,
     SHIPPED_PARSERS,
+    Task,
     load_encoder,
     load_model,
     load_parser,
+    resolve,
 )
 from ..storage.folders import read_folder, write_folder_in_parts
 from ..storage.model_files import ModelFiles
@@ -48,6 +50,15 @@ def ship_parser(trained: str, name: str) -> None:
     else:
         _store({f"parsers/{name}": load_parser(trained).stored})
     print(f"Shipped {trained} as the parser {name}")
+
+
+def ship_connectives(trained: str) -> None:
+    """Replace the shipped connective finder with the one in `trained`."""
+    model, compact = resolve(trained, task=Task.CONNECT).connective_model(), "encoders/compact"
+    if model.encoder != load_encoder(str(WEIGHTS / compact)):
+        raise EduError(f"{trained} was not trained on {WEIGHTS / compact}. Ship its encoder first.")
+    _store({"connectives/default": model.stored})
+    print(f"Shipped {trained} as the connective finder")
 
 
 def _ship_family(trained: Path, family: Family, name: str) -> None:

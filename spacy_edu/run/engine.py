@@ -1,4 +1,4 @@
-"""The one flow: a document's tokens, its EDUs, and then its discourse tree or its chunks.
+"""The one flow: a document's tokens, its EDUs, and then its tree and connectives, or its chunks.
 
 The components, `split`, the commands and the workers each build an Engine and call it.
 """
@@ -12,17 +12,20 @@ from typing import Any, Generic, TypeVar
 
 from ..chunking.chunker import Chunker
 from ..chunking.long_blocks import LongBlocks
+from ..connectives.stage import ConnectiveStage
 from ..data.detecting import DETECTED, detected_language
 from ..data.document import Document
+from ..data.encoded import EncodedText
 from ..data.languages import ANY_LANGUAGE
 from ..edu.analysis import Analysis
 from ..edu.stage import EduFinder
 from ..errors import EduError, outcome, result_of, warn
 from ..layout.structure import with_structure
+from ..models.connective_model import ConnectiveModel
 from ..models.model import Method, Model
 from ..models.resolve import Choice, Task, require_language, resolve, resolve_both
 from ..models.rst_model import RstModel
-from ..models.settings import RstSettings
+from ..models.settings import ConnectiveSettings, RstSettings
 from ..models.stages import ancestry_in_use, load_finder, load_rst_stage
 from ..models.terms import require_commercial_use
 from ..rst.stage import RstStage
@@ -51,12 +54,16 @@ class _once(Generic[Value]):
 class Engine:
     """Holds a job's models, and takes documents through their stages. Threads may share it.
 
-    Nothing is read or built before a document needs it. A `model` or a `parser` that is given takes
-    the place of the one that the job names.
+    Nothing is read or built before a document needs it. A model that is given takes the place of
+    the one that the job names.
     """
 
     def __init__(
-        self, job: Job, model: Model | None = None, parser: RstModel | None = None
+        self,
+        job: Job,
+        model: Model | None = None,
+        parser: RstModel | None = None,
+        connective_model: ConnectiveModel | None = None,
     ) -> None:
         self.job = job
         # `spacy.require_gpu()` holds for the thread that calls it, and first use may be in another.
@@ -67,6 +74,8 @@ class Engine:
             vars(self).update(model=self._accepted(model))
         if parser is not None:
             vars(self).update(parser=self._accepted_parser(parser))
+        if connective_model is not None:
+            vars(self).update(connective_model=self._accepted_finder(connective_model))
 
     def __call__(self, documents: Documents) -> Iterator[Document | Exception]:
         """Yield each document with its findings on it, or its error."""
@@ -97,6 +106,7 @@ class Engine:
 
     def _segmented_and_parsed(self, documents: Documents) -> Iterator[Findings | Exception]:
         stage = self.rst_stage if self.job.rst else None
+        _ = self.job.connectives and self.connective_stage  # its faults are no document's
         ahead, behind = tee(documents)
         analyses = self._analyses(outcome(self._tokenised, d) for d in ahead if self._needs_edus(d))
         for document in behind:
@@ -115,6 +125,11 @@ class Engine:
             edus = analysis.found_edus(with_syntax=self.job.with_syntax)
             nbest = self.finder.nbest_records(analysis, self.job.nbest) if self.job.nbest else None
             found = found._replace(model=self.model.name, edus=edus, nbest=nbest)
+            if self.finder.analyser.keeps_vectors and (sentences := analysis.encoded()):
+                found = found._replace(encoded=EncodedText(self.model.encoder, sentences))
+        if self.job.connectives:
+            connectives = self.connective_stage(self._tokenised(found.added_to(document)))
+            found = found._replace(connectives=connectives, encoded=None)
         if stage is not None:
             tree = stage(self._tokenised(found.added_to(document)))
             found = found._replace(rst_model=self.parser.name, tree=tree)
@@ -148,7 +163,7 @@ class Engine:
         yield from self.finder(documents)  # a generator loads the model only for its first item
 
     def _needs_edus(self, document: Document | Exception) -> bool:
-        keeps_edus = self.job.keeps_edus or self.job.task is Task.PARSE
+        keeps_edus = self.job.keeps_edus or self.job.task in (Task.PARSE, Task.CONNECT)
         return isinstance(document, Document) and not (keeps_edus and document.edus is not None)
 
     def _tokenised(self, given: Document | Exception) -> Document:
@@ -205,17 +220,20 @@ class Engine:
             Engine(replace(self.job, language=ANY_LANGUAGE)).checked()
             return self
         _ = self.tokenise, self.job.rst and self.parser
+        _ = self.job.connectives and self.connective_model
         _ = self.job.settings.commercial_only and self.model
         return self
 
     def holds(self, name: str) -> bool:
-        """Tell whether the "model" or the "parser" has been given or read."""
+        """Tell whether the "model", "parser" or "connective_model" has been given or read."""
         return name in vars(self)
 
     @_once
     def choices(self) -> tuple[Choice, ...]:
         """The job's models: the segmenter first, and the discourse parser last."""
         job, settings = self.job, self.job.settings
+        if job.task is Task.CONNECT:
+            return ()
         if job.rst is None:
             # The usual model for chunks has no use for constituency trees that the user brings.
             task = job.task if settings.parser == "auto" else Task.SEGMENT
@@ -235,6 +253,8 @@ class Engine:
             return ANY_LANGUAGE
         if self.job.task is Task.PARSE:
             return self.parser.language
+        if self.job.task is Task.CONNECT:
+            return self.connective_model.language
         return self.model.language if self.holds("model") else self.choice.language
 
     @property
@@ -268,7 +288,25 @@ class Engine:
     @_once
     def finder(self) -> EduFinder:
         """The stage that finds EDUs."""
-        return load_finder(self.model, self.job.settings, self.device)
+        finder = load_finder(self.model, self.job.settings, self.device)
+        shares = self.job.connectives and self.connective_model.encoder == self.model.encoder
+        if shares or self.job.hands_on_vectors:
+            return replace(finder, analyser=replace(finder.analyser, keeps_vectors=True))
+        return finder
+
+    @_once
+    def connective_choice(self) -> Choice:
+        """The connective finder's model, for the language that the segmenter goes by."""
+        language = self.job.language if self.job.task is Task.CONNECT else self.language
+        return resolve((self.job.connectives or ConnectiveSettings()).model, language, Task.CONNECT)
+
+    @_once
+    def connective_model(self) -> ConnectiveModel:
+        return self._accepted_finder(self.connective_choice.connective_model())
+
+    @_once
+    def connective_stage(self) -> ConnectiveStage:
+        return self.connective_model.stage()
 
     @_once
     def rst_stage(self) -> RstStage:
@@ -287,6 +325,12 @@ class Engine:
         if self.job.rst and self.job.rst.commercial_only:
             require_commercial_use(f"The discourse parser {parser.name!r}", parser.ancestry)
         return parser
+
+    def _accepted_finder(self, model: ConnectiveModel) -> ConnectiveModel:
+        require_language(model.name, model.language, self.job.language, Task.CONNECT)
+        if self.job.connectives and self.job.connectives.commercial_only:
+            require_commercial_use(f"The connective finder {model.name!r}", model.ancestry)
+        return model
 
 
 def _language_of(given: Document | Exception) -> str:

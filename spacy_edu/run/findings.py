@@ -3,9 +3,12 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from ..connectives.tree_signals import signalled_tree
 from ..data.chunk import Chunk
+from ..data.connectives import Connective
 from ..data.discourse import DiscourseTree
 from ..data.document import Document, Edu, FoundEdus
+from ..data.encoded import EncodedText
 from ..data.fields import without_clashes
 from ..data.kinds import stored_blocks
 from ..data.markup import Markup
@@ -21,6 +24,7 @@ class Findings(NamedTuple):
     model: the name of the segmenter that found the EDUs, or that was chosen for the chunks.
     nbest: each sentence's likeliest segmentations, as JSON Lines has them.
     rst_model: the name of the discourse parser.
+    encoded: the encoder's vectors, if the job hands them on. They cannot be stored.
     """
 
     language: str
@@ -30,6 +34,8 @@ class Findings(NamedTuple):
     rst_model: str | None = None
     tree: FoundTree | None = None
     chunks: list[Chunk] | None = None
+    connectives: list[Connective] | None = None
+    encoded: EncodedText | None = None
 
     def added_to(self, document: Document) -> Document:
         """Give the document that these findings are of, with them on it."""
@@ -46,6 +52,12 @@ class Findings(NamedTuple):
             document = replace(
                 document, rst_tree=self.tree.tree, rst_model=self.rst_model, originals=originals
             )
+        if self.encoded is not None:
+            document = replace(document, encoded=self.encoded)
+        if self.connectives is not None:
+            document = replace(document, connectives=self.connectives)
+        if document.connectives and (self.tree or self.connectives):
+            document = replace(document, rst_tree=signalled_tree(document))
         return replace(
             document, language=language, model=self.model or document.model, chunks=self.chunks
         )
@@ -76,7 +88,15 @@ class Findings(NamedTuple):
             stored, relations = plain["tree"]
             tree = stored and DiscourseTree.from_json(*stored)
             findings = findings._replace(tree=FoundTree(tree, list(map(tuple, relations))))
+        if findings.connectives:
+            findings = findings._replace(
+                connectives=[Connective(*_tuples(c)) for c in findings.connectives]
+            )
         return findings._replace(chunks=plain["chunks"] and [Chunk(*c) for c in plain["chunks"]])
+
+
+def _tuples(value: Any) -> Any:
+    return tuple(map(_tuples, value)) if isinstance(value, list | tuple) else value
 
 
 class Failure(NamedTuple):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from ..chunking.chunker import Chunker
 from ..data.languages import ANY_LANGUAGE
 from ..models.resolve import Task
-from ..models.settings import RstSettings, Settings
+from ..models.settings import ConnectiveSettings, RstSettings, Settings
 
 
 @dataclass(frozen=True)
@@ -15,12 +15,14 @@ class Job:
     settings: the segmenter's.
     language: the texts' language code. "xx" is the model's own, and "auto" is each text's.
     task: SEGMENT finds EDUs. CHUNK finds them only in the blocks that are too long for a chunk.
-        PARSE has no segmenter, so the documents must bring their EDUs.
+        PARSE and CONNECT have no segmenter, so the documents must bring their EDUs.
     rst: the discourse parser's settings, or None for no discourse trees.
     chunker: how to cut, for the task CHUNK.
     keeps_edus: segment only the documents that have no EDUs.
     nbest: also find this many of each sentence's likeliest segmentations.
     with_syntax: also give each sentence's constituency tree.
+    connectives: the connective finder's settings, or None for no connectives.
+    hands_on_vectors: also give the encoder's vectors, for a connective finder in another engine.
     """
 
     settings: Settings = field(default_factory=Settings)
@@ -31,3 +33,5 @@ class Job:
     keeps_edus: bool = False
     nbest: int | None = None
     with_syntax: bool = False
+    connectives: ConnectiveSettings | None = None
+    hands_on_vectors: bool = False

@@ -70,6 +70,8 @@ def identity_of(job: Job) -> str:
     engines = (Engine(replace(job, language=language)) for language in languages)
     chosen = (outcome(lambda engine: engine.choices, engine) for engine in engines)
     digests = [choice.digest() for found in chosen if isinstance(found, tuple) for choice in found]
+    if job.connectives:
+        digests.append(Engine(replace(job, language=languages[0])).connective_choice.digest())
     if benepar_name := job.settings.benepar_name:
         digests.append(BeneparModel.named(benepar_name).sha256)
     return sha256(ascii([job, digests, version("spacy-edu")]).encode())

@@ -14,6 +14,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.vocab import Vocab
 
+from ..data.connectives import CONNECTIVES_KEY
 from ..data.document import Document, Edu, Origin, indices_from, trimmed
 from ..data.fields import strict_json
 from ..data.kinds import CODE, HEADING, ITEM, KINDS, PARAGRAPH, TABLE, BlockStart, stored_blocks
@@ -49,6 +50,7 @@ from .keys import (
     VERSION,
     VERSION_ATTR,
 )
+from .stored_connectives import connectives_in, set_connectives
 from .tokenising import with_tokens
 from .words import Words
 
@@ -79,9 +81,9 @@ def to_doc(document: Document) -> Doc:
     if original is not None:
         doc = Doc(nlp.vocab).from_bytes(original.to_bytes())
         set_name_and_fields(doc, document)
-        return doc
+        return with_connectives(doc, document)
     make_doc = unannotated_doc if document.edus is None else annotated_doc
-    return make_doc(nlp.vocab, with_tokens(nlp, document))
+    return with_connectives(make_doc(nlp.vocab, with_tokens(nlp, document)), document)
 
 
 @cache
@@ -146,6 +148,14 @@ def set_edus(doc: Doc, key: str, document: Document) -> None:
     )
 
 
+def with_connectives(doc: Doc, document: Document) -> Doc:
+    """Put a document's connectives on its Doc, unless that has them already, and give the Doc."""
+    if document.connectives not in (None, connectives_in(doc)):
+        found = sorted(document.connectives or (), key=lambda connective: connective[:2])
+        set_connectives(doc, CONNECTIVES_KEY, found, spans_at(doc, (c[:2] for c in found), ""))
+    return doc
+
+
 def set_sentence_starts(doc: Doc, offsets: Iterable[int]) -> None:
     """Start a sentence at these offsets, where the Doc's `is_sent_start` is still None."""
     words, token_starts = Words(doc), doc.to_array("IDX").tolist()
@@ -193,6 +203,7 @@ def document_of(doc: Doc, key: str = DEFAULT_KEY) -> Document:
         lemmas=[doc[i].lemma_ for i in words.tokens] if doc.has_annotation("LEMMA") else None,
         trees=list(doc.user_data[TREES_KEY]) if TREES_KEY in doc.user_data else None,
         rst_tree=None if group is None else tree_in(group),
+        connectives=connectives_in(doc),
         language=doc.lang_ or None,
         model=None if group is None else group.attrs.get(MODEL),
         rst_model=None if group is None else group.attrs.get(RST_MODEL_ATTR),

@@ -26,6 +26,7 @@ def segment_documents(nlp: Language, documents: Iterable[Document]) -> Iterator[
         yield replace(
             done,
             rst_tree=found.rst_tree,
+            connectives=done.connectives if found.connectives is None else found.connectives,
             language=found.language,
             model=found.model,
             rst_model=found.rst_model,

@@ -23,7 +23,8 @@ def encoder_scores(
     for gold in sentences:
         reading = reader.read(reader.tokenizer(gold.words))
         if has_chart:
-            tree = chart_tree(reader, Stretch(True, reading.tag_scores, reading.fenceposts, [], []))
+            whole = Stretch(True, reading.tag_scores, reading.fenceposts, [], [], reading.vectors)
+            tree = chart_tree(reader, whole)
             brackets += Confusion.of(_brackets(gold.tree, gold.tree), _brackets(tree, gold.tree))
             right_tags += sum(a == b for a, b in zip(tree.tags, gold.tree.tags, strict=True))
         words += len(gold.words)

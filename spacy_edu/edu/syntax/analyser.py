@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+import numpy as np
+
 from ...data.passage import Block, ParsedSentence
 from ...data.syntax_tree import SyntaxTree
 from ...encoding.reader import Reader
@@ -28,6 +30,8 @@ class SyntaxAnalyser:
     runs_on_torch: bool
     # The index of the encoder's boundary head to use.
     head: int
+    # Whether each sentence gets the encoder's vectors, for a later stage.
+    keeps_vectors: bool = False
 
     def __call__(
         self, block: Block, tree: SyntaxTree | None
@@ -63,7 +67,12 @@ class SyntaxAnalyser:
         evidence = tuple(score for stretch in stretches for score in stretch.evidence)
         constraints = {w - start: decided[w] for w in extent[1:] if w in decided}
         for_sentences = tuple(score for stretch in stretches for score in stretch.sentence_evidence)
-        return ParsedSentence(words, sentence_tree, evidence or None, constraints, for_sentences)
+        vectors = None
+        if self.keeps_vectors and stretches:
+            vectors = np.concatenate([stretch.vectors for stretch in stretches], dtype=np.float16)
+        return ParsedSentence(
+            words, sentence_tree, evidence or None, constraints, for_sentences, vectors
+        )
 
     def sentence_starts(self, block: Block) -> list[int]:
         """Give the index of each word of the block that starts a sentence."""

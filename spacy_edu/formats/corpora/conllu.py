@@ -13,6 +13,7 @@ from ...data.originals import ConlluSentence, Originals
 from ...errors import EduError
 from ..sink import Sink
 from ..source import Source
+from .conllu_connectives import marked_connectives, with_conn_labels
 from .word_syntax import sentence_edges, word_syntax
 
 ID, FORM, LEMMA, MISC = 0, 1, 2, 9
@@ -107,7 +108,7 @@ def _row(source: Source, number: int, line: str, last_word: int) -> list[str]:
 def _document(
     source: Source, name: str, blocks: list[ConlluSentence], format_name: str
 ) -> Document:
-    """Rebuild a document's text from its words, and find its sentences and EDUs."""
+    """Rebuild a document's text from its words, and find its sentences, EDUs and connectives."""
     parts: list[str] = []
     tokens, lemmas, sentence_starts, edu_starts = [], [], [], []
     length, gap, label = 0, "", _start_label(blocks)
@@ -135,6 +136,7 @@ def _document(
         edus_from_starts(text, edu_starts) if edu_starts or not text else None,
         tokens,
         sentence_starts if has_sentences else None,
+        connectives=marked_connectives(blocks, tokens),
         lemmas=lemmas if any(lemmas) else None,
         originals=Originals(conllu=blocks) if format_name == "conllu" else Originals(tok=blocks),
         place=source.at(blocks[0].line),
@@ -185,7 +187,7 @@ def write_tok(documents: Iterable[Document], sink: Sink) -> None:
 
 
 def _write(documents: Iterable[Document], sink: Sink, format_name: str) -> None:
-    """Write each document's rows as they were read, or else new ones, with its EDUs marked."""
+    """Write each document's rows as they were read, or else new ones, with its labels."""
     uses: Counter[str] = Counter()
     for number, document in enumerate(documents):
         kept = document.originals.conllu if format_name == "conllu" else document.originals.tok
@@ -199,7 +201,11 @@ def _write(documents: Iterable[Document], sink: Sink, format_name: str) -> None:
         # Files without this comment would run together.
         if number and not any(_NEW_DOCUMENT.match(c) for block in blocks for c in block.comments):
             sink.line(_opening(document))
-        for block in blocks if kept and is_masked(document) else _labelled(blocks, document):
+        if not (kept and is_masked(document)):
+            if document.edus is not None or document.connectives is None:
+                blocks = list(_labelled(blocks, document))
+            blocks = with_conn_labels(blocks, document)
+        for block in blocks:
             for line in (*block.comments, *map("\t".join, block.rows), ""):
                 sink.line(line)
 

@@ -20,6 +20,7 @@ from ...spacy_doc.conversion import (
     document_of,
     original_with_edus,
     set_name_and_fields,
+    with_connectives,
 )
 from ...spacy_doc.tokenising import token_offsets
 from ..sink import Sink
@@ -55,7 +56,7 @@ def write(documents: Iterable[Document], sink: Sink) -> None:
         else:
             doc = _storable_copy(doc)
         set_name_and_fields(doc, document)
-        docs.add(doc)
+        docs.add(with_connectives(doc, document))
     sink.file.write(docs.to_bytes())
 
 

@@ -14,7 +14,14 @@ from ...errors import EduError, warn
 from ...rst.dependencies import first_nucleus_relations
 from ...storage.atomic import is_stream
 from ...storage.model_files import sha256
-from ..catalogue import FORMATS, TREE_FORMATS, WRITABLE, format_by_extension, named_format
+from ..catalogue import (
+    CONNECTIVE_FORMATS,
+    FORMATS,
+    TREE_FORMATS,
+    WRITABLE,
+    format_by_extension,
+    named_format,
+)
 from ..corpora.rs3 import read_relations
 from ..sink import Sink
 from .decoding import text_source
@@ -85,6 +92,11 @@ class Output:
     def keeps_masked(self) -> bool:
         """Whether to copy documents whose words are masked: DISRPT's scorer needs every line."""
         return self.format in ("conllu", "tok")
+
+    def require_annotation(self, document: Document) -> None:
+        """Raise an error if a document has no EDUs. DISRPT's formats may hold only connectives."""
+        if document.connectives is None or self.format not in ("conllu", "tok"):
+            document.require_edus()
 
     def sparing(self, files: Iterable[InputFile]) -> "Output":
         """Give an Output that never writes over these inputs. A clash is raised before any work."""
@@ -175,7 +187,7 @@ class Output:
             raise EduError("No document is left after the error(s) above, so nothing is written.")
         if self.writer is None:
             for document in first:
-                document.require_edus()
+                self.require_annotation(document)
         if len(first) > 1:
             raise EduError(
                 f"A {self.format} file holds one document, and there are several. Name a folder "
@@ -234,5 +246,8 @@ def _losses(document: Document, format_name: str) -> Iterator[str]:
             f"{format_name} has no place for its signals and secondary edges. To keep them, write "
             "rs4, jsonl or spacy."
         )
+    has_found = any(connective.score is not None for connective in document.connectives or ())
+    if has_found and format_name not in CONNECTIVE_FORMATS and not (tree and format_name == "rs4"):
+        yield f"{format_name} has no place for its connectives. To keep them, write jsonl or spacy."
     if unread := document.originals.unread:
         yield f"its {' and '.join(unread)} are not carried over. Keep the original."

@@ -16,6 +16,7 @@ from ...data.discourse import SATELLITE, DiscourseTree
 from ...data.document import Document
 from ...data.stops import ends_with_stop
 from ...rst.dependencies import Link, heads_of, links_of
+from .connective_marks import ConnectiveMarks
 
 # Browsers cap a grid's tracks. A longer tree keeps its labels, without arcs.
 _MOST_ROWS = 4000
@@ -107,6 +108,8 @@ class TreeRows:
     ) -> None:
         self._anchor, self._attributes = anchor, attributes
         self._texts = [document.one_line(edu) for edu in document.require_edus()]
+        marked = ConnectiveMarks(document)
+        self._contents = [" ".join(marked(*edu[:2]).split()) for edu in document.require_edus()]
         starts = {*document.paragraph_starts(), *(block.start for block in document.blocks or ())}
         self._opens_sentence = [
             edu.start in starts or ends_with_stop(before)
@@ -183,7 +186,7 @@ class TreeRows:
         return (
             f'<div class="row" id="{self._anchor}{edu + 1}" style="grid-row:{2 * edu + 1}/span 2">'
             f'<span class="n">{edu + 1}</span>{fold}{self._label(edu)}'
-            f'<span class="d{shade}"{attributes}>{escape(self._texts[edu])}</span></div>'
+            f'<span class="d{shade}"{attributes}>{self._contents[edu]}</span></div>'
         )
 
     def _rest_of_sentence(self, edu: int) -> str:

@@ -10,7 +10,7 @@ from ...data.kinds import CODE, FRONT_MATTER, TABLE
 from ...data.languages import ANY_LANGUAGE, ENGLISH
 from ...storage.model_files import sha256
 from ..sink import Sink
-from . import arcs
+from . import arcs, connective_marks
 
 DOUBTFUL_BELOW = 0.8
 _RIGHT_TO_LEFT = ("ar", "fa", "he", "ur")  # of spaCy's languages
@@ -56,10 +56,14 @@ def page_parts(documents: Iterable[Document]) -> Iterator[str]:
     first = list(islice(remaining, 1))
     yield opening(first[0] if first else None)
     keys = {True: arcs.KEY, False: _KEY}  # each is shown once, before its first use
+    connectives_key = connective_marks.KEY
     for number, document in enumerate(chain(first, remaining), start=1):
         tree = document.checked_rst_tree()
         if key := keys.pop(tree is not None, None):
             yield key
+        if document.connectives and connectives_key:
+            yield connectives_key
+            connectives_key = ""
         if document.name:
             yield f'<h2 dir="auto">{escape(document.name)}</h2>'
         if tree:
@@ -75,7 +79,8 @@ def opening(document: Document | None = None) -> str:
     return (
         f'<!DOCTYPE html>\n<html{_language_attributes(document)}><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width,initial-scale=1">'
-        f"<title>Discourse units</title><style>{_STYLE}{arcs.STYLE}</style></head>"
+        f"<title>Discourse units</title><style>{_STYLE}{arcs.STYLE}{connective_marks.STYLE}"
+        "</style></head>"
         '<body><div class="spacy-edu">'
     )
 
@@ -99,7 +104,7 @@ def _text_attributes(document: Document) -> str:
 def _paragraphs(document: Document) -> Iterator[str]:
     """Give each paragraph with its EDUs marked. Whitespace inside a paragraph is kept."""
     text, position = document.text, 0
-    attributes = _text_attributes(document)
+    attributes, marked = _text_attributes(document), connective_marks.ConnectiveMarks(document)
     numbered = enumerate(document.edu_records(), start=1)
     for (_, is_fixed), units in groupby(
         numbered, key=lambda unit: (unit[1]["paragraph"], unit[1]["block"] in _FIXED_WIDTH)
@@ -108,7 +113,7 @@ def _paragraphs(document: Document) -> Iterator[str]:
         for number, edu in units:
             gap = text[position : edu["start_char"]]
             parts.append(escape(gap if parts else LINE_BREAK.split(gap)[-1]))
-            parts.append(_unit(number, edu["text"], edu["score"]))
+            parts.append(_unit(number, marked(edu["start_char"], edu["end_char"]), edu["score"]))
             position = edu["end_char"]
         content = LINE_BREAK.sub("\n", "".join(parts))
         if is_fixed:
@@ -117,7 +122,7 @@ def _paragraphs(document: Document) -> Iterator[str]:
             yield f'<p class="text"{attributes}>{content}</p>'
 
 
-def _unit(number: int, text: str, score: float | None) -> str:
+def _unit(number: int, content: str, score: float | None) -> str:
     kind = "edu doubtful" if score is not None and score < DOUBTFUL_BELOW else "edu"
     title = "" if score is None else f' title="boundary probability {score:.2f}"'
-    return f'<span class="{kind}" data-n="{number}"{title}>{escape(text)}</span>'
+    return f'<span class="{kind}" data-n="{number}"{title}>{content}</span>'

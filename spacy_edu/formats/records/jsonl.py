@@ -9,6 +9,13 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+from ...data.connectives import (
+    CONNECTIVES_KEY,
+    CONNECTIVES_VERSION,
+    CONNECTIVES_VERSION_KEY,
+    Connective,
+    require_version,
+)
 from ...data.discourse import DiscourseTree
 from ...data.document import Document, edus_from_starts
 from ...data.fields import name_in, strict_json, without_clashes
@@ -66,13 +73,36 @@ def _document(source: Source, number: int, row: int, record: Any) -> Document:
         if isinstance(stored := record.get(TREE), dict) and "nodes" in stored:
             build = partial(DiscourseTree.from_json, record.pop(TREE), len(edus))
             document = with_tree(document, document.place, len(edus), build)
+    if CONNECTIVES_VERSION_KEY in record:
+        _add_connectives(document, record, source, number)
     if stored_structure.is_structure(record.get(stored_structure.KEY)):
         document = stored_structure.with_stored_structure(
             document, record.pop(stored_structure.KEY)
         )
     marked = with_edu_breaks(document)
     # Without its marks the text is shorter, so that the stored offsets are wrong.
-    return marked if marked is document else replace(marked, blocks=None, markup=None, origins=())
+    if marked is document:
+        return document
+    return replace(marked, blocks=None, markup=None, origins=(), connectives=None)
+
+
+def _add_connectives(
+    document: Document, record: dict[str, Any], source: Source, number: int
+) -> None:
+    """Move the connectives from a record to its document, or raise an error if they do not fit."""
+    try:
+        require_version(record.pop(CONNECTIVES_VERSION_KEY))
+        found = [Connective.from_json(c, document.text) for c in record.pop(CONNECTIVES_KEY)]
+    except EduError as error:
+        raise source.fault(number, str(error)) from error
+    except (ValueError, TypeError, KeyError) as error:
+        raise source.fault(
+            number,
+            "a connective does not fit the text. Give each, and each of its two arguments, a "
+            "start_char, an end_char and the text between them. To find them afresh, remove "
+            f'"{CONNECTIVES_KEY}" and "{CONNECTIVES_VERSION_KEY}".',
+        ) from error
+    document.connectives = sorted(found, key=lambda connective: connective[:2])
 
 
 def _take_provenance(record: dict[str, Any], text_key: str) -> dict[str, Any]:
@@ -164,7 +194,7 @@ def _offsets(edu: Any, text: str, position: int) -> tuple[int, int]:
 
 
 def write(documents: Iterable[Document], sink: Sink) -> None:
-    """Write a record for each document: fields, text, source, models, EDUs, tree and structure."""
+    """Write a record for each document: its fields and text, and all that is known of it."""
     for document in documents:
         is_record = document.row is not None
         record: dict[str, Any] = {} if is_record or not document.name else {"id": document.name}
@@ -176,6 +206,9 @@ def write(documents: Iterable[Document], sink: Sink) -> None:
         ours["edus"] = document.edu_records()
         if tree := document.checked_rst_tree():
             ours[TREE] = tree.to_json()
+        if document.connectives is not None:
+            ours[CONNECTIVES_KEY] = [found.to_json(document.text) for found in document.connectives]
+            ours[CONNECTIVES_VERSION_KEY] = CONNECTIVES_VERSION
         if structure := stored_structure.structure_to_json(document):
             ours[stored_structure.KEY] = structure
         record |= without_clashes(document.fields, ours) | ours
