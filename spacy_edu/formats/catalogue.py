@@ -9,7 +9,7 @@ from ..data.document import Document
 from ..errors import EduError
 from .corpora import conllu, dep, dis, docbin, edus, merge, ptb, rs3, rsd
 from .corpora.units import HAS_EDU_BREAK, SENTENCE_END
-from .documents import html, mail, pdf, subtitles, text, word
+from .documents import epub, html, mail, office, pdf, subtitles, text, word
 from .documents.signatures import binary_format, refuse_other_file
 from .pictures import page, svg
 from .records import jsonl, table
@@ -45,6 +45,10 @@ def _tree_format(
     return Format(read, write, one_document=True, joins_documents=False, holds_trees=True)
 
 
+def _office_format(*other_extensions: str) -> Format:
+    return Format(office.read, None, other_extensions, is_binary=True, needs=("anydoc", "lxml"))
+
+
 # Where a folder holds one document in several formats, the earliest here is read.
 FORMATS = {
     "conllu": Format(conllu.read, conllu.write, ("conll",)),
@@ -70,6 +74,16 @@ FORMATS = {
     "merge": Format(None, merge.write, one_document=True, joins_documents=False),
     "svg": Format(None, svg.write, one_document=True, joins_documents=False, holds_trees=True),
     "docx": Format(word.read, None, ("docm", "dotx"), is_binary=True, needs=("lxml",)),
+    "doc": _office_format(),
+    "rtf": _office_format(),
+    "pptx": _office_format("pptm", "ppsx", "ppsm", "potx"),
+    "ppt": _office_format("pps"),
+    "xlsx": _office_format("xlsm", "xlsb", "xltx"),
+    "xls": _office_format(),
+    "odt": _office_format("ott"),
+    "odp": _office_format(),
+    "ods": _office_format(),
+    "epub": Format(epub.read, None, is_binary=True, needs=("lxml", "selectolax")),
     # The page that is written shows EDUs and trees. Reading it gives only its text.
     "html": Format(
         html.read,

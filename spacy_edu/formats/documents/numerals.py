@@ -1,4 +1,8 @@
-"""Writes a list item's number as a letter or a Roman numeral."""
+"""Writes numbers as a file shows them: as letters, Roman numerals, percentages or dates."""
+
+import re
+from contextlib import suppress
+from datetime import date, timedelta
 
 _ROMAN = (
     *((1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l")),
@@ -21,6 +25,17 @@ def numeral(number: int, style: str) -> str:
             count, number = divmod(number, value)
             written += letters * count
     return written.upper() if style.isupper() else written
+
+
+def formatted_number(number: str, format_code: str) -> str:
+    """Write a cell's number as a date or a percentage, if Excel's format for it is one."""
+    # Quoted words and colours in a format say nothing about its kind.
+    kind = re.sub(r'"[^"]*"|\[[^][]*\]|\\.', "", format_code).lower()
+    with suppress(ValueError, OverflowError):
+        if re.search("[yd]", kind):  # Excel counts days
+            return str(date(1899, 12, 30) + timedelta(float(number)))
+        return f"{float(number) * 100:.13g}%" if "%" in kind else f"{float(number):.15g}"
+    return number
 
 
 def whole_number(written: str | None, default: int) -> int:

@@ -12,6 +12,7 @@ from ...data.document import Document
 from ...errors import EduError, raise_fault
 from ...storage.atomic import is_stream
 from ..catalogue import FORMATS, format_by_content, format_by_extension, named_format
+from ..documents.signatures import binary_format
 from ..source import Source
 from .decoding import encoding_of, require_known_encoding
 from .streams import STANDARD_INPUT, standard_input
@@ -61,6 +62,8 @@ def read_file(
         is_guessed = options.format is None and format_name in ("txt", "dep")
         if is_guessed:  # a first guess, on the bytes, tells how to decode them
             format_name = _guessed_format(source, stated)
+        elif options.format is None and format_name in ("doc", "docx", "rtf"):
+            format_name = binary_format(source) or format_name  # Word opens each under any name
         _require_extra(format_name, place)
         if not FORMATS[format_name].is_binary:
             declared_encoding = FORMATS[format_name].declared_encoding
@@ -78,7 +81,7 @@ def read_file(
                 document.source = document.source or cited_path
                 yield document
         except EduError as error:
-            if is_guessed and format_name not in ("txt", "pdf", "docx"):
+            if is_guessed and format_name != "txt" and not binary_format(source):
                 raise EduError(f"{error} (It looked like {format_name}. {_AS_TEXT})") from error
             raise
 

@@ -1,4 +1,4 @@
-"""Files that have no reader are named for what they are."""
+"""Files that cannot be read are named for what they are."""
 
 import io
 import zipfile
@@ -21,20 +21,20 @@ def old_office(stream):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.doc", old_office("WordDocument"), r"old Word file \(.doc\).*Save it as .docx"),
-        ("a.docx", old_office("WordDocument"), r"old Word file \(.doc\)"),
+        ("a.doc", old_office("WordDocument"), "is no office file"),
         ("a.docx", old_office("EncryptedPackage"), "locked with a password"),
+        ("a.xlsx", old_office("EncryptedPackage"), "locked with a password"),
         ("a.msg", old_office("__substg1.0_0037001F"), "Outlook message.*Save it as .eml"),
-        ("a.xls", old_office("Workbook"), "old Excel file"),
-        ("a.xlsx", zipped("xl/workbook.xml"), "an Excel file.*Save it as CSV"),
-        ("a.pptx", zipped("ppt/presentation.xml"), "a PowerPoint file"),
-        ("a.odt", zipped("content.xml"), "an OpenDocument file"),
-        ("a.rtf", b"{\\rtf1 Text}", "an RTF file"),
+        ("a.xls", b"<html><table>", "Pass --from html"),
+        ("a.pptx", b"%PDF-1.4", "Pass --from pdf"),
+        ("a.pptx", zipped("ppt/presentation.xml"), "a.pptx is damaged"),
+        ("a.epub", zipped("content.xml"), "a.epub is damaged"),
+        ("a.rtf", b"{\\rtf1 Text", "cut short"),
         ("a.pdf", b"<html>Not found</html>", "is no PDF file"),
         ("a.docx", b"", "is empty"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_file_with_no_reader_is_named_for_what_it_is(read, name, content, message):
+def test_a_file_that_cannot_be_read_is_named_for_what_it_is(read, name, content, message):
     with pytest.raises(EduError, match=message):
         read(name, content)

@@ -1,91 +1,63 @@
-"""Opens the XML parts of a Word file, within a limit on their size."""
+"""Finds the XML parts of a Word file, and makes their XML simple to walk."""
 
-import posixpath
-import zipfile
-import zlib
+from functools import lru_cache
 from typing import Any
 
-from ....errors import EduError
-from ...source import Source
-from ..signatures import ZIP_MARK, binary_format, refuse_other_file
+from ..archive import Archive, damaged
 
-# Counts the XML that is read, and not the pictures.
-MOST_UNPACKED_BYTES = 100_000_000
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, KeyError, ValueError)
+# The attribute in which each of these elements links to another part.
+_LINKS = {"altChunk": "id", "chart": "id", "relIds": "dm"}
+_LINKS |= {"headerReference": "id", "footerReference": "id"}
+_CONTENT = ("t", "m_t", "sym", "textpath", *_LINKS)
+_FORMS = ("Choice", "Fallback")
+_WITHOUT_SETTINGS = frozenset(("p", "r", "t", "tr"))
 
 
 class Package:
-    """The parts of a Word file that hold text or say what the text is.
+    """The parts of a Word file that hold text or say what the text is."""
 
-    Tags and attributes lose their namespaces, in which Word's two dialects, Strict and
-    Transitional, differ. The tags of formulas start with "m_".
-    """
-
-    def __init__(self, source: Source) -> None:
+    def __init__(self, archive: Archive) -> None:
         from lxml import etree
 
-        self._place, self._unpacked = source.place, 0
-        refuse_other_file(source)
-        if not source.head().startswith(ZIP_MARK):
-            fix = "Pass --from pdf." if binary_format(source) else "Save it from Word as .docx."
-            cause = "is no Word file, despite its name" if source.head() else "is empty"
-            raise EduError(f"{source.place} {cause}. {fix}")
-        try:
-            self._archive = zipfile.ZipFile(source.file)
-            main = self._related("")["officeDocument"]
-            related = self._related(main)
-            self.body = self._parse(main).find("body")
-            self.styles, self.numbering, self.footnotes, self.endnotes = (
-                self._parse(related[name]) if name in related else etree.Element(name)
-                for name in ("styles", "numbering", "footnotes", "endnotes")
-            )
-            if self.body is None:
-                raise KeyError("it has no body")
-        except EduError:
-            raise
-        except (*_DAMAGE, etree.XMLSyntaxError) as error:
-            if "depth" in str(error):
-                raise EduError(f"{source.place}: its XML is nested over 256 deep.") from error
-            raise EduError(
-                f"{source.place} is damaged, or is no Word file ({error}). Open it in Word, and "
-                "save it again."
-            ) from error
-
-    def _related(self, part: str) -> dict[str, str]:
-        """Give the paths of the parts that a part refers to, by their types."""
-        folder, name = posixpath.split(part)
-        path, names = posixpath.join(folder, "_rels", f"{name}.rels"), set(self._archive.namelist())
-        targets = {
-            link.get("Type", "").rpartition("/")[2]: posixpath.normpath(
-                posixpath.join("/", folder, link.get("Target", ""))
-            ).lstrip("/")
-            for link in (self._parse(path) if path in names else ())
-        }
-        return {kind: target for kind, target in targets.items() if target in names}
-
-    def _parse(self, path: str) -> Any:
-        from lxml import etree
-
-        # zipfile unpacks no more than the size that the archive states.
-        size = self._archive.getinfo(path).file_size
-        self._unpacked += size
-        if self._unpacked > MOST_UNPACKED_BYTES:
-            raise EduError(
-                f"{self._place} unpacks to over {MOST_UNPACKED_BYTES // 10**6} MB of XML, which is "
-                "the limit. Split it into several files."
-            )
-        parser = etree.XMLParser(
-            resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+        self._archive = archive
+        main = dict(archive.links("").values()).get("officeDocument", "word/document.xml")
+        self.body = self.part(main).find("body")
+        if self.body is None:
+            raise damaged(archive.place, "it has no body")
+        paths = dict(archive.links(main).values())
+        self.styles, self.numbering, self.footnotes, self.endnotes, self.settings = (
+            self.part(paths[name]) if paths.get(name) in archive.parts else etree.Element(name)
+            for name in ("styles", "numbering", "footnotes", "endnotes", "settings")
         )
-        with self._archive.open(path) as file:
-            root = etree.parse(file, parser).getroot()
-        etree.strip_elements(root, etree.Entity, with_tail=False)
+
+    def part(self, path: str) -> Any:
+        """Parse a part. An element that links to another part gets its path as "target".
+
+        Tags and attributes lose their namespaces, in which Word's two dialects, Strict and
+        Transitional, differ. The tags of formulas start with "m_".
+        """
+        root = self._archive.xml(path)
         for element in root.iter():
-            namespace, _, tag = element.tag.rpartition("}")
-            element.tag = f"m_{tag}" if namespace.endswith("/math") else tag
-            for name, value in element.items():
-                element.set(name.rpartition("}")[2], value)
+            element.tag = tag = _plain_name(element.tag)
+            if tag not in _WITHOUT_SETTINGS:
+                for name, value in element.items():
+                    element.set(_plain_name(name).removeprefix("m_"), value)
+        for parent in dict.fromkeys(each.getparent() for each in root.iterdescendants("Choice")):
+            # These hold one thing in several forms, the newest first.
+            forms = list(parent.iterchildren(_FORMS))
+            shown = next((f for f in forms if next(f.iter(_CONTENT), None) is not None), forms[0])
+            parent[:] = [child for child in parent if child is shown or child.tag not in _FORMS]
+        if linking := list(root.iter(*_LINKS)):
+            links = self._archive.links(path)
+            for element in linking:
+                element.set("target", links.get(element.get(_LINKS[element.tag], "?"), ("", ""))[1])
         return root
+
+
+@lru_cache(4096)
+def _plain_name(name: str) -> str:
+    namespace, _, plain = name.rpartition("}")
+    return f"m_{plain}" if namespace.endswith("/math") else plain
 
 
 def setting(element: Any, path: str) -> str | None:

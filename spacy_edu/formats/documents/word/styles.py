@@ -1,26 +1,31 @@
-"""What Word's styles and list definitions say about a paragraph or a run."""
+"""What Word's styles say about a paragraph, a run or a table."""
 
 import re
 from functools import cache
 from typing import Any, NamedTuple
 
 from ....data.kinds import CODE, HEADING, PARAGRAPH, QUOTE
-from ..blocks import MONOSPACED_FONT
-from ..numerals import numeral, whole_number
-from .package import setting
+from ..blocks import INLINE_CODE, LOWERED, MONOSPACED_FONT, PLAIN, RAISED
+from ..numerals import whole_number
+from .package import Package, is_on, setting
 
 # The kind of a table of contents' lines, which are navigation.
 CONTENTS = "contents"
 # Built-in styles keep their English names in the file, in whatever language Word runs.
 _KINDS = {
-    CONTENTS: re.compile(r"(?:toc|contents) (?:\d|heading)|table of figures"),
+    CONTENTS: re.compile(r"(?:toc|contents) \d|table of figures"),
     CODE: re.compile(r"\b(?:source ?)?code(?: ?block)?\b(?! of)|preformatted|verbatim|macro"),
     QUOTE: re.compile(r"quot(?:e|ation)|block text"),
 }
 _HEADING_NAME = re.compile(r"heading ?([1-9])")
-_NUMERALS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
-_LEVELS = 9
-_LONGEST_CHAIN = 20
+_LEVELS, _LONGEST_CHAIN = 9, 20
+_SCRIPTS = {"superscript": RAISED, "subscript": LOWERED}
+# A character style that sets one of these switches it off again, if the paragraph's style set it.
+_TOGGLES = ("vanish", "strike", "b")
+# These make letters show, whatever their colour is.
+_EFFECTS = frozenset(("outline", "shadow", "emboss", "imprint", "glow", "textOutline", "textFill"))
+_COLOURS = {"BLACK": "000000", "WHITE": "FFFFFF"}
+Properties = tuple[tuple[str, str], ...]
 
 
 class Role(NamedTuple):
@@ -30,28 +35,53 @@ class Role(NamedTuple):
     level: int = 0
 
 
+class RunLook(NamedTuple):
+    """How a run is shown.
+
+    style: the style of its `Run`.
+    shift: how far the run stands above the line, in half points.
+    colour, background: in hexadecimal, or "" where the run has none of its own.
+    """
+
+    style: str
+    font: str
+    is_hidden: bool
+    is_struck: bool
+    is_bold: bool
+    shift: int
+    colour: str
+    background: str
+
+
 class Styles:
     """A file's styles. A style inherits from the one that it is based on."""
 
-    def __init__(self, part: Any) -> None:
-        self._styles = {style.get("styleId"): style for style in part.iter("style")}
-        self.inherited = cache(self._inherited)
-        self.role = cache(self._role)
-        self.is_code = cache(self._is_code)
+    def __init__(self, package: Package) -> None:
+        self._styles = {style.get("styleId"): style for style in package.styles.iter("style")}
+        marked = package.styles.iterfind("style[@type='paragraph'][@default]")
+        self.default = next((s.get("styleId") for s in marked if is_on(s.get("default"))), None)
+        self._defaults = dict(run_properties(package.styles.find("docDefaults/rPrDefault/rPr")))
+        # A file that is typed all in Courier, as a screenplay is, holds no more code than another.
+        fonts = package.body.xpath(".//r/rPr/rFonts/@ascii", smart_strings=False)
+        monospaced = sum(bool(MONOSPACED_FONT.search(font)) for font in fonts)
+        self._trusts_fonts = monospaced < 0.9 * package.body.xpath("count(.//r)")
+        self.inherited, self.role, self.look = map(cache, (self._inherited, self._role, self._look))
 
-    def _chain(self, style_id: str | None) -> list[Any]:
+    def chain(self, style_id: str | None) -> list[Any]:
+        """Give a style's element, and those of the styles that it is based on."""
         chain: list[Any] = []
-        while style_id in self._styles and len(chain) < _LONGEST_CHAIN:
+        while style_id and style_id in self._styles and len(chain) < _LONGEST_CHAIN:
             chain.append(self._styles[style_id])
             style_id = setting(chain[-1], "basedOn")
         return chain
 
-    def _inherited(self, style_id: str | None, path: str) -> str | None:
-        values = (setting(style, path) for style in self._chain(style_id))
-        return next((value for value in values if value is not None), None)
+    def _inherited(self, style_id: str | None, path: str) -> Any:
+        """Give the element at this path in the nearest style that has one, or None."""
+        found = (style.find(path) for style in self.chain(style_id))
+        return next((element for element in found if element is not None), None)
 
     def _role(self, style_id: str | None) -> Role:
-        chain = self._chain(style_id)
+        chain = self.chain(style_id)
         names = [(setting(style, "name") or "").lower() for style in chain]
         for index, name in enumerate(names or [(style_id or "").lower()]):
             if name == "subtitle" or (name == "title" and index and names[0] in ("author", "date")):
@@ -66,9 +96,53 @@ class Styles:
                 return role
         return Role(PARAGRAPH)
 
-    def _is_code(self, style_id: str | None) -> bool:
-        chain = self._chain(style_id)
-        return self.role(style_id).kind == CODE or any(map(has_monospaced_font, chain))
+    def _look(
+        self, table_style: str | None, paragraph_style: str | None, own: Properties
+    ) -> RunLook:
+        """Work out a run's look from its table's, its paragraph's and its own properties."""
+        direct = dict(own)
+        table, paragraph, character = (
+            dict(pair for s in self.chain(style_id)[::-1] for pair in run_properties(s.find("rPr")))
+            for style_id in (table_style, paragraph_style, direct.get("rStyle"))
+        )
+        outer = self._defaults | table | paragraph
+        toggled = {t: str(int(is_on(outer.get(t)) != is_on(character.get(t)))) for t in _TOGGLES}
+        found = outer | character | toggled | direct
+        font = (character | direct if self._trusts_fonts else character).get("rFonts", "")
+        is_code = self.role(direct.get("rStyle")).kind == CODE or MONOSPACED_FONT.search(font)
+        highlight = found.get("highlight", "none").upper().replace("NONE", "")
+        return RunLook(
+            _SCRIPTS.get(found.get("vertAlign", ""), INLINE_CODE if is_code else PLAIN),
+            found.get("rFonts", ""),
+            is_on(found["vanish"]),
+            is_on(found["strike"]) or is_on(found.get("dstrike")),
+            is_on(found["b"]),
+            whole_number(found.get("position"), 0),
+            found.get("color", "").upper() if _EFFECTS.isdisjoint(found) else "",
+            _COLOURS.get(highlight, highlight) or found.get("shd", ""),
+        )
+
+
+def run_properties(properties: Any) -> Properties:
+    """Give the names and values in an rPr element, which may be None."""
+    pairs = []
+    for child in () if properties is None else properties:
+        if child.tag == "shd":
+            pairs.append(("shd", fill(child)))
+        elif child.tag != "rFonts":
+            pairs.append((child.tag, child.get("val", "1")))
+        elif font := child.get("asciiTheme") or child.get("ascii") or child.get("hAnsi"):
+            pairs.append(("rFonts", font))
+    return tuple(pairs)
+
+
+def fill(shading: Any) -> str:
+    """Give the colour of a shd element, "?" for a pattern, or "" if there is no shading."""
+    if shading is None or shading.get("val") == "nil":
+        return ""
+    colour = shading.get("fill", "auto").upper().replace("AUTO", "")
+    is_even = shading.get("val", "clear") == "clear" and (colour or not shading.get("themeFill"))
+    return colour if is_even else "?"
 
 
 def outline_role(element: Any) -> Role | None:
@@ -77,59 +151,3 @@ def outline_role(element: Any) -> Role | None:
         return None
     level = whole_number(written, _LEVELS)
     return Role(HEADING, level + 2) if 0 <= level < _LEVELS else Role(PARAGRAPH)
-
-
-def has_monospaced_font(element: Any) -> bool:
-    fonts = element.find("rPr/rFonts")
-    return fonts is not None and bool(MONOSPACED_FONT.search(fonts.get("ascii", "")))
-
-
-class Numbering:
-    """Counts the items of a file's lists, whose numbers Word does not store."""
-
-    def __init__(self, part: Any) -> None:
-        definitions = {each.get("abstractNumId"): each for each in part.iter("abstractNum")}
-        by_style = {setting(each, "styleLink"): each for each in definitions.values()}
-        self._levels: dict[str, dict[int, Any]] = {}
-        self._restarts: dict[tuple[str, int], int] = {}
-        # Lists with one definition share their counts, so that a list can go on after a break.
-        self._counts: dict[str, dict[int, int]] = {}
-        shared: dict[Any, dict[int, int]] = {}
-        for instance in part.iter("num"):
-            list_id = instance.get("numId")
-            if (definition := definitions.get(setting(instance, "abstractNumId"))) is None:
-                continue
-            definition = by_style.get(setting(definition, "numStyleLink") or "", definition)
-            levels = [*definition.iter("lvl"), *instance.iter("lvl")]
-            self._levels[list_id] = {whole_number(each.get("ilvl"), 0): each for each in levels}
-            self._counts[list_id] = shared.setdefault(definition, {})
-            for override in instance.iter("lvlOverride"):
-                if start := setting(override, "startOverride"):
-                    depth = whole_number(override.get("ilvl"), 0)
-                    self._restarts[list_id, depth] = whole_number(start, 1)
-
-    def next_marker(self, list_id: str, depth: int) -> str:
-        """Count an item, and give its bullet or number. Give "" if the list shows none."""
-        levels = self._levels.get(list_id, {})
-        if depth not in levels:
-            return ""
-        counts = self._counts[list_id]
-
-        def first(at: int) -> int:
-            return whole_number(setting(levels[at], "start"), 1) if at in levels else 1
-
-        def written(placeholder: re.Match[str]) -> str:
-            at = int(placeholder[1]) - 1
-            is_legal = at not in levels or levels[depth].find("isLgl") is not None
-            style = "1" if is_legal else _NUMERALS.get(setting(levels[at], "numFmt") or "", "1")
-            return numeral(counts.setdefault(at, first(at)), style)
-
-        following = counts[depth] + 1 if depth in counts else first(depth)
-        counts[depth] = self._restarts.pop((list_id, depth), following)
-        for deeper in [at for at in counts if at > depth]:
-            del counts[deeper]
-        pattern = (setting(levels[depth], "lvlText") or "").strip()
-        style = setting(levels[depth], "numFmt")
-        if style == "bullet":
-            return "-" if pattern else ""
-        return re.sub(r"%(\d)", "" if style == "none" else written, " ".join(pattern.split()))
