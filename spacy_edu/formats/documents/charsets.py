@@ -64,7 +64,8 @@ def fitting_encoding(data: bytes, label: str) -> str | None:
     good = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - bad
     if codec == "utf-8":
         # Other encodings have valid sequences by chance, but only among runs of bad bytes.
-        return codec if good > 2 * as_utf8.count(_BAD * 2) or not bad else None
+        is_chance = good <= 2 * as_utf8.count(_BAD * 2) or 4 * good < bad
+        return None if bad and is_chance else codec
     if good > 3 * bad:
         return "utf-8"
     errors = data.decode(codec, "replace").count(_BAD)

@@ -27,6 +27,8 @@ _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _HTML = ("text/html", "application/xhtml+xml")
 # Text that is meant for programs.
 _DATA = re.compile(r"text/(?:x-)?(?:v?calendar|vcard|directory|css|javascript|rtf|amp|watch)")
+# What servers send about a mail. The content of such a part is written as headers.
+_REPORTS = ("delivery-status", "disposition-notification", "feedback-report")
 _WORD = re.compile(r"[^\W_]+")
 _ADDRESS = re.compile(r"https?://\S+")
 _INVISIBLE = "\u200b\u200c\u200d\u2060\ufeff\u034f\xad\0"
@@ -127,10 +129,7 @@ class _PartReader:
         if part.get("content-transfer-encoding", "").lower() == "base64":
             parts[0]["content-transfer-encoding"] = "base64"
             parts = [parsed_message(cast(bytes, parts[0].get_payload(decode=True) or b""))]
-        return [
-            self._inner(each, is_report=kind.endswith(("status", "tion", "report")))
-            for each in parts
-        ]
+        return [self._inner(each, is_report=kind.endswith(_REPORTS)) for each in parts]
 
     def _inner(self, message: Message, is_report: bool) -> _Forwarded:
         """Read a forwarded mail with the headers that are shown, or the fields of a report."""

@@ -48,7 +48,8 @@ def parameter(part: Message, name: str, header: str = "content-type") -> str:
 def header_text(raw: str, label: str = "") -> str:
     """Decode a header's value. Old programs write it in the body's charset, which is `label`."""
     if not raw.isascii() or "\x1b" in raw:
-        raw = decoded(raw.encode(errors="surrogateescape"), "" if "16" in label else label)
+        is_wide = label.lower().startswith(("utf-16", "utf-32"))  # a header never is
+        raw = decoded(raw.encode(errors="surrogateescape"), "" if is_wide else label)
     pieces: list[tuple[str, bytes]] = []
     position = 0
     for word in _ENCODED_WORD.finditer(raw):

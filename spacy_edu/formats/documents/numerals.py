@@ -4,11 +4,14 @@ import re
 from contextlib import suppress
 from datetime import date, timedelta
 
+import re
+
 _ROMAN = (
     *((1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l")),
     *((40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")),
 )
 _LARGEST = 3999
+_LEADING_NUMBER = re.compile(r"\s*[-+]?[0-9]{1,18}")
 
 
 def numeral(number: int, style: str) -> str:
@@ -39,8 +42,6 @@ def formatted_number(number: str, format_code: str) -> str:
 
 
 def whole_number(written: str | None, default: int) -> int:
-    """Read a number from an attribute, which may be missing or hold anything."""
-    try:
-        return int(written or "")
-    except ValueError:
-        return default
+    """Read the number with which an attribute starts. It may be missing, or hold anything."""
+    found = _LEADING_NUMBER.match(written or "")
+    return int(found[0]) if found else default

@@ -14,8 +14,11 @@ _FAR_OUTSIDE = re.compile(r"-(?:(?:999|\d{4,})px|\d{3,}r?em)")
 _CLIPPED_AWAY = re.compile(r"rect\((?:[01](?:px)?[, ]*){4}\)|inset\((?:50|100)%\)")
 _RELATIVE_SIZE = re.compile(r"inherit|smaller|larger|[\d.]+(?:em|%)$")
 _COLOUR = re.compile(r"#[0-9a-f]{6}|[a-z]+")
-_MAY_PAINT = ("background-image", "position", "text-shadow")
-_SCRIPTS = {"sup": RAISED, "super": RAISED, "sub": LOWERED}
+_RGB = re.compile(r"rgba?\( ?(\d{1,3})[, ]+(\d{1,3})[, ]+(\d{1,3})(?:[, /]+1)? ?\)")
+_NO_ALPHA = re.compile(r"#\w{3}0|#\w{6}00|(?:rgb|hsl)a?\((?:[\d.%]+[, /]+){3}0(?:\.0+)?%?\)")
+_MAY_PAINT = ("background-image", "position", "text-shadow", "-webkit-text-stroke")
+_SVG_TEXT = ("g", "text", "tspan")
+_SCRIPTS = {"super": RAISED, "sub": LOWERED}
 
 
 class Look(NamedTuple):
@@ -47,9 +50,10 @@ TAG_LOOKS: dict[str, dict[str, Any]] = {
     "textarea": {**_OWN_LOOK, "keeps_lines": True},
     "a": {"colour": UNKNOWN},
     "rt": {"style": NOTE_MARK},
-    "font": {},
-    "sup": {},
-    "sub": {},
+    # The look of these depends on their attributes.
+    **{tag: {} for tag in ("font", *_SVG_TEXT)},
+    "sup": {"style": RAISED},
+    "sub": {"style": LOWERED},
 }
 
 
@@ -61,7 +65,7 @@ def page_look(is_self_contained: bool) -> Look:
 def look_inside(outer: Look, tag: str, attributes: Mapping[str, Any], style: Style) -> Look:
     """Give the look of an element's text."""
     changes = dict(TAG_LOOKS.get(tag, ()))
-    if script := _SCRIPTS.get(tag) or _SCRIPTS.get(style.get("vertical-align", "")):
+    if script := _SCRIPTS.get(style.get("vertical-align", "")):
         changes["style"] = script
     if "line-through" in style.get("text-decoration", ""):
         changes["is_struck"] = True
@@ -69,7 +73,8 @@ def look_inside(outer: Look, tag: str, attributes: Mapping[str, Any], style: Sty
         changes["is_bold"] = weight.startswith(("bold", "6", "7", "8", "9"))
     if spacing := style.get("white-space"):
         changes["keeps_lines"] = spacing.startswith(("pre", "break"))
-    if (visibility := style.get("visibility", "inherit")) != "inherit":
+    visibility = style.get("visibility") or (tag in _SVG_TEXT and attributes.get("visibility"))
+    if visibility and visibility != "inherit":
         changes["is_invisible"] = visibility in ("hidden", "collapse")
     size = style.get("font-size") or (UNKNOWN if "size" in attributes else "inherit")
     if (is_zero := bool(_ZERO.match(size))) or not _RELATIVE_SIZE.match(size):
@@ -88,11 +93,12 @@ def look_inside(outer: Look, tag: str, attributes: Mapping[str, Any], style: Sty
 
 def is_hidden(style: Style, has_scripts: bool) -> bool:
     """Tell whether a style hides an element with all that it holds."""
-    if style.get("display") == "none":
+    if style.get("display") == "none" or style.get("content-visibility") == "hidden":
         return True
     if "transition" in style or "animation" in style:  # it fades in, or unfolds
         return False
-    return not has_scripts and bool(_ZERO.match(style.get("opacity", "1")))
+    is_faded = _ZERO.match(style.get("opacity", "1")) or style.get("transform") == "scale(0)"
+    return not has_scripts and bool(is_faded)
 
 
 def is_out_of_view(style: Style) -> bool:
@@ -117,11 +123,10 @@ def is_out_of_view(style: Style) -> bool:
 def _colour(written: str) -> str:
     """Give a colour in one spelling, or UNKNOWN for anything but a plain colour."""
     written = written.strip().lower()
-    if found := re.fullmatch(
-        r"rgba?\((\d{1,3})[, ]+(\d{1,3})[, ]+(\d{1,3})(?:[, /]+([01]))?\)", written
-    ):
-        red, green, blue = map(int, found.groups()[:3])
-        return _TRANSPARENT if found[4] == "0" else f"#{red:02x}{green:02x}{blue:02x}"
+    if _NO_ALPHA.fullmatch(written):
+        return _TRANSPARENT
+    if found := _RGB.fullmatch(written):
+        return "#" + "".join(f"{int(part):02x}" for part in found.groups())
     if re.fullmatch("#[0-9a-f]{3}", written):
         return "#" + "".join(digit * 2 for digit in written[1:])
     if written in ("inherit", "initial", "unset", "revert", "currentcolor"):

@@ -5,13 +5,12 @@ from typing import Any
 
 # Browsers do not show what these hold. <del> holds what an editor has removed.
 UNSHOWN_TAGS = frozenset(
-    "audio canvas datalist defs del desc head metadata meter noembed noframes noscript progress rp "
-    "script style symbol title video xml".split()
+    "audio canvas clipPath datalist defs del desc head mask metadata meter noembed noframes "
+    "noscript progress rp script style symbol title video xml".split()
 )
 _UNSHOWN = (
     "dialog:not([open]), [role=dialog][aria-hidden=true], object[data], pre button, "
-    "[role=doc-backlink], [role=doc-pagebreak], "
-    ".material-icons, [class*=material-symbols]"  # the name of an icon, which a font draws
+    "[role=doc-backlink], [role=doc-pagebreak]"
 )
 _MENUS = (
     "nav, search, [role=navigation], [role=menu], [role=menubar], [role=search], [role=toolbar], "
@@ -34,14 +33,7 @@ def left_out(tree: Any, is_whole_page: bool) -> set[int]:
     menus = tree.css(_MENUS)
     if is_whole_page:
         menus += [*_site_footers(tree), *_header_menus(tree)]
-    # An element that was never closed holds the rest of the page.
-    elements += (
-        menu
-        for menu in menus
-        if not (
-            menu.css_matches("main, article") or (menu.css_matches("h1") and menu.css_matches("p"))
-        )
-    )
+    elements += (menu for menu in menus if not _holds_the_page(menu))
     return {element.mem_id for element in elements}
 
 
@@ -55,6 +47,11 @@ def always_shown(tree: Any) -> set[int]:
     elements = tree.css("html, body, [role=tabpanel], [hidden=until-found]")
     elements += (element for element in (tree.css("[id]") if names else ()) if element.id in names)
     return {element.mem_id for element in (*elements, *(source for source, _ in _formulas(tree)))}
+
+
+def _holds_the_page(menu: Any) -> bool:
+    """Tell whether a menu was never closed, so that the rest of the page lies inside it."""
+    return menu.css_matches("main, article") or (menu.css_matches("h1") and menu.css_matches("p"))
 
 
 def _formulas(tree: Any) -> Iterator[tuple[Any, Any]]:
@@ -77,26 +74,23 @@ def _permalinks(tree: Any) -> Iterator[Any]:
 
 
 def _site_footers(tree: Any) -> Iterator[Any]:
-    """Yield the footers of the site. Of several in plain divs, that is a last and outermost one."""
+    """Yield the footers of the site. One in a plain <div> may be a post's, if no <main> has that."""
     yield from tree.css("[role=contentinfo], body > footer")
-    footers = [(depth, footer) for footer in tree.css("footer") if (depth := _site_depth(footer))]
-    if footers and all(depth > footers[-1][0] for depth, _ in footers[:-1]):
-        yield footers[-1][1]
+    if tree.css_matches("main, [role=main]"):
+        yield from filter(_belongs_to_site, tree.css("footer"))
 
 
 def _header_menus(tree: Any) -> Iterator[Any]:
     """Yield the lists in the site's header that hold nothing but links."""
     for menu in tree.css("header ul, [role=banner] ul"):
         linked = "".join(link.text() for link in menu.css("a"))
-        if _site_depth(menu) and "".join(linked.split()) == "".join(menu.text().split()):
+        if _belongs_to_site(menu) and "".join(linked.split()) == "".join(menu.text().split()):
             yield menu
 
 
-def _site_depth(element: Any) -> int:
-    """Count an element's ancestors. Give 0 if it lies in an article or another part of the page."""
-    depth = 0
+def _belongs_to_site(element: Any) -> bool:
+    """Tell whether an element lies outside every article, section or other part of the page."""
     while (element := element.parent).is_element_node:
         if element.tag in _PARTS or element.attrs.get("role") in ("main", "article", "region"):
-            return 0
-        depth += 1
-    return depth
+            return False
+    return True

@@ -1,6 +1,7 @@
 """Writes a MathML formula on one line, as in (a+b)/x^2."""
 
 import re
+from itertools import cycle
 from typing import Any
 
 from ..notation import grouped
@@ -15,7 +16,7 @@ _LAYOUTS = {
     "munderover": "{}_{}^{}",
     "mroot": "{}^(1/{})",
 }
-_SEPARATORS = {"mtable": "; ", "mtr": ", ", "mlabeledtr": ", ", "mmultiscripts": " "}
+_SEPARATORS = {"mtable": "; ", "mtr": ", ", "mlabeledtr": ", "}
 _UNSHOWN = ("annotation", "annotation-xml", "mphantom", "-comment")
 _INVISIBLE_OPERATORS = re.compile("[\u2061-\u2064]")
 
@@ -40,6 +41,11 @@ def _written(element: Any) -> str:
     if tag == "mfenced":
         opening, closing = element.attrs.get("open", "("), element.attrs.get("close", ")")
         return f"{opening or ''}{', '.join(parts)}{closing or ''}"
+    if tag == "mmultiscripts" and parts:
+        tags = [child.tag for child in children]
+        middle = tags.index("mprescripts") if "mprescripts" in tags else len(tags)
+        before = _scripts(parts[middle + 1 :])
+        return f"{before} {grouped(parts[0])}{_scripts(parts[1:middle])}".lstrip()
     if tag in _SEPARATORS:
         return _SEPARATORS[tag].join(parts)
     row, is_open = [" "], False  # a fraction or a script would take in a letter that follows it
@@ -50,4 +56,11 @@ def _written(element: Any) -> str:
             row += [" ", part] if starts_term and is_apart else [part]
             is_open = child.tag not in ("mi", "mn", "mo") or (part.isalpha() and len(part) > 1)
     text = "".join(row).strip()
+    if tag == "menclose" and "strike" in (element.attrs.get("notation") or ""):
+        return f"~~{text}~~"
     return f"√{grouped(text)}" if tag == "msqrt" else text
+
+
+def _scripts(parts: list[str]) -> str:
+    """Write subscripts and superscripts that come in turns, and of which any may be empty."""
+    return "".join(sign + grouped(part) for sign, part in zip(cycle("_^"), parts) if part)

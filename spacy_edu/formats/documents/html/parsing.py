@@ -1,6 +1,7 @@
 """Parses HTML or XHTML into Lexbor's tree."""
 
 import re
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -19,8 +20,10 @@ _MATHML_PREFIX = re.compile(r"<(/?)(?:m|mml):")
 
 def parsed(html: str, place: str) -> Any:
     """Give the tree that a browser builds for the page."""
-    from selectolax.lexbor import LexborHTMLParser
+    from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
+    # With events, a <select> takes time in the square of its options.
+    parse = partial(LexborHTMLParser, options=LexborDocumentOptions.WO_EVENTS, scripting=True)
     is_xhtml = _XHTML.search(html, 0, 1000)
     if is_xhtml:
         html = _MATHML_PREFIX.sub(r"<\1", _CDATA.sub(lambda found: escape(found[1]), html))
@@ -29,12 +32,12 @@ def parsed(html: str, place: str) -> Any:
     # The parser's time grows with the square of the depth, so ever longer starts are tried first.
     size = _FIRST_PROBE
     while size < len(html):
-        node, depth = LexborHTMLParser(html[:size]).root, 0
+        node, depth = parse(html[:size]).root, 0
         while node := node and node.last_child:
             depth += 1
         require_depth(depth, place)
         size *= 4
-    tree = LexborHTMLParser(html, scripting=True)
+    tree = parse(html)
     for template in tree.css("template[shadowrootmode]"):  # its content is shown in its place
         for fragment in template.template_fragments():
             for child in list(fragment.iter(include_text=True)):
@@ -43,6 +46,7 @@ def parsed(html: str, place: str) -> Any:
 
 
 def require_depth(depth: int, place: str) -> None:
+    """Raise an error if an element lies deeper than the limit."""
     if depth > DEEPEST_NESTING:
         raise EduError(
             f"{place}: its elements are nested over {DEEPEST_NESTING:,} deep. Close the tags that "

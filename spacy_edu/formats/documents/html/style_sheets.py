@@ -15,18 +15,21 @@ _SCREEN_PIXELS = {"width": 1280, "height": 800}
 _PROPERTIES = (
     "display|visibility|opacity|color|background(?:-color|-image)?|font(?:-size|-weight)?|position"
     "|left|top|right|text-(?:indent|shadow|decoration(?:-line)?)|(?:max-)?(?:height|width)|clip"
-    "|clip-path|overflow|padding-(?:top|bottom)|transition|animation(?:-name)?|vertical-align"
-    "|white-space|list-style(?:-type)?"
+    "|clip-path|overflow(?:-y)?|padding-(?:top|bottom)|transition|animation(?:-name)?|vertical-align"
+    "|white-space|list-style(?:-type)?|content-visibility|transform|-webkit-text-stroke"
 )
 _DECLARATION = re.compile(rf"(?:^|;)\s*({_PROPERTIES})\s*:([^;]*)")
 _SHORTHANDS = {
     "background-color": "background",
     "font": "font-size",
+    "overflow-y": "overflow",
     "text-decoration-line": "text-decoration",
     "list-style-type": "list-style",
     "animation-name": "animation",
 }
-_STRING_OR_COMMENT = re.compile(r""""[^"\n]*"|'[^'\n]*'|/\*.*?(?:\*/|\Z)|<!--|-->""", re.DOTALL)
+_STRING_OR_COMMENT = re.compile(
+    r""""[^"\n]*"|'[^'\n]*'|url\([^"'()]*\)|/\*.*?(?:\*/|\Z)|<!--|-->""", re.DOTALL
+)
 _NO_DELIMITERS = str.maketrans("{};", "   ")
 _BRACKETS = r"\[[^\[\]]*\]|\((?:[^()]|\([^()]*\))*\)"
 _SELECTOR = re.compile(rf"(?:\\.|{_BRACKETS}|[^,])+")
@@ -50,8 +53,9 @@ class StyleSheets:
         sheets = [
             f"@media {style.attrs.get('media') or 'all'} {{{style.text()}}}"
             for style in tree.css("style")
-            if style.parent.tag != "template"
+            if style.parent.tag != "template" and "css" in (style.attrs.get("type") or "css").lower()
         ]
+        sheets = list(dict.fromkeys(sheets[::-1]))[::-1]  # templates repeat a sheet at each use
         self.has_counters = any("counter" in sheet for sheet in sheets)
         for element in tree.css("[class]") if sheets else ():
             for name in (element.attrs["class"] or "").split():
@@ -109,7 +113,7 @@ class StyleSheets:
 def _rules(sheet: str) -> Iterator[tuple[str, str, bool, bool]]:
     """Yield each rule's selectors and body, whether it surely holds, and whether it is layered."""
     sheet = _STRING_OR_COMMENT.sub(
-        lambda found: found[0].translate(_NO_DELIMITERS) if found[0][0] in "\"'" else " ", sheet
+        lambda found: " " if found[0][0] in "/<-" else found[0].translate(_NO_DELIMITERS), sheet
     )
     pieces = re.split("([{}])", sheet)
     opened: list[tuple[str, bool | None, bool]] = [("", True, False)]

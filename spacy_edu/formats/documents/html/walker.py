@@ -152,12 +152,14 @@ class _PageWalker:
             self._open.append(_OpenElement(element, tag, display, look, context, None, *counts))
             return True
         opening, closing = _AROUND.get(tag) or _gaps(tag, display, outer.display)
+        if tag == "tspan" and not attributes.keys().isdisjoint(("x", "y")):  # a drawing's next line
+            opening = " "
         if tag in ("sup", "sub") and outer.look.style in (RAISED, LOWERED):
             opening, look = "^" if tag == "sup" else "_", outer.look
         self._open.append(_OpenElement(element, tag, display, look, outer.context, closing))
         self._add(opening)
-        if role in ("checkbox", "radio", "switch") and "aria-checked" in attributes:
-            self._add(checkbox(attributes["aria-checked"] == "true").text * (tag != "input"))
+        if role in ("checkbox", "radio", "switch") and tag != "input":
+            self._add(checkbox(attributes.get("aria-checked") == "true").text)
         if tag in _REPLACED:
             self._add_replaced(element, attributes)
             self._leave()
@@ -256,8 +258,11 @@ class _PageWalker:
         if tag == "br":
             self._runs.append(LINE_BREAK)
         elif tag == "math" and look.is_seen:
-            gap = " " * bool(self._runs and self._runs[-1].text[-1:].isdigit())
-            self._runs.append(Run(gap + formula(element), INLINE_CODE, is_struck=look.is_struck))
+            # The formula must not run into a number beside it: 2 1/2 is not 21/2.
+            before = " " * text_of(self._runs[-1:])[-1:].isalnum()
+            after = " " * bool(element.next and element.next.text()[:1].isalnum())
+            text = before + formula(element) + after
+            self._runs.append(Run(text, INLINE_CODE, is_struck=look.is_struck))
         elif tag == "img":
             alt = attributes.get("alt") or ""
             if _PICTURE_OF_TEXT.search(attributes.get("class") or "") or not re.search(r"\w", alt):
