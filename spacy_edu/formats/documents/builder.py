@@ -31,6 +31,7 @@ from .notation import spelt_out
 # Ends a line inside a block, as <br> does. Any other whitespace in a run is just a space.
 LINE_BREAK = Run("\u2028")
 DEEPEST_INDENT = 8
+_UNMARKED = Run("")[1:]
 # Control characters, soft hyphens, zero-width spaces and marks of writing direction.
 _INVISIBLE = re.compile(
     "[\0-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ufffc"
@@ -113,7 +114,8 @@ class _Writer:
             position += len(run.text)
 
     def write_table(self, block: FileBlock) -> None:
-        rows = [cells for row in block.rows if any(cells := [_tidied_cell(cell) for cell in row])]
+        tidied = ([cell and _tidied_cell(cell) for cell in row] for row in block.rows)
+        rows = list(filter(any, tidied))
         filled = sorted({column for row in rows for column, cell in enumerate(row) if cell})
         for number, row in enumerate(rows):
             if number:
@@ -135,6 +137,9 @@ class _Writer:
 
     def _write(self, runs: Iterable[Run]) -> None:
         for run in runs:
+            if run[1:] == _UNMARKED:
+                self._append(run.text)
+                continue
             start = self.length + len(run.text) - len(run.text.lstrip())
             end = self.length + len(run.text.rstrip())
             self._append(run.text)
@@ -179,12 +184,14 @@ def _tidied(runs: Sequence[Run]) -> list[Run]:
     """Give the runs on one line, with single spaces, and none at either end."""
     tidy: list[Run] = []
     for run in spelt_out(runs):
-        text = _SPACES.sub(" ", _INVISIBLE.sub("", run.text))
+        text = run.text
+        if not text.isprintable() or "  " in text or "\ufffc" in text:  # else there is no work
+            text = _SPACES.sub(" ", _INVISIBLE.sub("", text))
         if not tidy or tidy[-1].text.endswith(" "):
             text = text.lstrip()
         if text:
-            tidy.append(run._replace(text=text))
-    if tidy and (last := tidy.pop()).text != " ":
+            tidy.append(run if text == run.text else Run(text, *run[1:]))
+    if tidy and tidy[-1].text.endswith(" ") and (last := tidy.pop()).text != " ":
         tidy.append(last._replace(text=last.text.rstrip()))
     return tidy
 

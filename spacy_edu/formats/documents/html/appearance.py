@@ -1,7 +1,7 @@
 """What an element's style does to its text: whether a person sees it, and how it looks."""
 
 import re
-from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ..blocks import INLINE_CODE, LOWERED, NOTE_MARK, PLAIN, RAISED
@@ -17,7 +17,6 @@ _COLOUR = re.compile(r"#[0-9a-f]{6}|[a-z]+")
 _RGB = re.compile(r"rgba?\( ?(\d{1,3})[, ]+(\d{1,3})[, ]+(\d{1,3})(?:[, /]+1)? ?\)")
 _NO_ALPHA = re.compile(r"#\w{3}0|#\w{6}00|(?:rgb|hsl)a?\((?:[\d.%]+[, /]+){3}0(?:\.0+)?%?\)")
 _MAY_PAINT = ("background-image", "position", "text-shadow", "-webkit-text-stroke")
-_SVG_TEXT = ("g", "text", "tspan")
 _SCRIPTS = {"super": RAISED, "sub": LOWERED}
 
 
@@ -50,8 +49,6 @@ TAG_LOOKS: dict[str, dict[str, Any]] = {
     "textarea": {**_OWN_LOOK, "keeps_lines": True},
     "a": {"colour": UNKNOWN},
     "rt": {"style": NOTE_MARK},
-    # The look of these depends on their attributes.
-    **{tag: {} for tag in ("font", *_SVG_TEXT)},
     "sup": {"style": RAISED},
     "sub": {"style": LOWERED},
 }
@@ -62,7 +59,8 @@ def page_look(is_self_contained: bool) -> Look:
     return Look(background=_WHITE if is_self_contained else UNKNOWN)
 
 
-def look_inside(outer: Look, tag: str, attributes: Mapping[str, Any], style: Style) -> Look:
+@lru_cache(maxsize=1024)
+def look_inside(outer: Look, tag: str, style: Style) -> Look:
     """Give the look of an element's text."""
     changes = dict(TAG_LOOKS.get(tag, ()))
     if script := _SCRIPTS.get(style.get("vertical-align", "")):
@@ -73,24 +71,23 @@ def look_inside(outer: Look, tag: str, attributes: Mapping[str, Any], style: Sty
         changes["is_bold"] = weight.startswith(("bold", "6", "7", "8", "9"))
     if spacing := style.get("white-space"):
         changes["keeps_lines"] = spacing.startswith(("pre", "break"))
-    visibility = style.get("visibility") or (tag in _SVG_TEXT and attributes.get("visibility"))
-    if visibility and visibility != "inherit":
+    if (visibility := style.get("visibility", "inherit")) != "inherit":
         changes["is_invisible"] = visibility in ("hidden", "collapse")
-    size = style.get("font-size") or (UNKNOWN if "size" in attributes else "inherit")
+    size = style.get("font-size") or "inherit"
     if (is_zero := bool(_ZERO.match(size))) or not _RELATIVE_SIZE.match(size):
         changes["has_no_size"] = is_zero
-    colour = style.get("color") or (tag == "font" and attributes.get("color"))
-    if colour and colour != "inherit":
+    if (colour := style.get("color", "inherit")) != "inherit":
         changes["colour"] = _colour(colour)
-    background = _colour(style.get("background") or attributes.get("bgcolor") or "none")
+    background = _colour(style.get("background") or "none")
     if background not in ("none", _TRANSPARENT):
         changes["background"] = background
     # A picture can lie behind the text, and an element that is moved can lie over anything.
-    if attributes.get("background") or not style.keys().isdisjoint(_MAY_PAINT):
+    if not style.keys().isdisjoint(_MAY_PAINT):
         changes["background"] = UNKNOWN
     return outer._replace(**changes) if changes else outer
 
 
+@lru_cache(maxsize=1024)
 def is_hidden(style: Style, has_scripts: bool) -> bool:
     """Tell whether a style hides an element with all that it holds."""
     if style.get("display") == "none" or style.get("content-visibility") == "hidden":
@@ -101,6 +98,7 @@ def is_hidden(style: Style, has_scripts: bool) -> bool:
     return not has_scripts and bool(is_faded)
 
 
+@lru_cache(maxsize=1024)
 def is_out_of_view(style: Style) -> bool:
     """Tell whether an element is cut to nothing or put off the page, as for screen readers."""
     if "position" in style or "text-indent" in style or "clip-path" in style:

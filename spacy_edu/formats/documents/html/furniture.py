@@ -74,7 +74,7 @@ def _permalinks(tree: Any) -> Iterator[Any]:
 
 
 def _site_footers(tree: Any) -> Iterator[Any]:
-    """Yield the footers of the site. One in a plain <div> may be a post's, if no <main> has that."""
+    """Yield the footers of the site. Without a <main>, one in a <div> may be a post's."""
     yield from tree.css("[role=contentinfo], body > footer")
     if tree.css_matches("main, [role=main]"):
         yield from filter(_belongs_to_site, tree.css("footer"))

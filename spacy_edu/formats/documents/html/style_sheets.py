@@ -5,11 +5,10 @@ Only the properties that hide text or change its meaning are kept. Lexbor matche
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-Style = dict[str, str]
 UNKNOWN = "unknown"
 _SCREEN_PIXELS = {"width": 1280, "height": 800}
 _PROPERTIES = (
@@ -30,6 +29,7 @@ _SHORTHANDS = {
 _STRING_OR_COMMENT = re.compile(
     r""""[^"\n]*"|'[^'\n]*'|url\([^"'()]*\)|/\*.*?(?:\*/|\Z)|<!--|-->""", re.DOTALL
 )
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _NO_DELIMITERS = str.maketrans("{};", "   ")
 _BRACKETS = r"\[[^\[\]]*\]|\((?:[^()]|\([^()]*\))*\)"
 _SELECTOR = re.compile(rf"(?:\\.|{_BRACKETS}|[^,])+")
@@ -40,6 +40,24 @@ _SPECIFIC = re.compile(
 _SIZE_TEST = re.compile(r"(min-|max-)?(?:device-)?(width|height) ?([:<>])=? ?(\d+\.?\d*)(px|r?em)")
 _AFTER_A_CLICK = re.compile(r"(?<!\():(?:checked|target)\b")
 _LONGEST_SELECTOR = 10_000
+# Attributes that browsers treat as the weakest of styles: for the tags named, or else for any.
+_HINTS = {
+    "hidden": ("display:none", ()),
+    "popover": ("display:none", ()),
+    "bgcolor": ("background:{}", ()),
+    "background": ("background-image:{}", ()),
+    "color": ("color:{}", ("font",)),
+    "size": ("font-size:medium", ("font",)),
+    "display": ("display:{}", ("svg", "g", "text", "tspan")),
+    "visibility": ("visibility:{}", ("svg", "g", "text", "tspan")),
+}
+
+
+class Style(dict[str, str]):
+    """CSS properties with their values. Elements share one Style, which can be a cache's key."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return id(self)
 
 
 class StyleSheets:
@@ -47,13 +65,14 @@ class StyleSheets:
 
     def __init__(self, tree: Any) -> None:
         self._tree = tree
-        # For the normal and the important declarations: each element's, by its mem_id.
-        self._styles: tuple[dict[int, Style], ...] = (defaultdict(dict), defaultdict(dict))
+        # For each element's mem_id, the bodies of the rules that match it, the weakest first.
+        self._bodies: dict[int, list[str]] = defaultdict(list)
         self._elements: dict[str, list[Any]] = defaultdict(list)  # by ".class" and "#id"
         sheets = [
             f"@media {style.attrs.get('media') or 'all'} {{{style.text()}}}"
             for style in tree.css("style")
-            if style.parent.tag != "template" and "css" in (style.attrs.get("type") or "css").lower()
+            if "css" in (style.attrs.get("type") or "css").lower()
+            and style.parent.tag != "template"
         ]
         sheets = list(dict.fromkeys(sheets[::-1]))[::-1]  # templates repeat a sheet at each use
         self.has_counters = any("counter" in sheet for sheet in sheets)
@@ -63,35 +82,30 @@ class StyleSheets:
         for element in tree.css("[id]") if sheets else ():
             self._elements[f"#{element.id}"].append(element)
         matches = [match for sheet in sheets for match in self._matches(sheet)]
-        for _, elements, declared in sorted(matches, key=lambda match: match[0]):
-            for styles, style in zip(self._styles, declared, strict=True):
-                for element in elements if style else ():
-                    styles[element.mem_id].update(style)
+        for _, elements, body in sorted(matches, key=lambda match: match[0]):
+            for element in elements:
+                self._bodies[element.mem_id].append(body)
 
-    def style_of(self, element_id: int, inline: str | None) -> Style | None:
-        """Give an element's style, from the sheets and its `style` attribute. Do not change it."""
-        normal, important = self._styles[0].get(element_id), self._styles[1].get(element_id)
-        if not inline and not important:
-            return normal
-        own, own_important = _declarations(inline or "")
-        return {**(normal or {}), **own, **(important or {}), **own_important}
+    def style_of(self, element_id: int, tag: str, attributes: Mapping[str, Any]) -> Style:
+        """Give an element's style, from its attributes and the sheets. Do not change it."""
+        hints = []
+        if not _HINTS.keys().isdisjoint(attributes):
+            for name, (hint, tags) in _HINTS.items():
+                if name in attributes and (not tags or tag in tags):
+                    hints.append(hint.format(attributes[name] or ""))
+        return _cascaded(*hints, *self._bodies.get(element_id, ()), attributes.get("style") or "")
 
-    def _matches(self, sheet: str) -> Iterator[tuple[tuple[bool, int], list[Any], list[Style]]]:
-        """Yield each selector's priority, its elements, and its normal and important style."""
+    def _matches(self, sheet: str) -> Iterator[tuple[tuple[bool, int], list[Any], str]]:
+        """Yield each selector's priority, its elements, and the declarations that they get."""
         for selectors, body, is_sure, is_layered in _rules(sheet):
             for selector in _SELECTOR.findall(selectors) if "," in selectors else [selectors]:
                 names = [n.replace("\\", "") for n in _CLASS_OR_ID.findall(selector) if n]
                 if not all(name in self._elements for name in names):
                     continue
-                declared = list(_declarations(body))
-                if not any(declared):
+                if not _cascaded(body):
                     break
                 selector, clicks = _AFTER_A_CLICK.subn(":nth-child(n)", selector.strip())
-                if clicks or not is_sure:  # such a rule may show text, and never hides any
-                    declared = [
-                        {name: UNKNOWN for name in style if style[name] not in ("none", "hidden")}
-                        for style in declared
-                    ]
+                declared = body if is_sure and not clicks else _doubted(body)
                 priority = (not is_layered, _specificity(selector))
                 yield priority, self._selected(selector, names), declared
 
@@ -154,13 +168,25 @@ def _holds(at_rule: str) -> bool | None:
 
 
 @lru_cache(maxsize=1024)
-def _declarations(body: str) -> tuple[Style, Style]:
-    """Give a rule's normal declarations, and its important ones."""
-    styles: tuple[Style, Style] = ({}, {})
-    for name, written in _DECLARATION.findall(re.sub(r"/\*.*?(?:\*/|$)", "", body.lower())):
-        value, is_important, _ = written.partition("!")
-        styles[bool(is_important)][_SHORTHANDS.get(name, name)] = value.strip()
-    return styles
+def _cascaded(*bodies: str) -> Style:
+    """Merge lists of declarations. A later one wins, unless the earlier one is !important."""
+    normal, important = Style(), Style()
+    for body in bodies:
+        for name, written in _DECLARATION.findall(_COMMENT.sub("", body.lower())):
+            value, is_important, _ = written.partition("!")
+            (important if is_important else normal)[_SHORTHANDS.get(name, name)] = value.strip()
+    normal.update(important)
+    return normal
+
+
+def _doubted(body: str) -> str:
+    """Rewrite a rule that may or may not hold, so that it can show text and never hides any."""
+    declared = _DECLARATION.findall(body.lower())
+    return ";".join(
+        f"{name}:{UNKNOWN}{'!' * ('!' in value)}"
+        for name, value in declared
+        if not value.strip().startswith(("none", "hidden"))
+    )
 
 
 def _specificity(selector: str) -> int:

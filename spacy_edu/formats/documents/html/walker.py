@@ -44,7 +44,6 @@ _NUMERALS = {
 }
 _PICTURE_OF_TEXT = re.compile("emoji|smil|math|latex|equation|formula", re.IGNORECASE)
 _OTHER_STYLES = "script, link[rel~=stylesheet], meta[name=color-scheme]"
-_NO_STYLE: Style = {}
 
 
 def html_blocks(html: str, place: str, *, is_whole_page: bool = False) -> list[FileBlock]:
@@ -131,18 +130,18 @@ class _PageWalker:
             if tag in _BLOCKS:
                 self._end_block()
             return False
-        style = self._sheets.style_of(element_id, attributes.get("style")) or _NO_STYLE
+        style = self._sheets.style_of(element_id, tag, attributes)
         if element_id in self._always_shown:
-            style = {name: value for name, value in style.items() if name != "visibility"}
-        elif self._is_hidden(element, attributes, style):
+            style = Style(style, visibility="inherit")
+        elif style and self._is_hidden(element, style):
             return False
         if (role := attributes.get("role")) and tag not in _HEADINGS:
             tag = "h2" if role == "heading" else _TAGS_OF_ROLES.get(role, tag)
         look, display = outer.look, style.get("display", "")
         if self._has_other_styles and (look.has_no_size or look.background != UNKNOWN):
             look = look._replace(has_no_size=False, background=UNKNOWN)
-        if style or tag in TAG_LOOKS or "bgcolor" in attributes or "background" in attributes:
-            look = look_inside(look, tag, attributes, style)
+        if style or tag in TAG_LOOKS:
+            look = look_inside(look, tag, style)
         require_depth(len(self._open), self._place)
         is_in_line = tag == "div" and (display == "inline" or outer.context.kind == HEADING)
         if tag in _BLOCKS and not is_in_line:
@@ -157,7 +156,8 @@ class _PageWalker:
         if tag in ("sup", "sub") and outer.look.style in (RAISED, LOWERED):
             opening, look = "^" if tag == "sup" else "_", outer.look
         self._open.append(_OpenElement(element, tag, display, look, outer.context, closing))
-        self._add(opening)
+        if opening:
+            self._add(opening)
         if role in ("checkbox", "radio", "switch") and tag != "input":
             self._add(checkbox(attributes.get("aria-checked") == "true").text)
         if tag in _REPLACED:
@@ -169,7 +169,8 @@ class _PageWalker:
         """Close the innermost open element, and give it."""
         element, tag, _, _, context, closing, start, light_texts = self._open[-1]
         if closing is not None:
-            self._add(closing)
+            if closing:
+                self._add(closing)
             return self._open.pop().element
         self._end_block()
         self._open.pop()
@@ -191,11 +192,7 @@ class _PageWalker:
             outer.grid.rows[-1][1].append(GridCell(element, start, len(self._blocks), is_bold))
         return element
 
-    def _is_hidden(self, element: Any, attributes: Mapping[str, Any], style: Style) -> bool:
-        if "hidden" in attributes or "popover" in attributes or attributes.get("display") == "none":
-            style = {"display": "none", **style}
-        if not style:
-            return False
+    def _is_hidden(self, element: Any, style: Style) -> bool:
         if is_hidden(style, self._has_scripts):
             return True
         # A sign for screen readers, such as a fraction's slash, stands for a line that is drawn.
@@ -274,10 +271,8 @@ class _PageWalker:
             self._blocks += _PageWalker(html, self._place, False).walk()
 
     def _add(self, text: str) -> None:
-        if not text:
-            return
         _, _, _, look, context, _, _, _ = self._open[-1]
-        if text.isspace():
+        if not text or text.isspace():
             if not self._runs and context.kind != CODE:
                 return
         elif not look.is_seen:
