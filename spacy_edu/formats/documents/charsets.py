@@ -9,7 +9,8 @@ import webencodings
 
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16's, which it starts with
+    codecs.BOM_UTF32_BE: "utf-32",
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
@@ -25,8 +26,7 @@ _STRAY_BYTES = 2
 
 def decoded(data: bytes, label: str = "") -> str:
     """Decode bytes that are said to be in this charset. A bad byte costs one character."""
-    marked = (name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark))
-    encoding = next(marked, None) or fitting_encoding(data, label)
+    encoding = marked_encoding(data) or fitting_encoding(data, label)
     if encoding is None and len(data) - len(data.decode("ascii", "ignore")) > _STRAY_BYTES:
         encoding = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
     return data.decode(encoding or "cp1252", "replace").removeprefix("\ufeff")
@@ -45,31 +45,42 @@ def declared_label(page: bytes) -> str:
     return next((label for label in labels if _codec(label)), "")
 
 
+def marked_encoding(data: bytes) -> str | None:
+    """Give the encoding that a byte-order mark shows, if there is one."""
+    return next((name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
+
+
+def is_utf8(data: bytes) -> bool:
+    """Tell whether there are characters in UTF-8 beyond ASCII, and at most a few stray bytes.
+
+    chardet rules UTF-8 out for one bad byte, which would garble every accent. Other encodings have
+    valid sequences by chance, but fewer than bad bytes, which often come in runs.
+    """
+    text = data.decode(errors="replace")
+    bad = len(text) - len(data.decode(errors="ignore"))
+    good = len(text) - len(text.encode("ascii", errors="ignore")) - bad
+    return good > 0 and good >= bad + 2 * min(bad, text.count(_BAD * 2))
+
+
 def fitting_encoding(data: bytes, label: str) -> str | None:
     """Give Python's codec for bytes with this label, or None if the bytes contradict the label.
 
     Editors save a file as UTF-8 and leave its label as it was, so UTF-8 is known by its bytes.
     """
     codec = _codec(label) or "utf-8"
-    as_utf8 = data.decode(errors="replace")
-    bad = as_utf8.count(_BAD) - data.count(_BAD.encode())
     if codec.startswith(("utf-16", "utf-32")):
         if label.lower() == "utf-16" and data[::2].count(0) > data[1::2].count(0):
             return "utf-16-be"
-        if b"\0" in data or (bad and b"<meta" not in data) or b" " not in data:
+        is_narrow = b"<meta" in data or (b" " in data and (data.isascii() or is_utf8(data)))
+        if b"\0" in data or not is_narrow:
             return codec
         codec = "utf-8"
     if data.isascii():
         return codec
-    good = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - bad
-    if codec == "utf-8":
-        # Other encodings have valid sequences by chance, but only among runs of bad bytes.
-        is_chance = good <= 2 * as_utf8.count(_BAD * 2) or 4 * good < bad
-        return None if bad and is_chance else codec
-    if good > 3 * bad:
+    if is_utf8(data):
         return "utf-8"
     errors = data.decode(codec, "replace").count(_BAD)
-    return codec if errors <= max(_STRAY_BYTES, bad // 20) else None
+    return codec if codec != "utf-8" and errors <= _STRAY_BYTES + len(data) // 1000 else None
 
 
 def _codec(label: str) -> str | None:

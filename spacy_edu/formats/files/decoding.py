@@ -1,6 +1,5 @@
 """Finds the encoding of a text file."""
 
-import codecs
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -9,16 +8,10 @@ from typing import IO
 import chardet
 
 from ...errors import EduError, warn
+from ..documents.charsets import is_utf8, marked_encoding
 from ..source import Source
 
 _SAMPLE_BYTES = 1 << 16
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16's, which it starts with
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 _NOT_TEXT = {
     b"%PDF-": "a PDF file",
     b"PK\x03\x04": "a zip, Word or Excel file",
@@ -53,10 +46,9 @@ def encoding_of(
             raise EduError(f"{source.place} is {kind}. Save its content as plain text or CSV.")
     if source.given_encoding is not None:
         return source.given_encoding
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if head.startswith(mark):
-            return encoding
-    if _is_utf8(sample := _sample(source)):
+    if marked := marked_encoding(head):
+        return marked
+    if is_utf8(sample := _sample(source)):
         return "utf-8"
     if declared := declared_encoding(source):
         return declared
@@ -76,18 +68,6 @@ def encoding_of(
             "guess: if letters come out wrong, name the encoding with --encoding."
         )
     return encoding
-
-
-def _is_utf8(sample: bytes) -> bool:
-    """Tell whether there are characters in UTF-8 beyond ASCII, and at most a few stray bytes.
-
-    chardet rules UTF-8 out for one bad byte, which would garble every accent. Other encodings have
-    valid sequences by chance, but fewer than bad bytes, which often come in runs.
-    """
-    text = sample.decode(errors="replace")
-    bad = len(text) - len(sample.decode(errors="ignore"))
-    good = len(text) - len(text.encode("ascii", errors="ignore")) - bad
-    return good > 0 and good >= bad + 2 * min(bad, text.count("\ufffd\ufffd"))
 
 
 def _sample(source: Source) -> bytes:

@@ -142,6 +142,10 @@ BODIES = {
     ),
     "stuffed lines": (f"{FLOWED}; delsp=yes\n\nWe got \n  a ho \nse.\n", "We got a hose."),
     "a bad byte": (in_base64("text/plain; charset=utf-8", b"Zo\xc3\xab\x92s"), "Zoë\ufffds"),
+    "UTF-16 with no zero byte": (
+        in_base64("text/plain; charset=utf-16le", "“你好吗”".encode("utf-16le")),
+        "“你好吗”",
+    ),
     "a browser's label": (in_base64("text/plain; charset=latin1", b"5 \x80"), "5 €"),
     "a label in the HTML": (in_base64("text/html", b"<meta charset=koi8-r>\xe4\xc1"), "Да"),
     "a label that means nothing": (in_base64("text/plain; charset=hex", "Zoë".encode()), "Zoë"),
