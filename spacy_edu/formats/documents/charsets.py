@@ -19,6 +19,7 @@ _DECLARATION = re.compile(
     rb"""\s*=[\s"']*([\w:.-]+)""",
     re.IGNORECASE | re.DOTALL,
 )
+_CONTROL_CODE = re.compile(rb"[\0-\x08\x0e-\x19\x1c-\x1f]")
 _HEAD_BYTES = 1 << 16
 _BAD = "\ufffd"
 _STRAY_BYTES = 2
@@ -71,8 +72,8 @@ def fitting_encoding(data: bytes, label: str) -> str | None:
     if codec.startswith(("utf-16", "utf-32")):
         if label.lower() == "utf-16" and data[::2].count(0) > data[1::2].count(0):
             return "utf-16-be"
-        is_narrow = b"<meta" in data or (b" " in data and (data.isascii() or is_utf8(data)))
-        if b"\0" in data or not is_narrow:
+        # In these encodings, a text with a space or a tag has zero bytes or other control codes.
+        if _CONTROL_CODE.search(data) or not (b" " in data or b"<" in data):
             return codec
         codec = "utf-8"
     if data.isascii():

@@ -3,6 +3,7 @@
 import binascii
 import re
 from contextlib import suppress
+from copy import copy
 from email import message_from_bytes
 from email.errors import InvalidBase64LengthDefect
 from email.message import Message
@@ -27,7 +28,8 @@ class _RawHeaders(Compat32):
 
 def parsed_message(data: bytes) -> Message:
     """Parse a mail, in any kind of line ends."""
-    return message_from_bytes(re.sub(rb"\r{1,2}\n", b"\n", data).lstrip(), policy=_RawHeaders())
+    data = re.sub(rb"\r{1,2}\n", b"\n", data) if b"\n" in data else data.replace(b"\r", b"\n")
+    return message_from_bytes(data.lstrip(), policy=_RawHeaders())
 
 
 def content_type(part: Message) -> str:
@@ -70,9 +72,7 @@ def header_text(raw: str, label: str = "") -> str:
 
 def part_text(part: Message, given_encoding: str | None = None) -> str:
     """Give the text of a part that holds no other parts."""
-    data = cast(bytes, part.get_payload(decode=True))
-    if any(isinstance(defect, InvalidBase64LengthDefect) for defect in part.defects):
-        data = _from_base64(data)  # it was cut short, and the standard library has given up
+    data = _content(part)
     decode = decoded_page if content_type(part).endswith(("html", "xhtml+xml")) else decoded
     label = _token(parameter(part, "charset"))
     text = data.decode(given_encoding, "replace") if given_encoding else decode(data, label)
@@ -80,6 +80,18 @@ def part_text(part: Message, given_encoding: str | None = None) -> str:
     if parameter(part, "format").lower() == "flowed" and decode is decoded:
         return _unflowed(text, drops_space=parameter(part, "delsp").lower() == "yes")
     return text
+
+
+def _content(part: Message) -> bytes:
+    """Give a part's bytes. Mend two faults of transport, at which the standard library gives up."""
+    if part.get("content-transfer-encoding", "").lower() == "quoted-printable":
+        part = copy(part)
+        del part["content-transfer-encoding"]
+        quoted = cast(bytes, part.get_payload(decode=True))
+        return binascii.a2b_qp(re.sub(rb"=[ \t]+\n", b"=\n", quoted))  # lines get padded
+    data = cast(bytes, part.get_payload(decode=True))
+    is_cut_short = any(isinstance(defect, InvalidBase64LengthDefect) for defect in part.defects)
+    return _from_base64(data) if is_cut_short else data
 
 
 def _unflowed(text: str, drops_space: bool) -> str:

@@ -69,7 +69,8 @@ def in_base64(content_type, data):
 @st.composite
 def mime_parts(draw, words, depth=0):
     """Draw a part of a mail, with a new word in each place that can hold text."""
-    kinds = ["plain", "base64", "inline", "html", "attachment", "twins", "blank twin", "related"]
+    kinds = ["plain", "base64", "quoted", "inline", "html", "attachment", "related"]
+    kinds += ["twins", "blank twin"]
     kind = draw(st.sampled_from(kinds + ["mixed", "signed", "unknown", "forwarded"] * (depth < 3)))
     boundary = words.hidden()
     match kind:
@@ -78,6 +79,9 @@ def mime_parts(draw, words, depth=0):
         case "base64":
             charset = draw(st.sampled_from(["utf-8", "utf-16le", "utf-16be", "utf-16", "koi8-r"]))
             return in_base64(f"text/plain; charset={charset}", words.shown().encode(charset))
+        case "quoted":
+            wrapped = words.shown().replace("w", "=\n=77")
+            return part(wrapped, headers="Content-Transfer-Encoding: quoted-printable\n")
         case "inline":
             return part(words.shown(), headers="Content-Disposition: inline; filename=a.txt\n")
         case "html":
@@ -141,6 +145,7 @@ BODIES = {
         "> It was cold.\n\nSo we left.\n-- \nAnn",
     ),
     "stuffed lines": (f"{FLOWED}; delsp=yes\n\nWe got \n  a ho \nse.\n", "We got a hose."),
+    "padded lines": ("Content-Transfer-Encoding: quoted-printable\n\nag= \nain", "again"),
     "a bad byte": (in_base64("text/plain; charset=utf-8", b"Zo\xc3\xab\x92s"), "Zoë\ufffds"),
     "UTF-16 with no zero byte": (
         in_base64("text/plain; charset=utf-16le", "“你好吗”".encode("utf-16le")),

@@ -35,7 +35,8 @@ def parsed(html: str, place: str) -> Any:
         node, depth = parse(html[:size]).root, 0
         while node := node and node.last_child:
             depth += 1
-        require_depth(depth, place)
+        if depth > DEEPEST_NESTING:
+            raise nested_too_deep(place)
         size *= 4
     tree = parse(html)
     for template in tree.css("template[shadowrootmode]"):  # its content is shown in its place
@@ -45,10 +46,8 @@ def parsed(html: str, place: str) -> Any:
     return tree
 
 
-def require_depth(depth: int, place: str) -> None:
-    """Raise an error if an element lies deeper than the limit."""
-    if depth > DEEPEST_NESTING:
-        raise EduError(
-            f"{place}: its elements are nested over {DEEPEST_NESTING:,} deep. Close the tags that "
-            "were left open."
-        )
+def nested_too_deep(place: str) -> EduError:
+    return EduError(
+        f"{place}: its elements are nested over {DEEPEST_NESTING:,} deep. Close the tags that were "
+        "left open."
+    )

@@ -51,6 +51,7 @@ _HINTS = {
     "display": ("display:{}", ("svg", "g", "text", "tspan")),
     "visibility": ("visibility:{}", ("svg", "g", "text", "tspan")),
 }
+_HINTING = frozenset(_HINTS)
 
 
 class Style(dict[str, str]):
@@ -89,7 +90,7 @@ class StyleSheets:
     def style_of(self, element_id: int, tag: str, attributes: Mapping[str, Any]) -> Style:
         """Give an element's style, from its attributes and the sheets. Do not change it."""
         hints = []
-        if not _HINTS.keys().isdisjoint(attributes):
+        if not _HINTING.isdisjoint(attributes):
             for name, (hint, tags) in _HINTS.items():
                 if name in attributes and (not tags or tag in tags):
                     hints.append(hint.format(attributes[name] or ""))

@@ -15,7 +15,7 @@ from .appearance import TAG_LOOKS, Look, is_hidden, is_out_of_view, look_inside,
 from .furniture import UNSHOWN_TAGS, always_shown, left_out
 from .grids import Grid, GridCell
 from .mathml import formula
-from .parsing import parsed, require_depth
+from .parsing import DEEPEST_NESTING, nested_too_deep, parsed
 from .style_sheets import UNKNOWN, Style, StyleSheets
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -73,7 +73,8 @@ class _Context(NamedTuple):
     grid: Grid | None = None
 
 
-class _OpenElement(NamedTuple):
+@dataclass(slots=True)
+class _OpenElement:
     """An element whose content is being read.
 
     closing: the text that ends an inline element, or None for a block.
@@ -112,12 +113,11 @@ class _PageWalker:
         while node is not None or len(self._open) > 1:
             if node is None:
                 node = self._leave().next
-            elif node.is_element_node and self._enter(node):
-                node = node.first_child
-            else:
-                if node.is_text_node:
-                    self._add(node.text_content)
+            elif node.is_text_node:
+                self._add(node.text_content)
                 node = node.next
+            else:
+                node = node.first_child if node.is_element_node and self._enter(node) else node.next
         return self._blocks
 
     def _enter(self, element: Any) -> bool:
@@ -142,7 +142,8 @@ class _PageWalker:
             look = look._replace(has_no_size=False, background=UNKNOWN)
         if style or tag in TAG_LOOKS:
             look = look_inside(look, tag, style)
-        require_depth(len(self._open), self._place)
+        if len(self._open) > DEEPEST_NESTING:
+            raise nested_too_deep(self._place)
         is_in_line = tag == "div" and (display == "inline" or outer.context.kind == HEADING)
         if tag in _BLOCKS and not is_in_line:
             self._end_block()
@@ -167,13 +168,13 @@ class _PageWalker:
 
     def _leave(self) -> Any:
         """Close the innermost open element, and give it."""
-        element, tag, _, _, context, closing, start, light_texts = self._open[-1]
-        if closing is not None:
+        if (closing := self._open[-1].closing) is not None:
             if closing:
                 self._add(closing)
             return self._open.pop().element
         self._end_block()
-        self._open.pop()
+        closed = self._open.pop()
+        element, tag, context = closed.element, closed.tag, closed.context
         outer = self._open[-1].context
         if outer.kind == CODE:
             return element
@@ -188,8 +189,9 @@ class _PageWalker:
         elif context.grid and tag == "table":
             context.grid.close(self._blocks)
         elif outer.grid and outer.grid.rows and tag in ("td", "th"):
-            is_bold = light_texts == self._light_texts
-            outer.grid.rows[-1][1].append(GridCell(element, start, len(self._blocks), is_bold))
+            is_bold = closed.light_texts == self._light_texts
+            _, cells = outer.grid.rows[-1]
+            cells.append(GridCell(element, closed.start, len(self._blocks), is_bold))
         return element
 
     def _is_hidden(self, element: Any, style: Style) -> bool:
@@ -271,7 +273,7 @@ class _PageWalker:
             self._blocks += _PageWalker(html, self._place, False).walk()
 
     def _add(self, text: str) -> None:
-        _, _, _, look, context, _, _, _ = self._open[-1]
+        look, context = self._open[-1].look, self._open[-1].context
         if not text or text.isspace():
             if not self._runs and context.kind != CODE:
                 return
@@ -279,11 +281,14 @@ class _PageWalker:
             text = "" if look.has_no_size else " "
         elif not look.is_bold:
             self._light_texts += 1
-        for number, line in enumerate(text.split("\n") if look.keeps_lines else (text,)):
-            if number or line == LINE_BREAK.text:
-                self._runs.append(LINE_BREAK)
-            if line != LINE_BREAK.text:
-                self._runs.append(Run(line, look.style, None, None, look.is_struck))
+        if look.keeps_lines and "\n" in text:
+            for line in text.split("\n"):
+                self._runs += [Run(line, look.style, is_struck=look.is_struck), LINE_BREAK]
+            self._runs.pop()
+        elif text == LINE_BREAK.text:
+            self._runs.append(LINE_BREAK)
+        else:
+            self._runs.append(Run(text, look.style, None, None, look.is_struck))
 
     def _end_block(self) -> None:
         if not self._runs:
