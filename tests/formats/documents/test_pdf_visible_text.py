@@ -181,6 +181,15 @@ def test_a_word_on_a_patch_replaces_the_word_under_it(pdf):
     assert pdf(corrected).endswith("rail.\n\nNine euros.")
 
 
+def test_a_line_with_no_ink_is_left_out_though_it_is_the_longest(pdf):
+    def stuffed(canvas):
+        write(canvas, [(72, 500, "Ferries")])
+        canvas.translate(72, 400)
+        in_mode(canvas, PROSE[0], 3)
+
+    assert pdf(stuffed) == "Ferries"
+
+
 # Margins
 
 
@@ -350,6 +359,14 @@ def with_font(font, codes, shown):
     ]
     body = "".join(f"{n} 0 obj {each} endobj\n" for n, each in enumerate(objects, start=1))
     return f"%PDF-1.4\n{body}trailer <</Root 1 0 R>>"
+
+
+@pytest.mark.parametrize(
+    ("font", "shown", "text"),
+    [("SymbolMT", "\uf06d\uf0b1", "μ±"), ("Wingdings-Regular", "\uf0fe\uf0a8", "☑☐")],
+)
+def test_symbol_fonts_give_the_signs_that_they_show(read, font, shown, text):
+    assert read("a.pdf", with_font(font, "ab", shown)).text == f"It is {text}"
 
 
 def test_text_in_a_font_that_does_not_name_its_letters_gets_a_warning(read):

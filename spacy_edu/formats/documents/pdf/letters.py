@@ -12,13 +12,14 @@ from typing import Any
 import pypdfium2.raw as pdfium
 
 from ..blocks import MONOSPACED_FONT
+from ..symbols import shown_in
 from .paint import Drawing
 from .places import RIGHT_TO_LEFT, Font, Word, turned
 
 _BOLD_FONT = re.compile(
     r"bold|black|heavy|demi|-medi(?!um)|(?:cm|sf|ec)(?:ss)?[bs]x|-bd|cmb\d", re.I
 )
-_PICTORIAL_FONT = re.compile(r"w(?:ing|eb)dings|dingbats", re.IGNORECASE)
+_SYMBOL_FONT = re.compile(r"(^symbol|w(?:ing|eb)dings|dingbats)[- ]?([23])?")
 _HYPHEN_AT_LINE_END = {2: "-", 0xFFFE: "-"}  # as PDFium gives it
 _STRETCH = re.compile("[^\\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
 _LIGATURES = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]+")
@@ -39,7 +40,7 @@ def words_of(text_page: Any, drawing: Drawing) -> Iterator[Word]:
         text, first, last, command, follows_space = waiting.pop()
         if command not in fonts:
             fonts[command] = _font(text_page, first)
-        font, font_name = fonts[command]
+        font, symbol_font = fonts[command]
         pdfium.FPDFText_GetCharOrigin(text_page, first, x, y)
         origin = place(x.value, y.value)
         if not (abs(origin[0]) < drawing.width / 2 + 5 and abs(origin[1]) < drawing.height / 2 + 5):
@@ -62,8 +63,8 @@ def words_of(text_page: Any, drawing: Drawing) -> Iterator[Word]:
                 origin = place(x.value, bottom.value)
         if not text.isascii() and RIGHT_TO_LEFT.search(text):
             text = _with_ligatures_turned(text, text_page, first)
-        if _PICTORIAL_FONT.search(font_name):
-            text = "•" if text.isascii() or UNMAPPED.match(text) else text
+        if symbol_font:
+            text = _as_shown(text, symbol_font)
         baseline, order = turned(*origin, font.angle)[1], drawing.orders.get(command, 0)
         yield Word(_spelt_out(text), left, right, baseline, font, follows_space, order)
 
@@ -114,7 +115,7 @@ def _stretches(text_page: Any) -> Iterator[tuple[str, int, int, int, bool]]:
 
 
 def _font(text_page: Any, index: int) -> tuple[Font, str]:
-    """Give a character's font, and the font's name."""
+    """Give a character's font, and its family if that is one of symbols."""
     matrix, name = pdfium.FS_MATRIX(), ctypes.create_string_buffer(256)
     pdfium.FPDFText_GetMatrix(text_page, index, matrix)
     pdfium.FPDFText_GetFontInfo(text_page, index, name, len(name), ctypes.c_int())
@@ -134,7 +135,17 @@ def _font(text_page: Any, index: int) -> tuple[Font, str]:
 def _named_font(name: bytes, size: float, angle: float) -> tuple[Font, str]:
     font_name = name.decode(errors="replace").rpartition("+")[2]
     is_bold, is_monospaced = _BOLD_FONT.search(font_name), MONOSPACED_FONT.search(font_name)
-    return Font(size, bool(is_bold), bool(is_monospaced), angle), font_name
+    symbols = _SYMBOL_FONT.search(font_name.lower())
+    family = " ".join(filter(None, symbols.groups())) if symbols else ""
+    return Font(size, bool(is_bold), bool(is_monospaced), angle), family
+
+
+def _as_shown(text: str, family: str) -> str:
+    """Give the signs that a font of symbols shows, where the file gives only their codes."""
+    if family == "symbol":
+        return UNMAPPED.sub(lambda code: shown_in(family, code[0]), text)
+    # Some files call a picture by any letter, so only other codes can be trusted.
+    return "•" if text.isascii() or UNMAPPED.match(shown := shown_in(family, text)) else shown
 
 
 def _with_ligatures_turned(text: str, text_page: Any, first: int) -> str:
