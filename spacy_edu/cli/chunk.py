@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from ..chunking.chunker import Chunker, Length
-from ..encoding.counting import TokenCounter, WordCounter
+from ..chunking.counting import TokenCounter, WordCounter
 from ..errors import EduError
 from ..formats.records.chunks import CHUNK_FORMATS, write_chunks
 from . import batch, options

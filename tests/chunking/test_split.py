@@ -14,9 +14,9 @@ from texts import FARES, HEADER, PLANS, ROWS
 
 import spacy_edu
 from spacy_edu import BlockStart, Chunk, Document, EduError, chunks, split
+from spacy_edu.chunking.counting import TokenCounter
 from spacy_edu.data.document import Origin
 from spacy_edu.edu.stage import EduFinder
-from spacy_edu.encoding.counting import TokenCounter
 from spacy_edu.models.resolve import Choice, load_encoder
 from spacy_edu.splitting import chunking_engine
 

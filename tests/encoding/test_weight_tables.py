@@ -5,7 +5,7 @@ import safetensors.numpy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_edu.encoding.table_in_file import TableInFile
+from spacy_edu.encoding.weights import TableInFile
 
 
 @given(st.lists(st.integers(0, 6)), st.sampled_from([np.float16, np.float32]))
