@@ -292,6 +292,8 @@ def _ends_at_script_stop(words: Sequence[str], run: range) -> bool:
     if stop is None:
         return False
     mark = stop[0][0]
+    if stop["closers"] and mark not in WIDE_MARKS:  # "he said" may follow
+        return False
     if unicodedata.normalize("NFKC", mark).isascii():  # the model reads it as ! or ?
         if not _CHINESE_OR_JAPANESE.match(words[run[0] - 1][-1]):
             return False

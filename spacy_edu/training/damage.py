@@ -15,7 +15,7 @@ from .sentences import Tokenise, TrainingSentence
 Damage = Callable[[TrainingSentence, Random], TrainingSentence]
 # A word's replacement: each new word, its tag, and whether a space follows it.
 _Parts = list[tuple[str, str, bool]]
-_PUNCTUATION = re.compile(r"[.,;:!?…—–\"“”]+|--+")
+_PUNCTUATION = re.compile(rf"[{STOPS},;:…—–\"“”]+|--+")
 _EMOJI = [chr(code) for code in (*range(0x1F600, 0x1F645), *range(0x1F440, 0x1F450), 0x2764)]
 
 

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ..data.languages import UNSPACED
-from ..data.stops import ends_with_stop
+from ..data.stops import PAUSES, STOPS, ends_with_stop
 from ..edu.syntax.sources import no_syntax
 from .crfs import GoldPassage
 from .sentences import TrainingSentence
 
 _WIDE = f"[{UNSPACED}\u0e01-\u0e7f\u3041-\u30ff\uff01-\uff5e]"
-_NO_SPACE_BEFORE = re.compile(rf"[.,;:!?%)\]}}…»”،؛؟]+|n't|['’](s|d|m|re|ve|ll)|-\w+|{_WIDE}.*")
+_NO_SPACE_BEFORE = re.compile(
+    rf"[{STOPS}{PAUSES}%)\]}}…»”]+|n't|['’](s|d|m|re|ve|ll)|-\w+|{_WIDE}.*"
+)
 _NO_SPACE_AFTER = re.compile(rf"[(\[{{«„¿¡]|\w+['’]|.*{_WIDE}")
 
 

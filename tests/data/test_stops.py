@@ -7,7 +7,9 @@ import pytest
 
 import spacy_edu
 from spacy_edu.data.document import Document
+from spacy_edu.data.passage import Passage
 from spacy_edu.data.stops import FULL_STOPS, STOP, STOPS, ends_with_stop
+from spacy_edu.layout.blocks import blocks_of
 from spacy_edu.layout.structure import with_structure
 
 # Each has a stop, and two sentences without it.
@@ -58,6 +60,13 @@ def test_the_layout_takes_it_for_a_stop(stop, first, second):
 def test_it_ends_a_sentence(fast, stop, first, second, space):
     sentences = [first + stop, second + stop]
     assert [sentence.text for sentence in fast(space.join(sentences)).sents] == sentences
+
+
+def test_a_speaker_may_follow_a_quoted_stop(fast):
+    text = "“آیا باران آمد؟” او پرسید"
+    document = with_structure(Document("", text, tokens=fast.tokenizer.offsets(text)), "auto")
+    (block,) = blocks_of(document, Passage.of(document))
+    assert not any(block.sentence_starts[1:])
 
 
 @each_script

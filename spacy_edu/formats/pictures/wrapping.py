@@ -4,10 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from ...data.stops import PAUSES, STOPS
+
 # Chinese and Japanese may break between any two characters, but not before closing punctuation.
 _IDEOGRAPH = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 _UNBREAKABLE = re.compile(
-    rf" ?(?:[（「『《“]*[{_IDEOGRAPH}][、。，．！？；：）」』》”ー,.!?)]*|[^ {_IDEOGRAPH}-]+-*|-+)"
+    rf" ?(?:[（「『《“]*[{_IDEOGRAPH}][{STOPS}{PAUSES}）」』》”ー)]*|[^ {_IDEOGRAPH}-]+-*|-+)"
 )
 # In ems, a little above Helvetica's.
 _WIDTHS = {
