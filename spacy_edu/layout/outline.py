@@ -25,7 +25,8 @@ _FLAGGED_RUN = re.compile(rb"([^\0])\1*")
 _UNREAD_SYNTAX = bytes(flags for flags in range(32) if flags & UNREAD and flags & SYNTAX)
 # In the flags, what a person does not see as it stands: markup, or an entity's first character.
 _HIDDEN = re.compile(b"[%b]+|%c" % (re.escape(_UNREAD_SYNTAX), SYNTAX | RESPELT))
-_WHITESPACE = re.compile(r"\s")
+# In markup: whitespace, and the marks of struck-out text, which must not read as if it stood.
+_STILL_SHOWN = re.compile(r"\s+|(?P<strike>(?<![~/])~~(?!~))")
 _LINE_END = re.compile(f"{LINE_BREAK.pattern}|\u2029")
 
 
@@ -138,8 +139,10 @@ class Outline:
             kept.append(self.text[position:first])
             if self.flags[first] == SYNTAX | RESPELT:
                 kept.append(self.spellings[first])
-            elif _WHITESPACE.search(self.text, first, last):
-                kept.append(" ")
+            else:
+                kept += (
+                    mark["strike"] or " " for mark in _STILL_SHOWN.finditer(self.text, first, last)
+                )
             position = last
         kept.append(self.text[position:end])
         return " ".join("".join(kept).split())
