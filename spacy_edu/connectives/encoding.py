@@ -33,6 +33,6 @@ def _sentences(reader: Reader, passage: Passage, block: Block) -> list[EncodedSe
     sentences, first = [], 0
     for stretches in by_sentence:
         vectors = np.concatenate([stretch.vectors for stretch in stretches], dtype=np.float16)
-        sentences.append(EncodedSentence.of(passage, block, first, vectors))
+        sentences.append(passage.encoded(block, first, vectors))
         first += len(vectors)
     return sentences

@@ -7,8 +7,6 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from .passage import Block, Passage
-
 
 class EncodedSentence(NamedTuple):
     """A sentence as the encoder read it, so without markup.
@@ -21,15 +19,6 @@ class EncodedSentence(NamedTuple):
     offsets: Sequence[tuple[int, int]]
     vectors: "NDArray[np.float16]"
     opens_block: bool
-
-    @classmethod
-    def of(
-        cls, passage: "Passage", block: "Block", first: int, vectors: "NDArray[np.float16]"
-    ) -> "EncodedSentence":
-        """Make the sentence that starts at the block's word `first`."""
-        words = slice(first, first + len(vectors))
-        offsets = [passage.words[source] for source in block.sources[words]]
-        return cls(block.words[words], offsets, vectors, not first)
 
 
 class EncodedText(NamedTuple):

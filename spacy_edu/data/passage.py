@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import TYPE_CHECKING
 from typing import Any
 
 from ..errors import EduError
 from .blank_lines import paragraph_starts
 from .document import Document, indices_from, trimmed
+from .encoded import EncodedSentence
 from .kinds import PARAGRAPH
 from .spelling import without_lone_surrogates
 from .syntax_tree import SyntaxTree, read_brackets
@@ -59,6 +61,14 @@ class Passage:
         """Give the text of the words with these indices, or of all words."""
         offsets = self.words if words is None else (self.words[word] for word in words)
         return [self.text[start:end] for start, end in offsets]
+
+    def encoded(
+        self, block: "Block", first: int, vectors: "NDArray[np.float16]"
+    ) -> EncodedSentence:
+        """Give the sentence that starts at the block's word `first`, with its words' vectors."""
+        words = slice(first, first + len(vectors))
+        offsets = [self.words[source] for source in block.sources[words]]
+        return EncodedSentence(block.words[words], offsets, vectors, not first)
 
     def _with_trees(self, trees: Sequence[str] | None) -> "Passage":
         """Give the passage with a corpus's bracketed constituency trees, one for each sentence."""

@@ -86,7 +86,7 @@ class Analysis:
         read = [sentence for sentence in self.sentences if sentence.block.is_read]
         if any(sentence.parsed.vectors is None for sentence in read):
             return None
-        return [EncodedSentence.of(self.passage, s.block, s.first, s.parsed.vectors) for s in read]
+        return [self.passage.encoded(s.block, s.first, s.parsed.vectors) for s in read]
 
     def offsets(self, edges: Iterable[int]) -> list[tuple[int, int]]:
         """Give the character offsets of the stretch from each of these words up to the next."""

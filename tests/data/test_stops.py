@@ -70,6 +70,14 @@ def test_a_speaker_may_follow_a_quoted_stop(fast):
 
 
 @each_script
+def test_a_silence_after_it_opens_a_paragraph_in_subtitles(tmp_path, stop, first, second):
+    cues = f"1\n00:00:01,000 --> 00:00:02,000\n{first}{stop}\n\n"
+    cues += f"2\n00:00:12,000 --> 00:00:14,000\n{second}{stop}\n"
+    (tmp_path / "a.srt").write_text(cues, "utf-8")
+    assert len(next(spacy_edu.read(tmp_path / "a.srt")).blocks) == 2
+
+
+@each_script
 def test_chunks_end_at_it(stop, first, second):
     chunks = spacy_edu.split(f"{first}{stop} {second}{stop} " * 4, 70)
     assert len(chunks) > 2 and all(chunk.text.endswith(stop) for chunk in chunks)

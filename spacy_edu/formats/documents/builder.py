@@ -12,6 +12,7 @@ from dataclasses import replace
 from ...data.document import Document, Origin
 from ...data.kinds import CODE, HEADING, ITEM, NO_HEADER, TABLE, BlockStart
 from ...data.markup import GIVEN
+from ...data.stops import ends_with_stop
 from ...layout.given import InlineMarks, given_outline
 from ...layout.outline import Outline
 from ...layout.structure import with_outline
@@ -41,7 +42,6 @@ _SPACES = re.compile(r"\s+")
 _LEADING_BLANK_LINES = re.compile(r"\A\s*\n")
 _NUMBER = re.compile(r"\W{0,3}\d")
 _ROWS_TO_JUDGE = 12
-_STOPS = (".", "!", "?", ":")
 
 
 def build_document(name: str, blocks: Iterable[FileBlock]) -> Document:
@@ -207,7 +207,7 @@ def _split_at_line_breaks(block: FileBlock) -> Iterator[FileBlock]:
     current, before, breaks = replace(block, runs=[]), "", 0
     for line in _lines(block.runs):
         if text := text_of(line).strip():
-            is_wrap = breaks == 1 and text[0].islower() and not before.endswith(_STOPS)
+            is_wrap = breaks == 1 and text[0].islower() and not ends_with_stop(before, also=":")
             if before and not is_wrap:
                 yield current
                 current = replace(block, runs=[], marker="", is_next_line=breaks == 1)

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from ...data.document import Document
 from ...data.languages import UNSPACED
+from ...data.stops import ends_with_stop
 from ...errors import EduError
 from ..source import Source
 from .blocks import NEW_SENTENCE, PLAIN, FileBlock, Run
@@ -41,7 +42,8 @@ _TURN_MARK = re.compile(r"(?:>>+|[-–—](?!-|[.,$€£]?\d))\s*")
 _NAME = re.compile(r"\[?([^\W\d_][\w.'’-]{0,30}(?: [\w.'’()-]{1,30}){0,3})\]?:(?:\s+|$)")
 _CAPITALISED = re.compile(r"[A-Z][a-z]+\b")
 _ALSO_IN_NAMES = frozenset("bill first may more one second third will".split())
-_SENTENCE_END = re.compile(r"""[.!?…。！？♪\])]["'”’]?$""")
+# A song's line or a sound in brackets ends as a sentence does.
+_SOUND_ENDS = ("♪", "]", ")")
 _UNSPACED = re.compile(f"[{UNSPACED}\u3040-\u30ff\uff00-\uffef]{{2}}")
 
 
@@ -76,7 +78,7 @@ def _turns(cues: list[_Cue]) -> list[FileBlock]:
     is_transcript = len(labels) > 1 and 2 * labels.total() > len(cues)
     common_words = STOP_WORDS - _ALSO_IN_NAMES
     for cue, voice, line in spoken:
-        has_ended = not last_words or bool(_SENTENCE_END.search(last_words))
+        has_ended = not last_words or ends_with_stop(last_words) or last_words.endswith(_SOUND_ENDS)
         mark = _TURN_MARK.match(line)
         line = line[mark.end() :] if mark else line
         if not voice and (label := _NAME.match(line)) and _is_name(label[1], has_ended, labels):

@@ -22,7 +22,7 @@ _FOLIO = re.compile(
 )
 
 
-class _Row(NamedTuple):
+class _EdgeRow(NamedTuple):
     """The lines on one baseline near a page's edge, from left to right."""
 
     lines: list[PdfLine]
@@ -78,7 +78,7 @@ def without_furniture(pages: Sequence[list[PdfLine]], body: BodyStyle) -> list[l
     dropped = {line for line, rest in folios.items() if not rest}
     # Watermarks, and lines that run up the side of the page.
     rows += [
-        _Row([line], is_outermost=True)
+        _EdgeRow([line], is_outermost=True)
         for page in pages
         for line in page
         if line.angle and (line.size > 1.5 * body.size or not 0.15 < line.depth < 0.85)
@@ -105,7 +105,7 @@ def without_furniture(pages: Sequence[list[PdfLine]], body: BodyStyle) -> list[l
     return kept if any(kept) else list(pages)
 
 
-def _page_numbers(rows: Sequence[_Row], body: BodyStyle) -> Iterator[_Folio]:
+def _page_numbers(rows: Sequence[_EdgeRow], body: BodyStyle) -> Iterator[_Folio]:
     """Yield the numbers that say that they are a page's, or that count the pages."""
     found = [list(_folios(row, body)) for row in rows]
     shifts = _Sightings((folio.line, folio.shift) for folios in found for folio in folios)
@@ -117,7 +117,7 @@ def _page_numbers(rows: Sequence[_Row], body: BodyStyle) -> Iterator[_Folio]:
             yield min(folios, key=lambda f: (not f.is_sure, -shifts.count(f.line, f.shift)))
 
 
-def _folios(row: _Row, body: BodyStyle) -> Iterator[_Folio]:
+def _folios(row: _EdgeRow, body: BodyStyle) -> Iterator[_Folio]:
     """Yield the numbers in a row that are set as a page's number may be."""
     for line in row.lines:
         for found in _FOLIO.finditer(line.text[:300]):
@@ -138,7 +138,7 @@ def _folios(row: _Row, body: BodyStyle) -> Iterator[_Folio]:
                 yield _Folio(line, rest, shift, bool(is_sure))
 
 
-def _edge_rows(page: list[PdfLine], is_header: bool, body: BodyStyle) -> Iterator[_Row]:
+def _edge_rows(page: list[PdfLine], is_header: bool, body: BodyStyle) -> Iterator[_EdgeRow]:
     """Yield the rows at a page's top or foot that a gap parts from its text, outermost first."""
     rows: list[list[PdfLine]] = []
     upright = [line for line in page if not line.angle]
@@ -149,14 +149,14 @@ def _edge_rows(page: list[PdfLine], is_header: bool, body: BodyStyle) -> Iterato
             break
         else:
             rows.append([line])
-    waiting: list[_Row] = []
+    waiting: list[_EdgeRow] = []
     for index, row in enumerate(rows[:_MOST_ROWS]):
         row.sort(key=lambda line: line.left)
         is_footnote = row[0].runs[0].style == NOTE_MARK
         depth = row[0].depth if is_header else 1 - row[0].depth
         if depth > _MARGIN or is_footnote or _is_in_table(rows[index : index + 3]):
             return
-        waiting.append(_Row(row, is_outermost=not index))
+        waiting.append(_EdgeRow(row, is_outermost=not index))
         following = rows[index + 1][0] if index + 1 < len(rows) else None
         if following is None and len(waiting) > 1:  # these few rows are the page's text
             return
