@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 from helpers import read_one, units
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_edu import Document, read, render, write
@@ -66,6 +66,7 @@ def test_a_round_trip(folder, extension, document):
 
 
 @pytest.mark.parametrize("extension", ["jsonl", "spacy"])
+@settings(max_examples=15)  # a DocBin's texts are tokenised by a new pipeline
 @given(
     st.lists(st.text(), max_size=3),
     st.dictionaries(st.text().map("x".__add__), st.text(), max_size=2),
