@@ -20,7 +20,7 @@ from .formats.pictures.page import Html, page_parts
 from .models.resolve import resolve
 from .models.settings import Settings
 from .pipeline import extensions  # noqa: F401, as a Doc from a file needs them too
-from .pipeline.segmented import Segmented, as_documents
+from .pipeline.segmented import Segmented, as_documents, with_constituents
 from .run.bag import PartitionSegmenter
 from .run.engine import Engine
 from .run.job import Job
@@ -180,7 +180,10 @@ def write(
     force: set a corrected file aside and write it anew. Otherwise it is kept, with an error.
     """
     output = Output.at(path, format, relations, force=force)
-    output.write((None, document) for document in as_documents(documents, spans_key))
+    plain = as_documents(documents, spans_key)
+    if output.format == "merge":
+        plain = with_constituents(plain)
+    output.write((None, document) for document in plain)
 
 
 def render(documents: Segmented, *, spans_key: str = DEFAULT_KEY) -> str:

@@ -53,6 +53,16 @@ class RstParser(ModelPipe):
 
     _settings_class, _usual_scorer = RstSettings, staticmethod(score_rst_trees)
 
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The relations that the parser can give."""
+        return tuple(sorted({relation for _, relation in self._engine.parser.labels}))
+
+    @property
+    def hide_labels(self) -> bool:
+        """Keeps spaCy from asking for `labels` before `from_disk` has brought the model."""
+        return not self._engine.holds("parser")
+
     def __call__(self, doc: Doc) -> Doc:
         """Parse a Doc in place, and return it."""
         self.set_annotations([doc], self.predict([doc]))

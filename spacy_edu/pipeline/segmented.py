@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TypeVar
 
 from spacy.tokens import Doc, Span
@@ -12,9 +12,15 @@ from ..data.connectives import Argument, Connective
 from ..data.discourse import DiscourseTree, Node
 from ..data.document import Document, Edu, Origin
 from ..data.kinds import BlockStart
+from ..data.languages import ANY_LANGUAGE
 from ..data.markup import UNKNOWN_MARKUP
-from ..errors import EduError
+from ..edu.syntax.sources import NO_SYNTAX
+from ..errors import EduError, warn
+from ..models.settings import Settings
+from ..run.engine import Engine
+from ..run.job import Job
 from ..spacy_doc.conversion import document_of
+from ..spacy_doc.keys import TREES_KEY
 from .rst_nodes import RstNode
 
 Item = Document | Doc | Span | RstNode
@@ -53,6 +59,32 @@ def as_documents(items: Segmented, key: str) -> Iterator[Document]:
                 "Only a Document, a Doc, a Span or a node of a discourse tree can be written or "
                 f"drawn, got {item!r:.60}. For a text, pass nlp(text)."
             )
+
+
+def with_constituents(documents: Iterable[Document]) -> Iterator[Document]:
+    """Give each document the constituency trees of the model that segmented it, if that has any.
+
+    A Doc does not keep these trees, so the model parses its sentences again.
+    """
+
+    @cache
+    def engine_for(model: str, language: str) -> Engine | None:
+        engine = Engine(Job(Settings(model), language, with_syntax=True))
+        try:
+            return None if engine.method.syntax == NO_SYNTAX else engine.checked()
+        except EduError:
+            warn(
+                f"The model {model!r} is not at hand, so no constituency trees are written. Set "
+                f"doc.user_data[{TREES_KEY!r}] to what the segmenter's parse(doc) gives."
+            )
+            return None
+
+    for document in documents:
+        model = document.model if document.trees is None else None
+        if model and (engine := engine_for(model, document.language or ANY_LANGUAGE)):
+            parsed = engine.run(document)
+            document = replace(document, tokens=parsed.tokens, trees=parsed.trees)
+        yield document
 
 
 def _document(doc: Doc, key: str) -> Document:

@@ -139,3 +139,10 @@ def test_parsing_a_docbin_again_adds_the_scores_that_it_lacked(cli):
 def test_a_file_gives_its_tree_in_a_program_that_makes_no_pipeline():
     script = "import sys, spacy_edu as e; print(e.to_doc(next(e.read(sys.argv[1])))._.rst_tree)"
     assert python("-c", script, TREES).stdout.startswith("<RstNode root")
+
+
+def test_the_parser_lists_its_relations(parsing):
+    doc = parsing("We bought rolls, although we wanted bread.")
+    used = {node.relation for node in doc._.rst_tree.walk() if node.nuclearity == "satellite"}
+    assert used and used <= set(parsing.get_pipe("rst_parser").labels)
+    assert used <= set(parsing.pipe_labels["rst_parser"])

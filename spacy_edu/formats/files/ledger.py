@@ -49,7 +49,8 @@ class Ledger:
         self._name = name and json.dumps(name)[1:].encode()
         self.files: dict[Path, set[Entry]] = defaultdict(set)
         self._folders_read: set[Path] = set()
-        self._read(self.folder)
+        if name is None:
+            self._read(self.folder)
 
     def entries(self, path: Path) -> set[Entry]:
         """Give an entry for everything that we have ever written to this path."""
@@ -64,7 +65,7 @@ class Ledger:
         line["absolute_source"] = source and str(located(source))
         line["command"] = command
         entry = Entry(sha256, frozenset([located(source)] if source else []), command)
-        if entry not in self.entries(path):
+        if not (path.exists() and entry in self.entries(path)):
             # In a shared folder the ledger may be another user's. A missing line loses nothing.
             with suppress(PermissionError):
                 (self.folder / FOLDER).mkdir(parents=True, exist_ok=True)

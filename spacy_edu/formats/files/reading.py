@@ -1,5 +1,6 @@
 """Reads one file: finds its format and its encoding, and calls the format's reader."""
 
+import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
@@ -94,7 +95,7 @@ def _require_extra(format_name: str, place: str) -> None:
 def _guessed_format(source: Source, by_extension: str | None) -> str:
     """Guess the format from the content, for a file whose extension does not settle it."""
     found = format_by_content(source)
-    if by_extension == "dep" and source.head_text().startswith("{"):
+    if by_extension == "dep" and re.search(r'\A\{|\{\s*"root"\s*:', source.head_text()):
         return "dep"
     if found not in ("txt", "csv"):
         return found

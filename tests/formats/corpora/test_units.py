@@ -60,7 +60,11 @@ def test_a_paragraph_may_be_marked_on_a_word(marks):
 
 def test_a_dep_file_may_be_conllu_or_broken():
     assert read_one(saved("a.dep", conllu_text(("Hello", "_")))).text == "Hello"
-    for content, message in (('{"root": [', "line 1: broken"), ('{"root": [{}]}', "entry 0")):
+    for content, message in (
+        ('// a note\n{"root": []}', "line 1: broken"),
+        ('{"root": [', "line 1: broken"),
+        ('{"root": [{}]}', "entry 0"),
+    ):
         with pytest.raises(EduError, match=message):
             read_one(saved("a.dep", content))
 
