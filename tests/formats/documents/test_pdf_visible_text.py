@@ -5,6 +5,7 @@ import math
 import random
 import re
 
+import pypdfium2
 import pytest
 import typst
 from helpers import read_one
@@ -149,8 +150,8 @@ HIDDEN = {
 }
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_each_visible_word_is_read_once_and_no_hidden_word(pdf, seed):
+@pytest.mark.parametrize("seed", range(8))
+def test_each_visible_word_is_read_once_and_no_hidden_word(pdf, tmp_path, seed):
     chance, count, placed = random.Random(seed), itertools.count(), {}
 
     def page(canvas):
@@ -165,7 +166,12 @@ def test_each_visible_word_is_read_once_and_no_hidden_word(pdf, seed):
             draw(canvas, " ".join(words))
             canvas.restoreState()
 
-    found = re.findall(r"w\d+x", pdf(*[page] * chance.randint(1, 3)))
+    pdf(*[page] * chance.randint(1, 3))
+    with pypdfium2.PdfDocument(tmp_path / "a.pdf") as file:  # a page may lie any way round
+        file[0].set_rotation(90 * (seed % 4))
+        file[0].set_mediabox(-40 * (seed % 3), -25 * (seed % 3), 600, 840)
+        file.save(tmp_path / "b.pdf")
+    found = re.findall(r"w\d+x", read_one(tmp_path / "b.pdf").text)
     assert {name for word, name in placed.items() if found.count(word) != (name in SHOWN)} == set()
 
 
@@ -357,6 +363,10 @@ def with_font(font, codes, shown):
         f"/B<</Type/Font/Subtype/Type1/BaseFont/{font}/ToUnicode 5 0 R>> >> >> >>",
         *(f"<</Length {len(stream)}>>stream\n{stream}\nendstream" for stream in streams),
     ]
+    return pdf_of(objects)
+
+
+def pdf_of(objects):
     body = "".join(f"{n} 0 obj {each} endobj\n" for n, each in enumerate(objects, start=1))
     return f"%PDF-1.4\n{body}trailer <</Root 1 0 R>>"
 
@@ -367,6 +377,20 @@ def with_font(font, codes, shown):
 )
 def test_symbol_fonts_give_the_signs_that_they_show(read, font, shown, text):
     assert read("a.pdf", with_font(font, "ab", shown)).text == f"It is {text}"
+
+
+def test_a_layer_that_is_switched_off_is_left_out(read):
+    stream = "BT /A 11 Tf 72 500 Td /OC /On BDC (Nine) Tj EMC 0 -50 Td /OC /Off BDC (Six) Tj EMC ET"
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R/OCProperties<</OCGs[5 0 R 6 0 R]/D<</OFF[6 0 R]>> >> >>",
+        "<</Type/Pages/Count 1/Kids[3 0 R]>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R/Resources<</Properties<<"
+        "/On 5 0 R/Off 6 0 R>>/Font<</A<</Type/Font/Subtype/Type1/BaseFont/Helvetica>> >> >> >>",
+        f"<</Length {len(stream)}>>stream\n{stream}\nendstream",
+        "<</Type/OCG/Name(On)>>",
+        "<</Type/OCG/Name(Off)>>",
+    ]
+    assert read("a.pdf", pdf_of(objects)).text == "Nine"
 
 
 def test_text_in_a_font_that_does_not_name_its_letters_gets_a_warning(read):
