@@ -60,8 +60,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     """Compare the gold files with the model or with --predicted, and write the report."""
-    chosen = args.model, args.rst_model, args.layout, args.guidelines, args.threshold
-    chosen += (args.connectives_model,)
+    models = args.model, args.rst_model, args.connectives_model
+    chosen = *models, args.layout, args.guidelines, args.threshold
     if args.predicted and any(option is not None for option in chosen):
         raise EduError(
             "--predicted is scored as it is. Leave out --model, --layout and --threshold, and the "

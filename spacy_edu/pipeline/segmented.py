@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from spacy.tokens import Doc, Span
 
@@ -99,7 +99,7 @@ def _part(whole: Document, span: Span) -> Document:
     if not span.text.strip():
         return Document("", span.text, [])
     doc = span.as_doc()
-    spaces = doc.to_array("SPACY")
+    spaces: Any = doc.to_array("SPACY")
     spaces[-1] = 0
     part = document_of(doc.from_array(["SPACY"], spaces))
     tokens, offset = part.tokens_or_words(), span.start_char

@@ -30,7 +30,8 @@ def with_signals(
     """
     if not content.signals and not content.secondary_edges:
         return document
-    tree, unread = document.rst_tree, {}
+    tree = document.rst_tree
+    unread: dict[str, None] = {}
     tokens = dict(_numbered_tokens(document, units)) if tree else {}
     edges = {
         edge.get("id", ""): edge
