@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import TYPE_CHECKING
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..errors import EduError
 from .blank_lines import paragraph_starts
@@ -13,6 +12,10 @@ from .encoded import EncodedSentence
 from .kinds import PARAGRAPH
 from .spelling import without_lone_surrogates
 from .syntax_tree import SyntaxTree, read_brackets
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)
