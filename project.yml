@@ -17,6 +17,7 @@ vars:
   share: 1.0 # the share of the text to label
   earlier: "replace" # "keep" keeps the labels of earlier teachers, and labels only the rest
   temperature: 1.0 # above 1, it softens the scores of a teacher that is an encoder
+  hard_cases: "assets/hard-cases.jsonl"
   split: "dev" # the split to score. Make choices on dev, and score test only once
   version: "0.1.0"
   jobs: 2 # processes for the experiments; each takes up to 4 GB
@@ -109,6 +110,23 @@ commands:
         "--start=${vars.continues}" --licences ${vars.licences}
     deps: ["configs/encoder_${vars.encoder}.cfg", "corpus/train.spacy", "corpus/dev.spacy"]
     outputs: ["training/encoder_${vars.encoder}"]
+
+  - name: convert-commercial
+    help: "Convert GUM again, without its non-commercial genres in train"
+    script:
+      - "python -m spacy_edu.project convert assets/gum corpus/commercial --licences commercial"
+    deps: ["assets/gum"]
+    outputs: ["corpus/commercial"]
+
+  - name: train-teacher
+    help: "Train the teacher on GUM's commercially usable genres and the hard cases"
+    script:
+      - >-
+        python -m spacy_edu.project train-encoder configs/encoder_teacher.cfg
+        corpus/commercial/train.spacy corpus/commercial/dev.spacy training/teacher
+        --hard-cases "${vars.hard_cases}" --licences commercial
+    deps: ["configs/encoder_teacher.cfg", "corpus/commercial", "${vars.hard_cases}"]
+    outputs: ["training/teacher"]
 
   - name: teach
     help: "Label a folder of text with a teacher. It resumes, and labels only what has changed"

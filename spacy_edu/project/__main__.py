@@ -45,7 +45,7 @@ def command_line() -> argparse.ArgumentParser:
     add = steps.choices["train-encoder"].add_argument
     add("--lessons", type=Path, help="the folder of a teacher's labels, which teach wrote")
     add("--start", help="a trained encoder, whose weights to start from")
-    add("--control", action="store_true", help="as many steps as with --lessons, but on gold")
+    add("--hard-cases", type=Path, help="a file of hard cases, to learn from beside the gold")
     steps.choices["convert-languages"].add_argument("--rrg", default="")
     add = steps.choices["teach"].add_argument
     add("--share", type=float, default=1.0, help="the share of the text to label, from 0 to 1")
@@ -72,7 +72,7 @@ def run_step() -> None:
     elif args.step == "train-encoder":
         commercial_only = args.licences == "commercial"
         options["distillation"] = module.Distillation(
-            args.lessons, args.start, args.control, commercial_only
+            args.lessons, args.start, args.hard_cases, commercial_only
         )
     getattr(module, function)(
         *(getattr(args, argument) for argument in names.lower().split()), **options

@@ -22,6 +22,7 @@ from ..storage.folders import write_folder
 from ..training.checkpoints import checkpoint_beside
 from ..training.curriculum import Curriculum, Documents
 from ..training.export import export_benepar
+from ..training.hard_cases import HardCases
 from ..training.loop import train_network
 from ..training.precision import products_in_bfloat16
 from ..training.recipe import Recipe, new_network
@@ -42,8 +43,8 @@ class Distillation:
     teacher_labels: Path | None = None
     # The name or folder of a trained encoder whose weights the student starts from.
     start: str | None = None
-    # Whether to take as many steps as the teacher's labels would give, but on gold.
-    is_control: bool = False
+    # A file of hard cases.
+    hard_cases: Path | None = None
     # Whether to refuse a teacher or a start that learnt from any document outside this corpus.
     commercial_only: bool = False
 
@@ -71,7 +72,7 @@ def train(
     distillation = distillation or Distillation()
     recipe = read_recipe(config)
     named, held_out = gold_documents(train_path), list(gold_documents(dev_path).values())
-    documents = _unreserved(named, train_path)
+    documents = _unreserved(named, train_path) if recipe.reserves_documents else [*named.values()]
     dev = [sentence for document in held_out for sentence in document]
     names = {_fingerprint(document): name for name, document in named.items()}
     learnt = set(map(_fingerprint, documents))
@@ -84,6 +85,10 @@ def train(
         if source:
             distillation.check(name, source.ancestry, set(names), set(map(_fingerprint, held_out)))
             ancestry |= source.ancestry
+    hard_cases: Documents = []
+    if distillation.hard_cases:
+        cases = HardCases.read(distillation.hard_cases, recipe.hard_case_weight)
+        hard_cases, ancestry = [[case] for case in cases.sentences], ancestry | cases.ancestry
     if start:
         _check_start(distillation.start, start, reserved=names.keys() - learnt)
         learnt |= start.learnt_documents
@@ -99,9 +104,9 @@ def train(
             scores = encoder_scores(network, sample, has_chart=recipe.has_chart)
         print(f"\n{stage}, dev sample: {scores}", flush=True)
 
-    with checkpoint_beside(output, recipe, sources, distillation.is_control) as checkpoint:
+    with checkpoint_beside(output, recipe, sources, hard_cases) as checkpoint:
         batches = curriculum.batches(
-            documents, teacher_labelled, is_control=distillation.is_control
+            documents, teacher_labelled, hard_cases
         )
         train_network(network, batches, recipe, checkpoint, report)
         if not recipe.has_chart:

@@ -3,7 +3,6 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import TypeVar
 
 from ..encoding.pieces import PieceTokenizer
@@ -28,21 +27,17 @@ class Curriculum:
     head: int = 0
 
     def batches(
-        self, gold: Documents, teacher_labelled: Documents, *, is_control: bool
+        self, gold: Documents, teacher_labelled: Documents, hard_cases: Documents = ()
     ) -> list[Batch]:
-        """Give a run's batches: gold mixed with any teacher-labelled text, and then gold alone.
-
-        A control run takes as many steps, but with more gold in place of the teacher's text.
-        """
+        """Give a run's batches: gold mixed with any model-labelled text, and then gold alone."""
         recipe, rng = self.recipe, random.Random(self.recipe.seed)
         batches = list(self.epochs(gold, recipe.epochs, rng))
         if teacher_labelled:
             teacher_batches = list(self.epochs(teacher_labelled, recipe.taught_epochs, rng))
-            if is_control:
-                teacher_batches = list(
-                    islice(self.epochs(gold, len(teacher_batches), rng), len(teacher_batches))
-                )
             batches = interleaved(batches, teacher_batches)
+        if hard_cases:
+            hard_batches = list(self.epochs(hard_cases, recipe.hard_case_epochs, rng))
+            batches = interleaved(batches, hard_batches)
         return [*batches, *self.epochs(gold, recipe.last_gold_epochs, rng)]
 
     def epochs(self, documents: Documents, epochs: float, rng: random.Random) -> Iterator[Batch]:

@@ -27,7 +27,7 @@ def training_windows(
         if end < len(document) and not document[end].opens_paragraph and rng.random() < 0.25:
             # At run time a window often stops in the middle of a sentence.
             kept = range(min(rng.randint(2, 12), len(document[end].words)))
-            window.append(replace(document[end].keeping(kept), is_whole=False))
+            window.append(replace(document[end].keeping(kept), trains_phrases=False))
         yield window
         start = end
 

@@ -86,6 +86,11 @@ def _set_gradients(
 
     The matrices are small, so two cores are quicker on a half each than on sharing every product.
     """
+    if torch.get_num_threads() == 1:
+        found = torch.autograd.grad(loss(batch, batch), parameters, materialize_grads=True)
+        for parameter, gradient in zip(parameters, found, strict=True):
+            parameter.grad = gradient
+        return
     halves = [half for half in (batch[::2], batch[1::2]) if half]
 
     def gradients(half: Sequence[Item]) -> tuple[torch.Tensor, ...]:

@@ -12,7 +12,7 @@ from ..encoding.network import WindowNetwork
 from ..encoding.reader import span_indices
 from .precision import products_in_bfloat16
 from .recipe import Recipe
-from .sentences import TrainingSentence
+from .sentences import UNANSWERED, TrainingSentence
 
 IGNORED = -100
 
@@ -56,13 +56,16 @@ def _summed_loss(
     places = torch.arange(vectors.shape[1] - 2)
     is_word = places < counts[:, None]
 
-    starts = [pair for s in sentences for pair in zip(s.edu_starts, s.sentence_starts, strict=True)]
+    pairs = [pair for s in sentences for pair in zip(s.edu_starts, s.sentence_starts, strict=True)]
+    starts = torch.tensor(pairs, dtype=torch.float)
     has_word_before = (places > 0).expand_as(is_word)[is_word]
+    weights = torch.tensor([s.weight for s in sentences for _ in s.words]) * has_word_before
+    weights = weights[:, None] * torch.tensor([recipe.edu_weight, recipe.sentence_weight])
     by_head = network.boundary_scores(vectors).unflatten(-1, (-1, 2))
     loss = binary_cross_entropy_with_logits(
         by_head[torch.arange(len(windows)), :, [window.head for window in windows]][is_word],
-        torch.tensor(starts, dtype=torch.float),
-        weight=has_word_before[:, None] * torch.tensor([recipe.edu_weight, recipe.sentence_weight]),
+        starts,
+        weight=weights * (starts != UNANSWERED),
         reduction="sum",
     )
     if network.tags:
@@ -73,7 +76,7 @@ def _summed_loss(
         ]
         tag_scores = network.f_tag(vectors[:, 1:-1][is_word])
         loss += cross_entropy(tag_scores, torch.tensor(tags), reduction="sum")
-    if not recipe.has_chart:
+    if not (recipe.has_chart and any(sentence.trains_phrases for sentence in sentences)):
         return loss
 
     fenceposts = network.fenceposts(vectors)
@@ -85,13 +88,13 @@ def _summed_loss(
 def _spans(
     network: WindowNetwork, windows: Sequence[EncodedWindow], stride: int
 ) -> tuple[torch.Tensor, ...]:
-    """List every span of the uncut sentences: its two fenceposts in the batch, and its label."""
+    """List every span whose label is known: its two fenceposts in the batch, and its label."""
     columns = []
     for number, window in enumerate(windows):
         offset = number * stride
         for sentence in window.sentences:
             length = len(sentence.words)
-            if sentence.is_whole:
+            if sentence.trains_phrases:
                 chart = np.zeros((length, length + 1), np.int64)
                 for span, label in chart_labels(sentence.tree).items():
                     chart[span] = network.label_vocab.get(label, IGNORED)

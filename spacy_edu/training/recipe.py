@@ -54,6 +54,11 @@ class Recipe:
     # over gold. It ends with `last_gold_epochs` passes over gold alone.
     taught_epochs: float = 1
     last_gold_epochs: float = 0
+    # The passes over the hard cases, which are spread among the others, and an answer's weight.
+    hard_case_epochs: float = 0
+    hard_case_weight: float = 0.5
+    # Whether some documents are kept for the CRFs. A teacher has no CRFs, and so learns from all.
+    reserves_documents: bool = True
     feed_forward_size: int = 0  # 0 keeps the pretrained encoder's
     # Whether it makes constituency trees. If not, the tagger helps in training and is not saved.
     has_chart: bool = True

@@ -5,9 +5,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from ..data.syntax_tree import SyntaxTree
+from ..data.syntax_tree import UNKNOWN_TAG, SyntaxTree
 
 Tokenise = Callable[[str], list[str]]
+# Stands in place of a probability where the label is not known. Such a word has no loss.
+UNANSWERED = -1.0
+
+
+def no_tree(length: int) -> SyntaxTree:
+    """Give the tree of a sentence whose tags and phrases are not known."""
+    return SyntaxTree.normalised([UNKNOWN_TAG] * length, ())
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,8 +28,10 @@ class TrainingSentence:
     edu_starts: tuple[float, ...]
     sentence_starts: tuple[float, ...]
     opens_paragraph: bool
-    # False for a sentence that a window cuts short. Its phrases are not trained on.
-    is_whole: bool = True
+    # False for a sentence that has no tree, or that a window cuts short.
+    trains_phrases: bool = True
+    # How much its boundaries count in the loss, where gold counts 1.
+    weight: float = 1.0
 
     @property
     def text(self) -> str:

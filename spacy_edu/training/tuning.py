@@ -54,7 +54,7 @@ def tuned_encoder(
     )
     network = new_network(recipe, [], encoder)
     curriculum = Curriculum(recipe, network.tokenizer, tokenise, encoder.heads.index(guidelines))
-    batches = curriculum.batches(list(map(untagged_sentences, learnt)), [], is_control=False)
+    batches = curriculum.batches(list(map(untagged_sentences, learnt)), [])
     train_network(network, batches, recipe, None, lambda stage: None)
     fingerprints = encoder.learnt_documents | {gold.fingerprint for gold in learnt}
     return Encoder.from_files(network_to_files(network, encoder.pretrained, fingerprints))

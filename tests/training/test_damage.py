@@ -79,7 +79,7 @@ def test_each_damage_shows_and_moves_no_label(name, sign):
 @given(st.integers(0, 10_000))
 def test_windows_hold_every_sentence_once_with_all_its_boundaries(seed):
     windows = training_windows(GOLD[:15], tokenise, Random(seed))
-    whole = [sentence for window in windows for sentence in window if sentence.is_whole]
+    whole = [sentence for window in windows for sentence in window if sentence.trains_phrases]
     assert [len(initials(sentence)) for sentence in whole] == [
         sum(sentence.edu_starts) for sentence in GOLD[:15]
     ]
@@ -93,7 +93,7 @@ def test_disguised_windows_keep_their_labels_on_the_same_words(seed):
     kinds = {name: DAMAGES[name] for name in ("no punctuation", "no last mark", "lower case")}
     with patch.dict(DAMAGES, kinds, clear=True):
         windows = list(training_windows(gold, str.split, Random(seed)))
-    whole = [sentence for window in windows for sentence in window if sentence.is_whole]
+    whole = [sentence for window in windows for sentence in window if sentence.trains_phrases]
 
     def openings(sentence):
         assert len(sentence.words) == len(sentence.tree.tags) == sentence.tree.phrases[0].end
