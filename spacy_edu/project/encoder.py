@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import spacy
 from thinc.api import Config
@@ -11,12 +12,13 @@ from thinc.api import Config
 from ..data.ancestry import Ancestry
 from ..data.document import Document, indices_from
 from ..data.syntax_tree import read_brackets
-from ..encoding.backends import load_network
+from ..encoding.backends import load_network, load_onnx_reader
 from ..encoding.encoder import Encoder, fingerprint
 from ..errors import EduError
 from ..formats.files.finding import find_files
 from ..formats.files.inputs import ReadOptions, read_files
 from ..models.resolve import load_encoder
+from ..models.terms import require_commercial_use
 from ..spacy_doc.tokenising import word_splitter
 from ..storage.folders import write_folder
 from ..training.checkpoints import checkpoint_beside
@@ -40,12 +42,13 @@ class Distillation:
     """The options for training a student: an encoder that learns from a teacher's labels too."""
 
     # The folder that the teach step wrote.
-    teacher_labels: Path | None = None
+    lessons: Path | None = None
     # The name or folder of a trained encoder whose weights the student starts from.
     start: str | None = None
     # A file of hard cases.
     hard_cases: Path | None = None
-    # Whether to refuse a teacher or a start that learnt from any document outside this corpus.
+    # Whether to refuse a teacher or a start that learnt from any document outside this corpus, and
+    # any source that is known to be non-commercial.
     commercial_only: bool = False
 
     def check(self, name: object, ancestry: Ancestry, corpus: set[str], dev: set[str]) -> None:
@@ -61,15 +64,12 @@ class Distillation:
             )
 
 
-def train(
-    config: Path,
-    train_path: Path,
-    dev_path: Path,
-    output: Path,
-    distillation: Distillation | None = None,
-) -> None:
-    """Train an encoder by the recipe in `config`, save it in `output`, and print its dev scores."""
-    distillation = distillation or Distillation()
+def train(config: Path, train_path: Path, dev_path: Path, output: Path, **options: Any) -> None:
+    """Train an encoder by the recipe in `config`, save it in `output`, and print its dev scores.
+
+    `options` are those of `Distillation`.
+    """
+    distillation = Distillation(**options)
     recipe = read_recipe(config)
     named, held_out = gold_documents(train_path), list(gold_documents(dev_path).values())
     documents = _unreserved(named, train_path) if recipe.reserves_documents else [*named.values()]
@@ -77,7 +77,7 @@ def train(
     names = {_fingerprint(document): name for name, document in named.items()}
     learnt = set(map(_fingerprint, documents))
     start = load_encoder(distillation.start) if distillation.start else None
-    labels_folder = distillation.teacher_labels
+    labels_folder = distillation.lessons
     labels = TeacherLabels.at(labels_folder) if labels_folder else None
     # The reserved documents are named too, as the CRFs will record only their fingerprints.
     ancestry = Ancestry(frozenset({Path(recipe.pretrained).name}), names)
@@ -89,6 +89,8 @@ def train(
     if distillation.hard_cases:
         cases = HardCases.read(distillation.hard_cases, recipe.hard_case_weight)
         hard_cases, ancestry = [[case] for case in cases.sentences], ancestry | cases.ancestry
+    if distillation.commercial_only:
+        require_commercial_use(str(output), ancestry)
     if start:
         _check_start(distillation.start, start, reserved=names.keys() - learnt)
         learnt |= start.learnt_documents
@@ -105,9 +107,7 @@ def train(
         print(f"\n{stage}, dev sample: {scores}", flush=True)
 
     with checkpoint_beside(output, recipe, sources, hard_cases) as checkpoint:
-        batches = curriculum.batches(
-            documents, teacher_labelled, hard_cases
-        )
+        batches = curriculum.batches(documents, teacher_labelled, hard_cases)
         train_network(network, batches, recipe, checkpoint, report)
         if not recipe.has_chart:
             network.drop_syntax()
@@ -121,8 +121,6 @@ def _check_start(name: object, start: Encoder, reserved: set[str]) -> None:
             f"{name} learnt from {len(seen)} documents that are reserved for the CRFs. Train it "
             "again on this corpus."
         )
-    if not start.has_chart:
-        raise EduError(f'{name} has no chart to start from. Use "compact", say.')
 
 
 def read_recipe(config: Path) -> Recipe:
@@ -151,7 +149,7 @@ def score(name: str, corpus: Path) -> None:
     """Print an encoder's scores on a corpus that has constituency trees."""
     sentences = [sentence for document in gold_documents(corpus).values() for sentence in document]
     encoder = load_encoder(name)
-    scores = encoder_scores(load_network(encoder, None), sentences, has_chart=encoder.has_chart)
+    scores = encoder_scores(load_onnx_reader(encoder, None), sentences, has_chart=encoder.has_chart)
     print(f"{name}, on {corpus}: {scores}")
 
 

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from ..errors import EduError
+from ..errors import EduError, require_choice
 from ..formats.files.decoding import text_source
 from ..formats.files.finding import InputFile
 from ..formats.files.inputs import ReadOptions, read_files
@@ -64,13 +64,14 @@ def split_names(gum: Path) -> dict[str, list[str]]:
     return {split: sorted(listed[split]) for split in SPLITS}
 
 
-def convert(gum: Path, output: Path, *, is_commercial: bool = False) -> None:
+def convert(gum: Path, output: Path, licences: str = "all") -> None:
     """Write a DocBin for each split, with words, sentences, lemmas, constituency trees and EDUs.
 
-    With `is_commercial`, train leaves out the genres whose licence forbids commercial use.
+    If `licences` is "commercial", train leaves out the genres whose licence forbids commercial use.
     """
+    require_choice("licences", licences, ("all", "commercial"))
     for split, names in split_names(gum).items():
-        if is_commercial and split == "train":
+        if licences == "commercial" and split == "train":
             names = [name for name in names if genre(name) not in NON_COMMERCIAL_GENRES]
         files = [InputFile(gum / "dep" / f"{name}.conllu") for name in names]
         documents = read_files(files, ReadOptions(trees=gum / "const"))

@@ -92,9 +92,13 @@ def _product(rows: torch.Tensor, packed: torch.Tensor, scales: torch.Tensor) -> 
 
 
 def add_adapters(encoder: Any, frozen_layers: int, rank: int, *, is_int8: bool = False) -> None:
-    """Give each linear layer above the frozen ones an adapter. `is_int8` needs an x86 CPU."""
-    usual_inputs = _usual_inputs(encoder) if is_int8 and cpu_has("avx2") else {}
-    for depth, layer in enumerate(encoder.encoder.layer):
+    """Give each linear layer above the frozen ones an adapter, unless `rank` is 0.
+
+    `is_int8` multiplies by all frozen weights in int8, and needs an x86 CPU.
+    """
+    layers = encoder.encoder.layer if rank else encoder.encoder.layer[:frozen_layers]
+    usual_inputs = _usual_inputs(encoder) if layers and is_int8 and cpu_has("avx2") else {}
+    for depth, layer in enumerate(layers):
         for module in list(layer.modules()):
             for name, child in module.named_children():
                 if isinstance(child, nn.Linear):

@@ -9,7 +9,7 @@ from ..encoding.pieces import PieceTokenizer
 from .examples import training_windows
 from .loss import EncodedWindow
 from .recipe import Recipe
-from .sentences import Tokenise, TrainingSentence
+from .sentences import Tokenise, TrainingSentence, per_word
 
 MOST_PIECES = 400
 Documents = Sequence[Sequence[TrainingSentence]]
@@ -33,7 +33,11 @@ class Curriculum:
         recipe, rng = self.recipe, random.Random(self.recipe.seed)
         batches = list(self.epochs(gold, recipe.epochs, rng))
         if teacher_labelled:
-            teacher_batches = list(self.epochs(teacher_labelled, recipe.taught_epochs, rng))
+            disputed = most_disputed(teacher_labelled, recipe.disputed_share)
+            teacher_batches = [
+                *self.epochs(_joined(teacher_labelled), min(1, recipe.taught_epochs), rng),
+                *self.epochs(_joined(disputed), recipe.taught_epochs - 1, rng),
+            ]
             batches = interleaved(batches, teacher_batches)
         if hard_cases:
             hard_batches = list(self.epochs(hard_cases, recipe.hard_case_epochs, rng))
@@ -72,6 +76,20 @@ class Curriculum:
         mask, share = [self.tokenizer.mask], self.recipe.masked_share
         masked = [mask if rng.random() < share else word for word in pieces]
         return EncodedWindow(sentences, masked, self.head)
+
+
+def most_disputed(excerpts: Documents, share: float) -> Documents:
+    """Give the share of the excerpts on which student and teacher disagreed most, word for word."""
+
+    def disagreement(excerpt: Sequence[TrainingSentence]) -> float:
+        return per_word(sum(sentence.disagreement for sentence in excerpt), excerpt)
+
+    return sorted(excerpts, key=disagreement, reverse=True)[: max(1, round(len(excerpts) * share))]
+
+
+def _joined(excerpts: Documents) -> Documents:
+    """Make one document of short excerpts, so that some windows are as long as at run time."""
+    return [[sentence for excerpt in excerpts for sentence in excerpt]]
 
 
 def interleaved(*lists: Sequence[AnyBatch]) -> list[AnyBatch]:

@@ -42,6 +42,7 @@ def train_network(
     trained = {name: p for name, p in network.named_parameters() if p.requires_grad}
     optimizer = _optimizer(trained, recipe)
     peak_rates = [group["lr"] for group in optimizer.param_groups]
+    planned, batches = len(batches), batches[: max(1, round(len(batches) * recipe.share_of_steps))]
     stride = max(1, int(len(batches) * AVERAGED_SHARE / AVERAGED_CHECKPOINTS))
     averaged_steps = range(len(batches), int(len(batches) * (1 - AVERAGED_SHARE)), -stride)
     average = {name: torch.zeros_like(parameter) for name, parameter in trained.items()}
@@ -58,7 +59,7 @@ def train_network(
     for step in progress(steps, "Training the encoder", total=len(batches), initial=done):
         torch.manual_seed(recipe.seed * len(batches) + step)
         for group, peak in zip(optimizer.param_groups, peak_rates, strict=True):
-            group["lr"] = peak * _rate_share(step / len(batches))
+            group["lr"] = peak * _rate_share(step / planned)
         network.train()
         _set_gradients(list(trained.values()), batches[step - 1], loss)
         torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)

@@ -1,14 +1,15 @@
 """The settings of an encoder's training, and the untrained network that they describe."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import safetensors.numpy
 import srsly
 import torch
+from torch.nn.functional import normalize, pad
 
 from ..edu.syntax.chart import chart_labels
 from ..encoding.encoder import ARCHITECTURE, TOKENIZER, WEIGHTS, Encoder
@@ -25,7 +26,6 @@ from ..errors import EduError
 from ..storage.model_files import file_hash
 from .adapter import add_adapters, round_frozen_weights
 from .precision import has_bfloat16
-from .pruning import narrow
 from .sentences import TrainingSentence
 
 
@@ -45,21 +45,24 @@ class Recipe:
     sentence_weight: float = 1.0
     adapter_rank: int = 0  # 0 trains the layers themselves
     frozen_layers: int = 0
-    # With adapters: whether to multiply by the frozen weights in int8, where that is faster.
+    # Whether to multiply by the frozen weights in int8, where that is faster.
     int8_products: bool = False
     # Whether to multiply in bfloat16, where the processor has it.
     bfloat16: bool = False
     seed: int = 0
+    # Below 1, the run stops early, before its rate has fallen far. Averaging makes up for that.
+    share_of_steps: float = 1.0
     # A student makes `taught_epochs` passes over the teacher's text, mixed with `epochs` passes
     # over gold. It ends with `last_gold_epochs` passes over gold alone.
     taught_epochs: float = 1
+    # After the first pass, it sees only this share of that text: where it disagreed most.
+    disputed_share: float = 1.0
     last_gold_epochs: float = 0
     # The passes over the hard cases, which are spread among the others, and an answer's weight.
     hard_case_epochs: float = 0
     hard_case_weight: float = 0.5
     # Whether some documents are kept for the CRFs. A teacher has no CRFs, and so learns from all.
     reserves_documents: bool = True
-    feed_forward_size: int = 0  # 0 keeps the pretrained encoder's
     # Whether it makes constituency trees. If not, the tagger helps in training and is not saved.
     has_chart: bool = True
     # The threshold for a sentence start at run time. A student is less sure, and needs a lower one.
@@ -69,21 +72,17 @@ class Recipe:
     is_multilingual: bool = False
     encoder_path: str | None = None  # a copy of `pretrained`, in place of the hub
 
-    def __post_init__(self) -> None:
-        if self.feed_forward_size and (self.adapter_rank or self.frozen_layers):
-            raise TypeError("feed_forward_size needs layers with no adapters, and none frozen")
-
     @classmethod
     def continuing(cls, encoder: Encoder, **settings: Any) -> "Recipe":
         """Make a recipe that trains an existing encoder further, without constituency trees."""
         weights = safetensors.numpy.load(encoder.stored.files[WEIGHTS])
         ranks = [len(weight) for name, weight in weights.items() if name.endswith("query.down")]
         layers = encoder.settings["config"]["num_hidden_layers"]
+        if ranks:
+            settings |= {"adapter_rank": ranks[0], "frozen_layers": layers - len(ranks)}
         return cls(
             encoder.pretrained["name"] if encoder.pretrained else "",
             layers,
-            adapter_rank=ranks[0] if ranks else 0,
-            frozen_layers=layers - len(ranks) if ranks else 0,
             int8_products=True,
             has_chart=False,
             sentence_log_odds=encoder.rules.sentence_log_odds,
@@ -115,19 +114,24 @@ def new_network(
 ) -> WindowNetwork:
     """Build the network that a recipe describes, ready for training.
 
-    It starts as the pretrained encoder with new heads, or as the trained encoder `start`. Only the
-    weights that the recipe trains are left unfrozen. The tags and phrase labels come from `start`
-    or from `sentences`. With neither, the network gets only boundary heads.
+    It starts as the pretrained encoder with new heads, or as the trained encoder `start`. If the
+    recipe has more layers than `start`, the rest come from the pretrained encoder. Only the weights
+    that the recipe trains are left unfrozen. The tags and phrase labels come from `start` or from
+    `sentences`. With neither, the network gets only boundary heads.
     """
     torch.manual_seed(recipe.seed)
-    published = start.settings["config"] if start else srsly.read_json(recipe.file("config.json"))
+    if start and start.settings["config"]["num_hidden_layers"] >= recipe.layers:
+        published = start.settings["config"]
+    else:
+        published = srsly.read_json(recipe.file("config.json"))
     config = {key: published[key] for key in ARCHITECTURE} | {
         "num_hidden_layers": recipe.layers,
         "hidden_dropout_prob": recipe.dropout,
         "attention_probs_dropout_prob": 0.0,  # it would rule out the fast attention kernel
     }
-    if start:
-        tags, labels, heads = start.settings["tags"], start.settings["labels"], start.heads
+    heads = start.heads if start else heads
+    if start and start.has_chart:
+        tags, labels = start.settings["tags"], start.settings["labels"]
     else:
         tags = sorted({tag for sentence in sentences for tag in sentence.tree.tags})
         counts = Counter(label for s in sentences for label in chart_labels(s.tree).values())
@@ -135,6 +139,8 @@ def new_network(
             ["", *sorted(label for label, count in counts.items() if count > 1)] if tags else []
         )
     network = WindowNetwork(config, _tokenizer(recipe, start), tags, labels, heads)
+    if start and start.pretrained and not recipe.adapter_rank:
+        raise EduError("The encoder to start from has adapters. Give the recipe its adapter_rank.")
     start_weights = EncoderWeights(start, recipe.folder).trained_weights() if start else {}
     _load_pretrained(network, recipe, start_weights)
     if labels:
@@ -143,21 +149,18 @@ def new_network(
 
     encoder = network.pretrained_model
     encoder.requires_grad_(False)
-    if recipe.adapter_rank:
-        rank, is_int8 = recipe.adapter_rank, recipe.int8_products
-        add_adapters(encoder, recipe.frozen_layers, rank, is_int8=is_int8)
-    else:
+    add_adapters(encoder, recipe.frozen_layers, recipe.adapter_rank, is_int8=recipe.int8_products)
+    if not recipe.adapter_rank:
         encoder.encoder.layer[recipe.frozen_layers :].requires_grad_(True)
     if start:
         _take_weights(network, start_weights, recipe)
     if labels:
         network.f_label.requires_grad_(recipe.has_chart)
-    if 0 < recipe.feed_forward_size < config["intermediate_size"]:
-        narrow(network, recipe.feed_forward_size, sentences)
     if recipe.bfloat16 and has_bfloat16():
         # torch's fused attention has a slow backward pass in bfloat16.
         encoder.set_attn_implementation("eager")
-        round_frozen_weights(encoder)
+        if recipe.adapter_rank:  # otherwise the frozen weights are saved too
+            round_frozen_weights(encoder)
     return network
 
 
@@ -180,21 +183,54 @@ def _load_pretrained(
 ) -> None:
     """Load the transformer's weights from `start_weights`, and any others from the hub's file."""
     prefix = f"{prefix_of(network.encoder_config)}."
-    for name, weight in network.pretrained_model.state_dict().items():
-        if PRETRAINED + name in start_weights:
-            weight.copy_(torch.from_numpy(start_weights[PRETRAINED + name]))
-            continue
+
+    def published(name: str) -> torch.Tensor:
         with safetensors.safe_open(recipe.file(WEIGHTS_FILE), "pt") as file:
-            weight.copy_(file.get_tensor(name if name in set(file.keys()) else prefix + name))
+            return cast(
+                torch.Tensor, file.get_tensor(name if name in set(file.keys()) else prefix + name)
+            )
+
+    trained = {
+        name.removeprefix(PRETRAINED): torch.from_numpy(weight)
+        for name, weight in start_weights.items()
+    }
+    for layer in range(recipe.layers):
+        _widen(trained, published, layer, network.encoder_config["intermediate_size"])
+    for name, weight in network.pretrained_model.state_dict().items():
+        weight.copy_(trained[name] if name in trained else published(name))
+
+
+def _widen(
+    trained: dict[str, torch.Tensor],
+    published: Callable[[str], torch.Tensor],
+    layer: int,
+    units: int,
+) -> None:
+    """Fill a trained layer's feed-forward part up to `units`, without changing its output.
+
+    The new units are the pretrained ones that are least like any it has. They start silent.
+    """
+    inner, outer = (f"encoder.layer.{layer}.{part}.dense" for part in ("intermediate", "output"))
+    own = trained.get(f"{inner}.weight")
+    if own is None or len(own) >= units:
+        return
+    likeness = normalize(published(f"{inner}.weight")) @ normalize(own).T
+    added = likeness.amax(1).argsort()[: units - len(own)]
+    for name in (f"{inner}.weight", f"{inner}.bias"):
+        trained[name] = torch.cat([trained[name], published(name)[added]])
+    trained[f"{outer}.weight"] = pad(trained[f"{outer}.weight"], (0, len(added)))
 
 
 def _take_weights(network: WindowNetwork, trained: Mapping[str, Floats], recipe: Recipe) -> None:
-    """Copy a trained encoder's weights. A network with fewer layers takes the lowest ones."""
+    """Copy a trained encoder's adapters and heads. A tagger or chart that it lacks stays new."""
     for name, parameter in network.named_parameters():
-        if parameter.requires_grad:
-            if name not in trained or trained[name].shape != parameter.shape:
-                raise EduError(
-                    f"The encoder to start from has no {name} of this recipe's size. Name one "
-                    f"that was trained from {recipe.pretrained}, with the same adapter_rank."
-                )
-            parameter.data.copy_(torch.tensor(trained[name]))
+        is_adapter = name.endswith((".down", ".up"))
+        is_new_head = name.startswith(("f_tag", "f_label")) and name not in trained
+        if is_new_head or (name.startswith(PRETRAINED) and not is_adapter):
+            continue
+        if name not in trained or trained[name].shape != parameter.shape:
+            raise EduError(
+                f"The encoder to start from has no {name} of this recipe's size. Name one "
+                f"that was trained from {recipe.pretrained}, with the same adapter_rank."
+            )
+        parameter.data.copy_(torch.tensor(trained[name]))

@@ -32,6 +32,8 @@ class TrainingSentence:
     trains_phrases: bool = True
     # How much its boundaries count in the loss, where gold counts 1.
     weight: float = 1.0
+    # For a teacher's labels: the summed squares of their differences from the student's.
+    disagreement: float = 0.0
 
     @property
     def text(self) -> str:
@@ -67,3 +69,8 @@ class TrainingSentence:
         old_ends = list(accumulate(len("".join(word.split())) for word in self.words))
         new_starts = accumulate(map(len, words[:-1]), initial=0)
         return self.respelt(words, [bisect_right(old_ends, start) for start in new_starts])
+
+
+def per_word(amount: float, excerpt: Sequence[TrainingSentence]) -> float:
+    """Divide by an excerpt's length, and a few words more, so that fragments do not rank first."""
+    return amount / (10 + sum(len(sentence.words) for sentence in excerpt))

@@ -1,12 +1,14 @@
 """The labels that a teacher model gives to plain text, and the folder that stores them.
 
-A student encoder is then trained to reproduce the teacher's probabilities.
+A student encoder is then trained to reproduce the teacher's probabilities. The teacher is slow, so
+it labels only the excerpts that the student doubts most.
 """
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from ..data.ancestry import Ancestry
@@ -18,11 +20,14 @@ from ..edu.chain import Chain, Labelling
 from ..edu.crf import probability
 from ..edu.stage import EduFinder
 from ..errors import EduError, result_of
+from ..layout.structure import PROSE
 from ..storage.atomic import write_atomically
-from .sentences import TrainingSentence
+from .sentences import TrainingSentence, per_word
 
 Sentences = list[TrainingSentence]
-INDEX, VERSION = "index.json", 2
+INDEX, VERSION = "index.json", 3
+# An excerpt ends with the sentence that brings it to this many words, or with its paragraph.
+_EXCERPT_WORDS = 20
 
 
 def by_evidence(temperature: float, sentence: ParsedSentence) -> Labelling:
@@ -41,6 +46,47 @@ def label_documents(teacher: EduFinder, documents: Sequence[Document]) -> list[S
         [_training_sentence(analysis.passage, s) for s in analysis.sentences if s.block.is_read]
         for analysis in map(result_of, teacher(documents))
     ]
+
+
+def most_doubted(labelled: Sequence[Sentences], share: float) -> list[Sentences]:
+    """Cut a student's labelled documents into excerpts, and give the share that it doubts most."""
+    excerpts: list[Sentences] = []
+    for sentence in chain.from_iterable(labelled):
+        if sentence.opens_paragraph or sum(len(s.words) for s in excerpts[-1]) >= _EXCERPT_WORDS:
+            excerpts.append([])
+        excerpts[-1].append(sentence)
+
+    def doubt(excerpt: Sentences) -> float:
+        return per_word(sum(p * (1 - p) for s in excerpt for p in s.edu_starts), excerpt)
+
+    return sorted(excerpts, key=doubt, reverse=True)[: max(1, round(len(excerpts) * share))]
+
+
+def relabelled(teacher: EduFinder, excerpts: Sequence[Sentences]) -> list[Sentences]:
+    """Replace a student's labels by the teacher's, and record how far the two disagree."""
+    taught = label_documents(replace(teacher, layout=PROSE), list(map(as_document, excerpts)))
+    results = []
+    for before, after in zip(excerpts, taught, strict=True):
+        # The two may find different sentences in the same words.
+        students = (p for sentence in before for p in sentence.edu_starts)
+        errors = [
+            sum((p - q) ** 2 for p, q in zip(sentence.edu_starts, students, strict=False))
+            for sentence in after
+        ]
+        results.append(
+            [replace(s, disagreement=round(e, 4)) for s, e in zip(after, errors, strict=True)]
+        )
+    return results
+
+
+def as_document(excerpt: Sequence[TrainingSentence]) -> Document:
+    """Give an excerpt's text and tokens, without its labels."""
+    text, tokens = "", []
+    for sentence in excerpt:
+        for word, space in zip(sentence.words, sentence.spaces, strict=True):
+            tokens.append((len(text), len(text) + len(word)))
+            text += word + " " * space
+    return Document("", text, tokens=tuple(tokens))
 
 
 def _training_sentence(passage: Passage, sentence: SegmentedSentence) -> TrainingSentence:
@@ -87,7 +133,7 @@ class TeacherLabels:
             index = json.loads((folder / INDEX).read_bytes())
             if index["version"] == 1:
                 return cls(folder, index["shards"], Ancestry.unrecorded(index["learnt_documents"]))
-            if index["version"] != VERSION:
+            if index["version"] not in (2, VERSION):
                 raise ValueError(f"version {index['version']}")
             return cls(folder, index["shards"], Ancestry.from_record(index["ancestry"]))
         except (OSError, ValueError, KeyError, TypeError) as error:
@@ -116,7 +162,7 @@ def write_shard(path: Path, documents: Sequence[Sentences]) -> None:
             sentence.edu_starts,
             sentence.sentence_starts,
         )
-        return [*columns, sentence.tree.phrases, sentence.opens_paragraph]
+        return [*columns, sentence.tree.phrases, sentence.opens_paragraph, sentence.disagreement]
 
     write_atomically(
         path, json.dumps([list(map(row, document)) for document in documents]).encode()
@@ -128,14 +174,14 @@ def read_shard(path: Path) -> Iterator[Sentences]:
     try:
         for rows in json.loads(path.read_bytes()):
             sentences = []
-            for *columns, phrases, opens_paragraph in rows:
-                words, spaces, tags, edus, starts = map(tuple, columns)
-                tree = SyntaxTree(tags, tuple(map(Constituent._make, phrases)))
-                sentences.append(
-                    TrainingSentence(words, spaces, tree, edus, starts, opens_paragraph)
-                )
+            for row in rows:
+                words, spaces, tags, edus, starts = map(tuple, row[:5])
+                tree = SyntaxTree(tags, tuple(map(Constituent._make, row[5])))
+                sentence = TrainingSentence(words, spaces, tree, edus, starts, row[6])
+                # Versions 1 and 2 have no disagreement.
+                sentences.append(replace(sentence, disagreement=sum(row[7:])))
             yield sentences
-    except (OSError, ValueError, TypeError) as error:
+    except (OSError, ValueError, TypeError, LookupError) as error:
         raise EduError(
             f"{path} is damaged ({error}). Delete it, and run: spacy project run teach"
         ) from error
