@@ -39,9 +39,11 @@ workflows:
     - rebuild-fast
     - rebuild-accurate
     - rebuild-paper
+    - rebuild-connectives
     - rebuild-parser
     - rebuild-accurate-parser
     - rebuild-multilingual
+    - calibrate
 
 commands:
   - name: fetch
@@ -211,14 +213,22 @@ commands:
     outputs: ["training/encoder_base", "training/shipped_accurate"]
 
   - name: rebuild-paper
-    help: "Fit the CRFs of paper to the compact encoder's trees, and ship them"
+    help: "Fit the CRFs of paper to its encoder's trees, and ship them"
     script:
       - >-
         python -m spacy train configs/paper.cfg --output training/shipped_paper
         --paths.train corpus/all/train.spacy --paths.dev corpus/all/dev.spacy
       - "python -m spacy_edu.project ship training/shipped_paper/model-best paper"
-    deps: ["configs/paper.cfg", "corpus/all", "training/encoder_compact"]
+    deps: ["configs/paper.cfg", "corpus/all"]
     outputs: ["training/shipped_paper"]
+
+  - name: rebuild-connectives
+    help: "Train the connective finder on the compact encoder, and ship it"
+    script:
+      - "python -m spacy_edu.project train-connectives assets/gum compact training/connectives"
+      - "python -m spacy_edu.project ship-connectives training/connectives"
+    deps: ["assets/gum", "spacy_edu/weights/encoders/compact"]
+    outputs: ["training/connectives"]
 
   - name: rebuild-parser
     help: "Train the default discourse parser on the compact encoder, and ship it"
@@ -226,6 +236,9 @@ commands:
       - >-
         python -m spacy_edu.project train-rst-parser configs/parser_default.cfg
         corpus/commercial_trees/train.spacy corpus/commercial_trees/dev.spacy training/parser_default
+      - >-
+        python -m spacy_edu.project calibrate training/parser_default corpus/commercial_trees
+        training/parser_default
       - "python -m spacy_edu.project ship-rst-parser training/parser_default default"
     deps: ["configs/parser_default.cfg", "corpus/commercial_trees", "training/encoder_compact"]
     outputs: ["training/parser_default"]
@@ -265,3 +278,14 @@ commands:
       - "python -m spacy_edu.project ship-rst-parser training/parser_multilingual multilingual"
     deps: ["configs/multilingual.cfg", "configs/parser_multilingual.cfg", "corpus/trees"]
     outputs: ["training/multilingual", "training/parser_multilingual"]
+
+  - name: calibrate
+    help: "Calibrate the scores of the accurate and multilingual parsers, each on its own dev set"
+    script:
+      - "python -m spacy_edu.project calibrate accurate corpus/trees training/calibrated_accurate"
+      - "python -m spacy_edu.project ship-rst-parser training/calibrated_accurate accurate"
+      - >-
+        python -m spacy_edu.project calibrate multilingual corpus/treebanks
+        training/calibrated_multilingual
+      - "python -m spacy_edu.project ship-rst-parser training/calibrated_multilingual multilingual"
+    no_skip: true

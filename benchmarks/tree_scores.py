@@ -7,7 +7,7 @@ With --fit it prints the weights for spacy_edu/rst/confidence.py instead.
 """
 
 from argparse import ArgumentParser
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cache
@@ -24,7 +24,7 @@ from spacy_edu.models.resolve import load_parser
 from spacy_edu.models.rst_model import load_discourse_parser
 from spacy_edu.rst import parser as parser_module
 from spacy_edu.rst.binary import splits_of, tree_from_splits
-from spacy_edu.rst.confidence import LABEL_COLUMNS, ROLES, node_features
+from spacy_edu.rst.confidence import LABEL_COLUMNS, ROLES, attachments, node_features, verdicts
 from spacy_edu.rst.parser import DiscourseParser
 from spacy_edu.rst.units import Unit
 from spacy_edu.spacy_doc.blank import OffsetTokenizer
@@ -55,20 +55,6 @@ def loaded_parser(name: str) -> DiscourseParser:
 def in_parts_of(size: int) -> AbstractContextManager:
     """Give a context in which the parser takes at most this many EDUs at once."""
     return patch.object(parser_module, "MOST_EDUS_AT_ONCE", size)
-
-
-def attachments(tree: DiscourseTree) -> Iterator[tuple[tuple, tuple]]:
-    """Yield the place and the label of each node but the root."""
-    for node, parent in zip(tree.nodes, tree.parents, strict=True):
-        if parent is not None:
-            label = node.nuclearity, relation_class(node.relation)
-            yield (node[:2], tree.nodes[parent][:2]), label
-
-
-def verdicts(tree: DiscourseTree, gold: DiscourseTree) -> list[tuple[bool, bool]]:
-    """Say of each node but the root whether its place is right, and whether its label is too."""
-    right = dict(attachments(gold))
-    return [(place in right, right.get(place) == label) for place, label in attachments(tree)]
 
 
 def fit(parsers: Sequence[DiscourseParser], corpus: Corpus) -> None:
@@ -176,7 +162,7 @@ def main() -> None:
     args = arguments.parse_args()
     corpus = load_corpus(args.corpus)
     if args.fit:
-        fit(list(map(load_parser, args.rst_model)), corpus)
+        fit(list(map(loaded_parser, args.rst_model)), corpus)
         return
     for name in args.rst_model:
         print(name)

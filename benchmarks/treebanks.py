@@ -17,12 +17,13 @@ from spacy_edu.evaluation.report import Report
 from spacy_edu.models.settings import RstSettings, Settings
 from spacy_edu.project.disrpt import corpora_in
 from spacy_edu.rst.binary import Split, splits_of, tree_from_splits
+from spacy_edu.rst.confidence import verdicts
 from spacy_edu.run.engine import Engine
 from spacy_edu.run.job import Job
 from spacy_edu.training.untagged import usual_spaces
 
 from .pages import table
-from .tree_scores import calibration_error, verdicts
+from .tree_scores import calibration_error
 
 CONFIG = Path(__file__).parent.parent / "configs" / "parser_multilingual.cfg"
 

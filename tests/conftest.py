@@ -87,7 +87,7 @@ def t5_folder(tmp_path_factory):
 def project(tmp_path):
     """What the spaCy project needs, outside the checkout."""
     folder = tmp_path / "my project"
-    for part in ("configs", "benchmarks", "assets/sample", "spacy_edu/weights"):
+    for part in ("configs", "assets/sample", "spacy_edu/weights/encoders"):
         shutil.copytree(ROOT / part, folder / part)
     shutil.copy(ROOT / "project.yml", folder)
     return folder

@@ -1,8 +1,13 @@
+import io
 import json
 import re
+import runpy
 import subprocess
 import sys
+import warnings
+from contextlib import redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
 import pycrfsuite
 import spacy
@@ -63,8 +68,30 @@ def python(*arguments, **options):
 
 
 def run_project(project, name, **variables):
-    overrides = [part for key, value in variables.items() for part in (f"--vars.{key}", value)]
-    return python("-m", "spacy", "project", "run", name, project, *overrides).stdout
+    """Run a workflow of project.yml, and give what it printed.
+
+    spaCy reads the file and skips finished steps as usual. But each line runs in this process, as a
+    new one would spend most of its time on imports.
+    """
+    from weasel.cli import run
+
+    def in_this_process(command, capture):
+        _, option, module, *arguments = command
+        assert option == "-m"
+        with patch.object(sys, "argv", [module, *arguments]), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".*found in sys.modules", RuntimeWarning)
+            try:
+                runpy.run_module(module, run_name="__main__")
+            except SystemExit as stop:
+                assert not stop.code, f"{command} failed: {output.getvalue()}"
+
+    overrides = {f"vars.{key}": value for key, value in variables.items()}
+    with (
+        redirect_stdout(io.StringIO()) as output,
+        patch.object(run, "run_command", in_this_process),
+    ):
+        run.project_run(project, name, overrides=overrides)
+    return output.getvalue()
 
 
 def parsed_sentences(nlp, text_or_doc):
@@ -95,15 +122,15 @@ def assert_guarantees(doc, key="edu"):
     assert scores[:1] == [1.0][: len(spans)]
 
 
-def tiny_recipe(folder):
-    """A recipe on an untrained one-layer encoder."""
+def tiny_recipe(folder, layers=1):
+    """A recipe on a small untrained encoder."""
     import torch
     from safetensors.torch import save_file
     from transformers import BertConfig, BertModel
 
     torch.manual_seed(0)
     config = BertConfig(
-        hidden_size=32, num_hidden_layers=1, num_attention_heads=2, intermediate_size=32
+        hidden_size=32, num_hidden_layers=layers, num_attention_heads=2, intermediate_size=32
     )
     config.save_pretrained(folder / "tiny")
     save_file(BertModel(config).state_dict(), folder / "tiny" / "model.safetensors")
@@ -111,8 +138,8 @@ def tiny_recipe(folder):
         load_encoder("compact").stored.files["tokenizer.json"]
     )
     (folder / "configs" / "encoder_tiny.cfg").write_text(
-        f"[encoder]\npretrained = {json.dumps(str(folder / 'tiny'))}\nlayers = 1\nepochs = 12\n"
-        f"learning_rate = 0.003\nhead_learning_rate = 0.003\n"
+        f"[encoder]\npretrained = {json.dumps(str(folder / 'tiny'))}\nlayers = {layers}\n"
+        "epochs = 12\nlearning_rate = 0.003\nhead_learning_rate = 0.003\n"
         "batch_pieces = 150\ndropout = 0.0\n"
     )
     return folder / "configs" / "encoder_tiny.cfg"

@@ -1,1 +1,1 @@
-"""The experiments of Feng & Hirst (2014), and its future work: `spacy project run experiments`."""
+"""The experiments of Feng & Hirst (2014), and its future work: `python -m benchmarks.experiments`."""

@@ -13,14 +13,14 @@ from spacy_edu.terminal import run_reporting_errors
 from .workspace import Workspace
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.experiments")
     for name in ("train", "test", "output"):
         parser.add_argument(f"--{name}", type=Path, required=True)
     parser.add_argument("--dev", type=Path, help="a tenth of train, if there is none")
     parser.add_argument("--rst-model", default="default", help="the discourse parser for Table 5")
     parser.add_argument("--jobs", type=int, default=2, help="each takes up to 4 GB")
-    args = parser.parse_args()
+    args = parser.parse_args(arguments)
     if not (find_spec("sklearn") and find_spec("matplotlib")):
         raise EduError('The experiments need an extra. Run: pip install -e ".[benchmarks]"')
     from .chart import ablation_chart

@@ -29,7 +29,7 @@ def require_rst_trees(workspace: Workspace) -> None:
         if document.rst_tree is None:
             raise EduError(
                 f"{workspace.test}: {document.name} has no discourse tree. Use the DocBins of: "
-                "spacy project run convert-trees"
+                "spacy project run convert-for-weights"
             )
 
 

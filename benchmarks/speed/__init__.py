@@ -1,1 +1,1 @@
-"""Speed and memory, beside other systems: `spacy project run benchmark`."""
+"""Speed and memory, beside other systems: `python -m benchmarks.speed`."""

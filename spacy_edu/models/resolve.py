@@ -23,7 +23,12 @@ from .settings import RstSettings, Settings
 SHIPPED = Path(__file__).parents[1] / "weights"
 MULTILINGUAL = "multilingual"
 # The encoder of each shipped English segmenter.
-SHIPPED_ENCODERS = {"default": "compact", "paper": "compact", "accurate": "base", "fast": "shallow"}
+SHIPPED_ENCODERS = {
+    "default": "compact",
+    "paper": "compact_all",
+    "accurate": "base",
+    "fast": "shallow",
+}
 SHIPPED_SEGMENTERS = (*SHIPPED_ENCODERS, MULTILINGUAL)
 SHIPPED_PARSERS = ("default", "accurate", MULTILINGUAL)
 

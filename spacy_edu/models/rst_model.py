@@ -16,6 +16,7 @@ from ..encoding.pieces import PieceTokenizer
 from ..encoding.weights import EncoderWeights, Floats, all_in_floats
 from ..errors import EduError, require_choice
 from ..rst.binary import BOTH, LEFT, RIGHT
+from ..rst.confidence import Calibration
 from ..rst.network import Network, numpy_gru
 from ..rst.parser import DiscourseParser
 from ..rst.search import Label
@@ -40,6 +41,7 @@ class RstModel:
     sha256: a hash of all the files.
     stored: the files, which are saved again as they are.
     name: what the user called it. It is not stored.
+    calibration: the correction of its nodes' scores, if one was fitted.
     """
 
     encoder: Encoder
@@ -49,6 +51,7 @@ class RstModel:
     sha256: str
     stored: ModelFiles = field(compare=False, repr=False)
     name: str = field(default=UNNAMED, compare=False)
+    calibration: Calibration | None = None
 
     @property
     def ancestry(self) -> Ancestry:
@@ -60,7 +63,9 @@ class RstModel:
         """Check and read a discourse parser's files."""
         language, guidelines = parser_language_and_guidelines(stored)
         settings = stored.json(PARSER_SETTINGS, design=str, labels=list)
-        with stored.reading(PARSER_SETTINGS):
+        with stored.reading(PARSER_SETTINGS) as data:
+            fitted = json.loads(data).get("calibration")
+            calibration = None if fitted is None else _checked_calibration(fitted)
             require_choice("design", settings["design"], [DESIGN])
             labels = tuple(
                 (require_choice("nuclearity", nuclearity, (BOTH, LEFT, RIGHT)), str(relation))
@@ -68,11 +73,27 @@ class RstModel:
             )
         hashes = (sha256(content) for _, content in sorted(stored.files.items()))
         digest = sha256("".join(hashes).encode())
-        return cls(Encoder.from_files(stored), labels, language, guidelines, digest, stored)
+        return cls(
+            Encoder.from_files(stored),
+            labels,
+            language,
+            guidelines,
+            digest,
+            stored,
+            UNNAMED,
+            calibration,
+        )
 
     def for_language(self, language: str) -> "RstModel":
         """Give this parser with another language on record."""
-        settings = json.loads(self.stored.files[PARSER_SETTINGS]) | {"language": language}
+        return self._with_settings(language=language)
+
+    def calibrated(self, calibration: Calibration) -> "RstModel":
+        """Give this parser with another correction of its scores."""
+        return self._with_settings(calibration=calibration._asdict())
+
+    def _with_settings(self, **changes: object) -> "RstModel":
+        settings = json.loads(self.stored.files[PARSER_SETTINGS]) | changes
         files = {**self.stored.files, PARSER_SETTINGS: as_json(settings)}
         return self.from_files(replace(self.stored, files=files))
 
@@ -80,6 +101,13 @@ class RstModel:
         """Give the weights above the encoder, as floats."""
         with self.stored.reading(PARSER_WEIGHTS, safetensors.SafetensorError) as data:
             return all_in_floats(safetensors.numpy.load(data))
+
+
+def _checked_calibration(record: dict[str, float]) -> Calibration:
+    calibration = Calibration(**{name: float(value) for name, value in dict(record).items()})
+    if not np.isfinite(calibration).all():
+        raise ValueError("its calibration must be finite")
+    return calibration
 
 
 def parser_language_and_guidelines(stored: ModelFiles) -> tuple[str, str | None]:
@@ -130,7 +158,9 @@ def load_discourse_parser(model: RstModel, encoder_path: str | None) -> Discours
 
     weights = model.weights()
     network = Network(weights, np, partial(numpy_gru, weights))
-    parser = DiscourseParser(*_running_encoder(model.encoder, encoder_path), network, model.labels)
+    parser = DiscourseParser(
+        *_running_encoder(model.encoder, encoder_path), network, model.labels, model.calibration
+    )
     # Weights of the wrong shape should show now, and not in the middle of a corpus.
     with model.stored.reading(PARSER_WEIGHTS, *GRAPH_ERRORS):
         parser([Unit(["a"], SENTENCE, 0)] * 3)

@@ -22,6 +22,7 @@ STEPS = {
     "convert-trees": ("rst.convert_gum", "gum corpus output"),
     "convert-rst-dt-trees": ("rst.convert_rst_dt", "rst_dt output"),
     "train-rst-parser": ("rst.train", "config train dev output"),
+    "calibrate": ("rst.calibrate", "PARSER corpus output"),
     "convert-treebanks": ("treebanks.convert", "config treebanks RRG gum output"),
     "train-multilingual-parser": ("treebanks.train", "config corpora output"),
     "train-connectives": ("connectives.train", "gum ENCODER output"),

@@ -21,7 +21,7 @@ from ..formats.files.inputs import ReadOptions, read_files
 from ..formats.files.outputs import Output
 from ..spacy_doc.blank import blank_pipeline
 from ..spacy_doc.tokenising import with_tokens
-from .cloning import clone
+from .gum import clone
 
 # These corpora are trained on from other copies than DISRPT's.
 GUM, RRT, RRG = "eng.erst.gum", "rus.rst.rrt", "rus.rst.rrg"
@@ -30,7 +30,7 @@ _TELLING_CHARACTERS = 40
 
 
 @dataclass(frozen=True)
-class Corpus:
+class ListedCorpus:
     """An entry of the config's [corpora] section.
 
     A corpus with 0 epochs is not trained on. Its dev set only helps to choose the member that
@@ -42,11 +42,11 @@ class Corpus:
     epochs: float
 
 
-def corpora_in(config: Path) -> list[Corpus]:
+def corpora_in(config: Path) -> list[ListedCorpus]:
     """Read the corpora that a config lists."""
     try:
         section = Config().from_disk(config)["corpora"]
-        return [Corpus(name, *entry) for name, entry in section.items()]
+        return [ListedCorpus(name, *entry) for name, entry in section.items()]
     except (KeyError, TypeError) as error:
         raise EduError(f"{config}: {error}. See configs/multilingual.cfg.") from error
 

@@ -21,15 +21,13 @@ from ..models.resolve import load_encoder
 from ..models.terms import require_commercial_use
 from ..spacy_doc.tokenising import word_splitter
 from ..storage.folders import write_folder
-from ..training.checkpoints import checkpoint_beside
 from ..training.curriculum import Curriculum, Documents
-from ..training.export import export_benepar
 from ..training.hard_cases import HardCases
-from ..training.loop import train_network
+from ..training.loop import checkpoint_beside, train_network
 from ..training.precision import products_in_bfloat16
 from ..training.recipe import Recipe, new_network
 from ..training.reserve import reserved_names
-from ..training.saving import network_to_files
+from ..training.saving import export_benepar, network_to_files
 from ..training.scores import encoder_scores
 from ..training.sentences import TrainingSentence
 from ..training.teaching import TeacherLabels

@@ -2,7 +2,9 @@
 
 import re
 import shutil
+import subprocess
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import EduError, require_choice
@@ -11,7 +13,6 @@ from ..formats.files.finding import InputFile
 from ..formats.files.inputs import ReadOptions, read_files
 from ..formats.files.outputs import Output
 from ..training.reserve import genre
-from .cloning import clone
 
 SPLITS = ("train", "dev", "test")
 RST = "rst/lisp_nary"
@@ -77,3 +78,20 @@ def convert(gum: Path, output: Path, licences: str = "all") -> None:
         documents = read_files(files, ReadOptions(trees=gum / "const"))
         Output.at(output / f"{split}.spacy", "spacy").write(documents)
         print(f"Converted {len(names)} documents into {output / split}.spacy")
+
+
+def clone(source: str, target: Path, folders: Sequence[str], tag: str | None, fault: str) -> Path:
+    """Clone a repository, or only the named folders of it. `fault` is the message if git fails.
+
+    spaCy projects can fetch git assets themselves, but for a sparse checkout they rewrite https to
+    SSH, and they hide failures.
+    """
+    options = ["--depth=1", *([f"--branch={tag}"] if tag else [])]
+    options += ["--filter=blob:none", "--sparse"] if folders else []
+    commands = [["clone", "--progress", *options, "--", source, str(target)]]
+    commands += [["-C", str(target), "sparse-checkout", "set", *folders]] if folders else []
+    for arguments in commands:
+        command = ["git", "-c", "advice.detachedHead=false", *arguments]
+        if not shutil.which("git") or subprocess.run(command, check=False).returncode:
+            raise EduError(fault)
+    return target

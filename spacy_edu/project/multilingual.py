@@ -22,15 +22,14 @@ from ..models.stages import Hardware, load_syntax_analyser
 from ..spacy_doc.blank import blank_pipeline
 from ..spacy_doc.tokenising import word_splitter
 from ..storage.folders import read_folder, write_folder
-from ..training.checkpoints import checkpoint_beside
 from ..training.crfs import GoldPassage, fit_crfs
 from ..training.curriculum import Curriculum, interleaved
-from ..training.loop import train_network
+from ..training.loop import checkpoint_beside, train_network
 from ..training.recipe import new_network
 from ..training.reserve import reserved_names
 from ..training.saving import network_to_files
 from ..training.untagged import sentence_starts, untagged_sentences
-from .disrpt import Corpus, corpora_in, read_documents
+from .disrpt import ListedCorpus, corpora_in, read_documents
 from .encoder import read_recipe
 
 _RESERVED_SHARE = 0.1
@@ -101,7 +100,7 @@ def _analyser(encoder: Encoder, method: Method) -> SyntaxAnalyser:
     )
 
 
-def _golds(folder: Path, corpus: Corpus, split: str) -> list[GoldPassage]:
+def _golds(folder: Path, corpus: ListedCorpus, split: str) -> list[GoldPassage]:
     return list(map(_gold, read_documents(folder / corpus.name / f"{split}.spacy")))
 
 

@@ -11,17 +11,16 @@ from ..data.discourse import DiscourseTree
 from ..data.document import Document
 from ..data.languages import ENGLISH
 from ..data.relations import rst_dt_class
-from ..encoding.encoder import Encoder
 from ..errors import EduError, require_torch
 from ..formats.files.finding import InputFile, find_files
 from ..formats.files.inputs import ReadOptions, read_files
 from ..formats.files.outputs import Output
-from ..models.resolve import load_encoder, load_parser
+from ..models.resolve import Task, load_encoder, load_parser, resolve
 from ..models.rst_model import RstModel
 from ..spacy_doc.blank import OffsetTokenizer
 from ..storage.folders import write_folder
 from ..training.rst_examples import rst_examples
-from ..training.rst_scores import print_rst_scores
+from ..training.rst_scores import calibrated, print_rst_scores
 from .gum import RST, SPLITS
 
 if TYPE_CHECKING:
@@ -73,43 +72,40 @@ def _write(documents: Sequence[Document], path: Path) -> None:
 
 
 def train(config: Path, train_path: Path, dev_path: Path, output: Path) -> None:
-    """Train a discourse parser, starting from the encoder that the config names."""
-    _fit(
-        config,
-        lambda settings: load_encoder(settings.pop("encoder")),
-        [train_path],
-        dev_path,
-        output,
-    )
-
-
-def distil(
-    config: Path, start: str, teacher_trees: Path, train_path: Path, dev_path: Path, output: Path
-) -> None:
-    """Train the discourse parser `start` further, on gold trees mixed with a teacher's."""
-    _fit(config, lambda _: load_parser(start), [train_path, teacher_trees], dev_path, output)
-
-
-def _fit(
-    config: Path,
-    start_of: Callable[[dict[str, Any]], Encoder | RstModel],
-    corpora: Sequence[Path],
-    dev_path: Path,
-    output: Path,
-) -> None:
-    """Train a discourse parser by the config's [parser] section, save it, and print dev scores.
-
-    `start_of` takes that section, and gives the encoder or the parser to start from.
-    """
+    """Train a discourse parser by the config's [parser] section, save it, and print dev scores."""
     require_torch("Training a parser")
     from ..training.rst_fitting import fit_discourse_parser
 
-    start, recipe = read_parser_recipe(config, start_of)
+    start, recipe = read_parser_recipe(config, lambda given: load_encoder(given.pop("encoder")))
     tokenise = OffsetTokenizer(ENGLISH, splits=True)
-    examples = [example for path in corpora for example in rst_examples(_read(path), tokenise)]
+    examples = rst_examples(_read(train_path), tokenise)
     model = fit_discourse_parser(examples, start, ENGLISH, recipe, output, print)
     write_folder(output, model.stored)
     print_rst_scores("Dev scores", model, _read(dev_path), tokenise)
+
+
+def calibrate(name: str, corpus: Path, output: Path) -> None:
+    """Calibrate a parser's scores on the dev.spacy in `corpus`, and write the parser to `output`.
+
+    For a family, `corpus` has a folder for each member's treebank.
+    """
+
+    def fitted(model: RstModel, folder: Path) -> RstModel:
+        tokenise = OffsetTokenizer(model.language, splits=True)
+        model = calibrated(model, _read(folder / "dev.spacy"), tokenise)
+        print(f"{name}, on {folder}: {model.calibration}")
+        return model
+
+    family = resolve(name, task=Task.PARSE).family
+    if family is None:
+        write_folder(output, fitted(load_parser(name), corpus).stored)
+        return
+    members = {
+        treebank: fitted(load_parser(name, language, treebank), corpus / treebank)
+        for treebank, language in family.languages.items()
+    }
+    encoder = members[family.fallback].encoder
+    family.write(output, encoder, {treebank: m.stored for treebank, m in members.items()})
 
 
 def read_parser_recipe(

@@ -5,19 +5,22 @@ node under the same parent. And its label is right: its nuclearity and its relat
 search's own probabilities rank nodes well, but are far off as probabilities. So two logistic
 regressions turn them into one for the place and one for the label, and the score is their product.
 
-One set of weights serves every parser. `benchmarks/tree_scores.py` fitted it to the trees that the
-two shipped parsers give GUM dev.
+One set of weights serves every parser. `benchmarks/tree_scores.py` fitted it to the trees that two
+English parsers gave GUM dev. A parser may store a `Calibration` too, which corrects that product
+for its own treebank.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import accumulate
 from math import log
 from operator import mul
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..data.discourse import SATELLITE, SPAN, DiscourseTree, Node
+from ..data.relations import relation_class
 from .search import Decision
 
 Table = NDArray[np.float64]
@@ -35,10 +38,44 @@ PLACE_WEIGHTS = np.array(
 LABEL_COLUMNS = [0, 3]
 LABEL_WEIGHTS = np.array([[-0.31, 0.97], [-0.15, 1.06], [0.10, 0.95]])
 _LEAST_PROBABILITY = 0.001
+# The pull keeps a small dev set from moving the scores far.
+_PULL_TO_UNCHANGED, _FITTING_STEPS = 2.0, 200
+
+
+class Calibration(NamedTuple):
+    """Corrects a score: its log-odds are multiplied by `slope`, and its role's shift is added."""
+
+    slope: float = 1.0
+    satellite: float = 0.0
+    nucleus: float = 0.0
+    in_a_list: float = 0.0
+
+    @classmethod
+    def fitted(cls, trees: Iterable[tuple[DiscourseTree, DiscourseTree]]) -> "Calibration":
+        """Fit a logistic regression to pairs: a tree with uncorrected scores, and the gold tree."""
+        nodes = [
+            (_role(node), tree.score(index), is_right)
+            for tree, gold in trees
+            for index, (node, (_, is_right)) in enumerate(
+                zip(tree.nodes[1:], verdicts(tree, gold), strict=True), start=1
+            )
+        ]
+        roles, scores, are_right = np.array(nodes, float).reshape(-1, 3).T
+        inputs, unchanged = _calibration_inputs(scores, roles.astype(np.int64)), np.array(cls())
+        weights, pull = unchanged, _PULL_TO_UNCHANGED * np.eye(len(unchanged))
+        for _ in range(_FITTING_STEPS):
+            odds = _logistic(inputs, weights)
+            gradient = inputs.T @ (odds - are_right) + pull @ (weights - unchanged)
+            # A bound on the curvature, in place of the curvature, keeps a step from overshooting.
+            weights = weights - np.linalg.solve(inputs.T @ inputs / 4 + pull, gradient)
+        return cls(*weights.round(3).tolist())
 
 
 def with_node_scores(
-    tree: DiscourseTree, decisions: Sequence[Decision], cuts: Collection[int]
+    tree: DiscourseTree,
+    decisions: Sequence[Decision],
+    cuts: Collection[int],
+    calibration: Calibration | None = None,
 ) -> DiscourseTree:
     """Score the nodes of the tree that these decisions made. `cuts` is as for `node_features`."""
     if not decisions:
@@ -46,8 +83,24 @@ def with_node_scores(
     roles, features = node_features(tree, decisions, cuts)
     of_place = _logistic(features, PLACE_WEIGHTS[roles])
     of_label = _logistic(features[:, LABEL_COLUMNS], LABEL_WEIGHTS[roles])
-    scores = (of_place * of_label).round(3).clip(_LEAST_PROBABILITY)
-    return DiscourseTree(tree.nodes, (None, *scores.tolist()))
+    scores = of_place * of_label
+    if calibration:
+        scores = _logistic(_calibration_inputs(scores, roles), np.array(calibration))
+    return DiscourseTree(tree.nodes, (None, *scores.round(3).clip(_LEAST_PROBABILITY).tolist()))
+
+
+def attachments(tree: DiscourseTree) -> Iterator[tuple[object, object]]:
+    """Yield the place and the label of each node but the root."""
+    for node, parent in zip(tree.nodes, tree.parents, strict=True):
+        if parent is not None:
+            label = node.nuclearity, relation_class(node.relation)
+            yield (node[:2], tree.nodes[parent][:2]), label
+
+
+def verdicts(tree: DiscourseTree, gold: DiscourseTree) -> list[tuple[bool, bool]]:
+    """Say of each node but the root whether its place is right, and whether its label is too."""
+    right = dict(attachments(gold))
+    return [(place in right, right.get(place) == label) for place, label in attachments(tree)]
 
 
 def node_features(
@@ -79,9 +132,17 @@ def node_features(
             of_label = top.of_nuclearity if role == ITS_NUCLEUS else top.of_class
             rows[child] = role, top.of_span, of_middle, of_label, *of_parent
     roles, features = rows[1:, 0].astype(np.int64), rows[1:]
-    probabilities = features[:, 1:4].clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
-    features[:, 0], features[:, 1:4] = 1, np.log(probabilities / (1 - probabilities))
+    features[:, 0], features[:, 1:4] = 1, _log_odds(features[:, 1:4])
     return roles, features
+
+
+def _calibration_inputs(scores: Table, roles: NDArray[np.int64]) -> Table:
+    return np.column_stack([_log_odds(scores), np.eye(len(ROLES))[roles]])
+
+
+def _log_odds(probabilities: Table) -> Table:
+    clipped = probabilities.clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
+    return np.log(clipped / (1 - clipped))
 
 
 def _logistic(features: Table, weights: Table) -> Table:

@@ -18,7 +18,7 @@ from ..encoding.pieces import PieceTokenizer
 from ..encoding.threads import in_threads
 from ..encoding.weights import Floats
 from .binary import tree_from_splits
-from .confidence import with_node_scores
+from .confidence import Calibration, with_node_scores
 from .dependencies import heads_of
 from .network import Network, Scorer
 from .search import Decision, Label, best_shape, labelled
@@ -53,6 +53,7 @@ class DiscourseParser:
     word_vectors: Callable[[Sequence[list[int]]], Floats]
     network: Network
     labels: Sequence[Label]
+    calibration: Calibration | None = None
 
     def __call__(
         self, units: Sequence[Unit], kept: DiscourseTree | None = None
@@ -67,7 +68,7 @@ class DiscourseParser:
             return DiscourseTree(kept.nodes)
         decisions, cuts = self.decisions(units, kept)
         tree = tree_from_splits([decision.split for decision in decisions], len(units))
-        tree = with_node_scores(tree, decisions, cuts)
+        tree = with_node_scores(tree, decisions, cuts, self.calibration)
         return with_kept_nodes(tree, kept) if kept else tree
 
     def decisions(

@@ -1,7 +1,8 @@
 """The training loop of encoders and discourse parsers. It is seeded, and can resume."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -12,6 +13,7 @@ from ..data.progress import progress
 from ..encoding.threads import sharing_torch_threads
 from ..encoding.weights import PRETRAINED
 from ..storage.atomic import atomic_file
+from ..storage.model_files import sha256
 from .loss import window_loss
 from .recipe import Recipe
 
@@ -120,3 +122,21 @@ def _optimizer(trained: dict[str, torch.nn.Parameter], recipe: Recipe) -> torch.
         {"params": heads, "lr": recipe.head_learning_rate},
     ]
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+
+
+@contextmanager
+def checkpoint_beside(output: Path | None, *run_inputs: object) -> Iterator[Path | None]:
+    """Give the path of a run's checkpoint, and delete that file once the block has succeeded.
+
+    The path lies beside the folder `output`. Its name holds a hash of `run_inputs`, which should be
+    all that the result depends on, so a checkpoint resumes only the run that wrote it. Without an
+    `output`, the path is None and the run keeps no checkpoint.
+    """
+    if output is None:
+        yield None
+        return
+    output, run = output.absolute(), sha256(ascii(run_inputs).encode())[:8]
+    checkpoint = output.with_name(f"{output.name}-{run}.checkpoint")
+    checkpoint.parent.mkdir(parents=True, exist_ok=True)
+    yield checkpoint
+    checkpoint.unlink(missing_ok=True)

@@ -1,11 +1,13 @@
 """The examples that a discourse parser trains on: whole trees, and stretches cut out of them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from random import Random
 
+from ..data.ancestry import Ancestry
 from ..data.document import Document, Tokenise
+from ..encoding.encoder import Encoder, fingerprint
 from ..layout.structure import AUTO, with_earlier_structure
 from ..rst.binary import Split, splits_of
 from ..rst.parser import MOST_EDUS_AT_ONCE
@@ -20,12 +22,14 @@ _FEWEST_EDUS, _MOST_EDUS = 20, 70
 class RstExample:
     """A run of EDUs, and the splits of their binary discourse tree.
 
-    `treebank` says where they come from, if a parser trains on several.
+    `treebank` says where they come from, if a parser trains on several. `source` records
+    their document.
     """
 
     units: Sequence[Unit]
     splits: Sequence[Split]
     treebank: str = ""
+    source: Ancestry = field(default_factory=Ancestry, repr=False)
 
     @property
     def size(self) -> int:
@@ -38,18 +42,33 @@ class RstExample:
             for a, middle, b, *label in self.splits
             if start < middle < end
         ]
-        return RstExample(self.units[start:end], splits, self.treebank)
+        return replace(self, units=self.units[start:end], splits=splits)
 
 
 def rst_examples(documents: Iterable[Document], tokenise: Tokenise) -> list[RstExample]:
     """Make an example of each document that has a discourse tree."""
     return [
         RstExample(
-            units_of(with_earlier_structure(document.tokenised(tokenise), AUTO)), splits_of(tree)
+            units_of(with_earlier_structure(document.tokenised(tokenise), AUTO)),
+            splits_of(tree),
+            source=ancestry_of(document),
         )
         for document in documents
         if (tree := document.checked_rst_tree())
     ]
+
+
+def ancestry_of(document: Document) -> Ancestry:
+    """Give the record of having learnt from a document."""
+    return Ancestry(documents={fingerprint([document.text]): document.name})
+
+
+def trained_ancestry(start: Encoder, examples: Iterable[RstExample]) -> Ancestry:
+    """Give all that a parser has learnt from, once it is trained from `start` on the examples."""
+    documents = {
+        key: name for example in examples for key, name in example.source.documents.items()
+    }
+    return start.ancestry | Ancestry(documents=documents)
 
 
 def labels_in(examples: Iterable[RstExample]) -> list[Label]:

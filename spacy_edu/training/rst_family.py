@@ -14,13 +14,11 @@ from ..models.rst_model import RstModel, parser_files
 from ..rst.network import WIDTH
 from ..rst.search import Label
 from ..rst.units import GAPS
-from .checkpoints import checkpoint_beside
 from .curriculum import interleaved
-from .loop import train_network
+from .loop import checkpoint_beside, train_network
 from .recipe import Recipe, new_network
-from .rst_examples import RstExample, labels_in, rst_batches
-from .rst_fitting import RstRecipe
-from .rst_network import RstNetwork
+from .rst_examples import RstExample, labels_in, rst_batches, trained_ancestry
+from .rst_fitting import RstNetwork, RstRecipe
 from .saving import network_to_files, weights_file
 
 
@@ -104,7 +102,8 @@ def fit_parser_family(
         by_treebank.append(list(rst_batches(examples, recipe.epochs * treebank.epochs, rng)))
     with checkpoint_beside(output, recipe, encoder.sha256, treebanks) as checkpoint:
         train_network(network, interleaved(*by_treebank), recipe, checkpoint, report, network.loss)
-    files = network_to_files(word_network, encoder.pretrained, ())
+    ancestry = trained_ancestry(encoder, (e for bank in treebanks.values() for e in bank.examples))
+    files = network_to_files(word_network, encoder.pretrained, (), ancestry)
     return {
         name: RstModel.from_files(
             parser_files(

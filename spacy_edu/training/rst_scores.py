@@ -1,4 +1,4 @@
-"""Prints how well a discourse parser does on held-out trees, before and after training."""
+"""Runs a discourse parser on held-out trees, to print its scores or to calibrate it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,6 +9,9 @@ from ..evaluation.report import Report, aligned
 from ..models.rst_model import RstModel
 from ..models.settings import RstSettings
 from ..models.stages import load_rst_stage
+from ..models.terms import obstacle_to_commercial_use
+from ..rst.confidence import Calibration
+from .rst_examples import ancestry_of
 
 
 def print_rst_scores(
@@ -25,3 +28,19 @@ def print_rst_scores(
         report.trees.add(document, replace(document, rst_tree=tree))
     for table in report.tree_tables()[:1]:
         print(f"{title}, over gold EDUs\n{aligned(table)}\n", flush=True)
+
+
+def calibrated(model: RstModel, documents: Sequence[Document], tokenise: Tokenise) -> RstModel:
+    """Fit the correction of a parser's scores to documents that it has not learnt from.
+
+    A parser that a company may use stays so, as it is fitted to no non-commercial document.
+    """
+    if not obstacle_to_commercial_use(model.ancestry):
+        documents = [d for d in documents if not obstacle_to_commercial_use(ancestry_of(d))]
+    stage = load_rst_stage(model.calibrated(Calibration()), RstSettings())
+    pairs = [
+        (found, document.rst_tree)
+        for document in progress(documents, "Calibrating", unit="doc", delay=10)
+        if document.rst_tree and (found := stage(document.tokenised(tokenise)).tree)
+    ]
+    return model.calibrated(Calibration.fitted(pairs))

@@ -1,21 +1,29 @@
 """Trains a segmenter's model on an annotated corpus: chooses what to start from, then fits it."""
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
+from ..data.ancestry import Ancestry
 from ..edu.passes import Featuriser
 from ..edu.settings import FeatureRules, FeatureSettings, FitSettings
 from ..edu.syntax.sources import NO_SYNTAX
 from ..encoding.encoder import Encoder
 from ..encoding.rules import ReadingRules
-from ..errors import EduError
+from ..errors import EduError, require_torch
 from ..models.model import Model
 from ..models.resolve import Choice, resolve
 from ..models.settings import Settings
 from ..models.stages import Hardware, benepar_model_in_use, load_syntax_analyser
 from .crfs import GoldPassage, fit_crfs
-from .tuning import tuned_encoder
+from .reserve import reserved_names
+from .sentences import Tokenise
+from .untagged import untagged_sentences
+
+LEAST_DOCUMENTS, LEAST_WORDS = 5, 3000
+_MOST_EPOCHS, _MOST_WORDS_READ = 4, 100_000
+_RESERVED_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -106,3 +114,49 @@ def starting_point(plan: TrainingPlan, settings: Settings, language: str) -> Mod
         )
     rules = encoder.rules if encoder else ReadingRules()
     return replace(named, language=language, encoder=encoder, benepar_model=None, rules=rules)
+
+
+def tuned_encoder(
+    encoder: Encoder,
+    guidelines: str,
+    corpus: Sequence[GoldPassage],
+    tokenise: Tokenise,
+    encoder_path: str | None,
+) -> Encoder | None:
+    """Train the encoder further on a corpus. Give None if the corpus is too small for that.
+
+    The head for `guidelines` is the one trained. A tenth of the documents is reserved for the CRFs.
+    """
+    unseen = {gold.fingerprint for gold in corpus} - encoder.learnt_documents
+    reserved = reserved_names(unseen, _RESERVED_SHARE)
+    learnt = [gold for gold in corpus if gold.fingerprint not in reserved]
+    words = sum(len(gold.passage.words) for gold in learnt)
+    if len(unseen) < LEAST_DOCUMENTS or words < LEAST_WORDS or not encoder.pretrained:
+        print(
+            f"Only the CRFs are fitted. With {LEAST_DOCUMENTS} new documents and {LEAST_WORDS} "
+            "words, the encoder is trained too.",
+            file=sys.stderr,
+        )
+        return None
+    require_torch("Training the encoder")
+    from .curriculum import Curriculum
+    from .loop import train_network
+    from .recipe import Recipe, new_network
+    from .saving import network_to_files
+
+    recipe = Recipe.continuing(
+        encoder,
+        epochs=min(_MOST_EPOCHS, _MOST_WORDS_READ / words),
+        learning_rate=0.0005,
+        head_learning_rate=0.0005,
+        dropout=0.0,
+        masked_share=0.03,
+        encoder_path=encoder_path,
+    )
+    network = new_network(recipe, [], encoder)
+    curriculum = Curriculum(recipe, network.tokenizer, tokenise, encoder.heads.index(guidelines))
+    batches = curriculum.batches(list(map(untagged_sentences, learnt)), [])
+    train_network(network, batches, recipe, None, lambda stage: None)
+    fingerprints = encoder.learnt_documents | {gold.fingerprint for gold in learnt}
+    ancestry = encoder.ancestry | Ancestry.of_fingerprints(fingerprints)
+    return Encoder.from_files(network_to_files(network, encoder.pretrained, fingerprints, ancestry))

@@ -22,7 +22,7 @@ from spacy_edu.edu.syntax.chart import best_tree
 from spacy_edu.encoding.backends import load_network
 from spacy_edu.encoding.benepar_api import ChartParser
 from spacy_edu.models.resolve import load_encoder
-from spacy_edu.training.export import export_benepar
+from spacy_edu.training.saving import export_benepar
 
 pytestmark = [
     pytest.mark.benepar_versions,

@@ -5,8 +5,9 @@ import shutil
 from dataclasses import astuple
 
 import pytest
-from helpers import ROOT, SAMPLE, run_project
+from helpers import ROOT, SAMPLE
 
+from benchmarks.experiments.__main__ import main
 from benchmarks.experiments.corpus_splits import parsed_split
 from benchmarks.experiments.reranker import oracle
 from benchmarks.experiments.rst_parseval import rst_parseval
@@ -14,10 +15,12 @@ from benchmarks.experiments.schedule import run_experiments
 from benchmarks.experiments.systems import Design, System
 from benchmarks.experiments.workspace import Workspace
 from benchmarks.pages import GENERATED
+from benchmarks.publish import publish
 from benchmarks.resampling import difference, f1_interval
 from spacy_edu import read
 from spacy_edu.edu.fitting import fit_segmenter
 from spacy_edu.evaluation.measures import Confusion
+from spacy_edu.project import gum, rst
 from spacy_edu.rst.binary import Split
 
 # Three EDUs of two words each. The first two make one sentence.
@@ -64,9 +67,13 @@ def test_an_oracle_sees_only_the_first_candidates():
 
 
 @pytest.mark.slow
-def test_the_workflow_runs_on_the_sample_resumes_and_publishes(project):
-    run_project(project, "experiments", gum="assets/sample")
-    output = project / "metrics" / "experiments"
+def test_the_experiments_run_on_the_sample_resume_and_are_published(tmp_path):
+    gum.convert(SAMPLE, tmp_path)
+    rst.convert_gum(SAMPLE, tmp_path, tmp_path / "trees")
+    corpus = [tmp_path / "trees" / f"{split}.spacy" for split in ("train", "dev", "test")]
+    output = tmp_path / "experiments"
+    options = zip(("train", "dev", "test", "output"), [*corpus, output], strict=True)
+    main([f"--{name}={path}" for name, path in options])
     results = json.loads((output / "experiments.json").read_text())
     assert results["corpus"]["test"] == [1, 5, 11, 6]
     assert len(results["ablations"]) == 12 and len(results["parsers"]) == 3
@@ -78,7 +85,6 @@ def test_the_workflow_runs_on_the_sample_resumes_and_publishes(project):
     assert (output / "experiments.png").read_bytes().startswith(b"\x89PNG")
     assert "Both weaker models are wrong" in (output / "sentences.txt").read_text()
 
-    corpus = [project / "corpus" / "trees" / f"{split}.spacy" for split in ("train", "dev", "test")]
     workspace = Workspace(*corpus, output)
     steps = {path: path.read_bytes() for path in workspace.steps.rglob("*.*")}
     lost = list(workspace.steps.glob("SVM-on-paper/*"))
@@ -96,21 +102,23 @@ def test_the_workflow_runs_on_the_sample_resumes_and_publishes(project):
         steps[workspace.steps / "CRF-on-default/pass2-out-of-fold.crfsuite"] == product.second.data
     )
 
-    shutil.copytree(ROOT / "docs", project / "docs")
-    run_project(project, "publish-experiments")
-    page = (project / "docs" / "accuracy.md").read_text("utf-8")
+    shutil.copy(ROOT / "docs" / "accuracy.md", tmp_path)
+    publish(output / "experiments.md", tmp_path)
+    page = (tmp_path / "accuracy.md").read_text("utf-8")
     written, _, generated = page.partition(f"{GENERATED}\n\n")
     assert written.startswith("# ") and "| CRF |" in generated
     assert (output / "experiments.md").read_text("utf-8").startswith(generated)
 
 
 @pytest.mark.slow
-def test_the_experiments_run_on_rst_dts_layout_without_dev_sentences_or_syntax(project):
+def test_the_experiments_run_on_rst_dts_layout_without_dev_sentences_or_syntax(tmp_path):
     for path in (SAMPLE / "rst" / "lisp_nary").iterdir():
-        part = project / "my corpus" / ("TEST" if "market" in path.name else "TRAINING")
+        part = tmp_path / "my corpus" / ("TEST" if "market" in path.name else "TRAINING")
         part.mkdir(parents=True, exist_ok=True)
         shutil.copy(path, part / f"{path.stem}.out.dis")
-    run_project(project, "experiments-rst-dt", rst_dt="my corpus", jobs="1")
-    results = json.loads((project / "metrics/experiments_rst_dt/experiments.json").read_text())
+    rst.convert_rst_dt(tmp_path / "my corpus", tmp_path)
+    splits = (f"--{split}={tmp_path / split}.spacy" for split in ("train", "test"))
+    main([*splits, f"--output={tmp_path}", "--jobs=1"])
+    results = json.loads((tmp_path / "experiments.json").read_text())
     assert [counts[0] for counts in results["corpus"].values()] == [6, 1, 1]
     assert list(results["parsers"]) == ["paper", "accurate"]

@@ -26,7 +26,7 @@ import spacy_edu
 from spacy_edu import EduError, read, write
 from spacy_edu.encoding.backends import load_network
 from spacy_edu.models.resolve import load_encoder, load_model, resolve
-from spacy_edu.project import encoder, gum
+from spacy_edu.project import disrpt, encoder, gum, multilingual, ship
 from spacy_edu.terminal import unquoted
 from spacy_edu.training import loop
 
@@ -51,11 +51,14 @@ def repository(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_train_workflow_from_git_to_a_package_and_a_shipped_model(project, repository):
+def test_the_train_workflow_from_git_to_a_package_and_a_shipped_model(
+    project, repository, monkeypatch
+):
     run_project(project, "train", gum=repository)
     scores = json.loads((project / "metrics" / "default_dev.json").read_text())
     assert scores["documents"] == 1 and scores["edu_f"] > 0.8 and scores["edu_raw_f"] > 0.8
-    assert run_project(project, "train", gum=repository).count("nothing changed") == 4
+    again = python("-m", "spacy", "project", "run", "train", project, "--vars.gum", repository)
+    assert again.stdout.count("nothing changed") == 4
 
     trained = project / "training" / "default" / "model-best"
     assert_guarantees(spacy.load(trained)(TEXT))
@@ -66,7 +69,12 @@ def test_the_train_workflow_from_git_to_a_package_and_a_shipped_model(project, r
         (metadata,) = (name for name in archive.namelist() if name.endswith("/METADATA"))
         assert b"Requires-Dist: spacy-edu" in archive.read(metadata).replace(b"_", b"-")
 
-    run_project(project, "ship-model")
+    monkeypatch.chdir(project)
+    ship.ship("shallow", "compact")
+    with pytest.raises(EduError, match="Ship its encoder first"):
+        ship.ship(str(trained), "default")
+    ship.ship("compact", "compact")
+    ship.ship(str(trained), "default")
     shipped = project / "spacy_edu" / "weights" / "default"
     assert load_model(str(shipped)).to_files() == load_model(str(trained)).to_files()
 
@@ -89,6 +97,19 @@ def test_each_step_gets_the_same_arguments_on_windows():
             assert list(map(unquoted, split(line, posix=False))) == split(line)
 
 
+def test_every_step_of_the_project_takes_its_arguments_and_every_config_is_used():
+    from shlex import split
+
+    from spacy_edu.project.__main__ import STEPS, command_line
+
+    commands = srsly.read_yaml(ROOT / "project.yml")["commands"]
+    lines = [split(line) for command in commands for line in command["script"]]
+    ours = [command_line().parse_args(line[3:]) for line in lines if line[2] == "spacy_edu.project"]
+    assert {arguments.step for arguments in ours} == STEPS.keys()
+    named = {word for line in lines for word in line} | {"configs/rst_parser.cfg"}
+    assert {f"configs/{path.name}" for path in ROOT.glob("configs/*.cfg")} <= named
+
+
 def test_spacy_package_finds_that_a_pipeline_requires_us(nlp):
     from spacy.cli.package import get_third_party_dependencies
 
@@ -102,12 +123,10 @@ def test_a_failed_fetch_says_how_to_use_a_local_copy(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_encoder_workflow_learns_from_a_local_copy(project):
-    tiny_recipe(project)
-    output = run_project(project, "encoder", gum="assets/sample", encoder="tiny")
-    assert "Training on 4 documents, with 2 reserved" in output
-    assert len(load_encoder(str(project / "training" / "encoder_tiny")).learnt_documents) == 4
-    assert float(output.rpartition("tag accuracy ")[2][:4]) > 30
+def test_adapt_lets_the_language_pick_its_base(project):
+    run_project(project, "adapt")
+    adapted = load_model(str(project / "training" / "custom"))
+    assert adapted.encoder == load_model("default").encoder and adapted.segmenter.featuriser.adapted
 
 
 @pytest.mark.slow
@@ -154,7 +173,7 @@ print(sys.modules["spacy_edu"].__file__, *doc.spans["edu"], sep="\\n")
 
 
 @pytest.mark.slow
-def test_the_multilingual_workflow_builds_a_family_from_corpora_in_disrpts_layout(project):
+def test_the_multilingual_steps_build_a_family_from_corpora_in_disrpts_layout(project, capsys):
     recipe = tiny_recipe(project).read_text().replace("epochs = 12", "epochs = 1")
     corpora = 'deu.rst.pcc = ["de", 1]\nrus.rst.rrt = ["ru", 1]\nnld.rst.nldt = ["nl", 0]\n'
     (project / "configs" / "multilingual.cfg").write_text(
@@ -166,8 +185,13 @@ def test_the_multilingual_workflow_builds_a_family_from_corpora_in_disrpts_layou
             spacy_edu.write(documents, project / f"disrpt/data/{name}/{name}_{split}.conllu")
     for number, document in enumerate([first, *others]):
         spacy_edu.write(document, project / f"rrt/train.news_{number}_part_0.rs3")
-    output = run_project(project, "multilingual", gum="assets/sample", disrpt="disrpt", rrt="rrt")
-    assert "Converted 7 documents into corpus/languages/rus.rst.rrt/train.spacy" in output
+    config, languages = project / "configs/multilingual.cfg", project / "languages"
+    disrpt.convert(config, str(project / "disrpt"), str(project / "rrt"), project, languages)
+    assert f"7 documents into {languages / 'rus.rst.rrt'}" in capsys.readouterr().out
+    multilingual.train_encoder(config, languages, project / "encoder")
+    multilingual.fit_family(
+        config, languages, project / "encoder", project / "training/multilingual"
+    )
     family = str(project / "training" / "multilingual")
     assert resolve(family, "ru").segmenter().method.guidelines == "rus.rst.rrt"
     assert resolve(family, "nl").segmenter().language == "nl"

@@ -201,17 +201,17 @@ def test_train_parser_learns_a_corpus_with_its_own_relations(cli):
 @pytest.mark.slow
 def test_the_workflows_train_a_parser_on_gum_and_on_rst_dt(project):
     recipe = '[parser]\nencoder = "shallow"\nepochs = 1\nlearning_rate = 0.0001\n'
-    (project / "configs" / "parser_tiny.cfg").write_text(recipe)
-    assert "Parseval" in run_project(project, "rst-parser", gum="assets/sample", rst_model="tiny")
-    (project / "mine.txt").write_text(RAIN)
-    run_project(project, "rst-student", gum="assets/sample", rst_model="tiny", text="mine.txt")
-    start, student = (
-        load_parser(str(project / "training" / name)) for name in ("parser_tiny", "tree_student")
-    )
-    assert ("NS", "causal-cause") in student.labels
-    assert not np.allclose(start.weights()["words"], student.weights()["words"])
-    assert np.allclose(start.weights()["words"], student.weights()["words"], atol=0.02)
+    (project / "configs" / "parser_default.cfg").write_text(recipe)
+    run_project(project, "fetch", gum="assets/sample")
+    run_project(project, "convert-for-weights")
+    (project / "training" / "encoder_compact").mkdir(parents=True)
+    assert "Parseval" in run_project(project, "rebuild-parser")
+    shipped = load_parser(str(project / "spacy_edu/weights/parsers/default"))
+    assert ("NS", "causal-cause") in shipped.labels and shipped.calibration
     for part in ("TRAINING", "TEST"):
         shutil.copytree(TREES, project / "mine" / part)
-    run_project(project, "rst-dt-parser", rst_dt="mine", rst_model="training/parser_tiny")
-    assert ("NS", "elaboration") in load_parser(str(project / "training/parser_rst_dt")).labels
+    run_project(project, "rst-dt-parser", rst_dt="mine", rst_model="training/parser_default")
+    adapted = load_parser(str(project / "training/parser_rst_dt"))
+    assert ("NS", "elaboration") in adapted.labels and adapted.calibration is None
+    assert not np.allclose(shipped.weights()["words"], adapted.weights()["words"])
+    assert np.allclose(shipped.weights()["words"], adapted.weights()["words"], atol=0.1)

@@ -65,7 +65,7 @@ def test_no_other_tree_expects_more_right_spans(least, slack, seed, spread, edge
 def scorers():
     """Give an example, its labels, and its scorers: in numpy and int8, and in torch."""
     from spacy_edu.encoding.backends import load_network
-    from spacy_edu.training.rst_network import RstNetwork
+    from spacy_edu.training.rst_fitting import RstNetwork
 
     model = load_parser("default")
     document = read_one(SAMPLE / "rst" / "lisp_nary" / "SAMPLE_news_bridge.dis")
@@ -87,7 +87,7 @@ def test_every_split_has_the_score_that_torch_gives_it(scorers):
 
 def test_the_chosen_labels_and_their_probabilities_are_torchs(scorers):
     """The reference gets each side's head as it does in training, from the finished tree."""
-    from spacy_edu.training.rst_network import side_heads
+    from spacy_edu.training.rst_fitting import side_heads
 
     example, labels, ours, reference = scorers
     shape = [BareSplit(*split[:3], 1.0, 1.0) for split in example.splits]

@@ -14,8 +14,8 @@ from benchmarks.damage import damaged
 from spacy_edu import read
 from spacy_edu.data.syntax_tree import SyntaxTree
 from spacy_edu.project.encoder import gold_sentences
+from spacy_edu.training.curriculum import training_windows
 from spacy_edu.training.damage import DAMAGES, as_tokenised
-from spacy_edu.training.examples import training_windows
 from spacy_edu.training.sentences import TrainingSentence
 
 GOLD = 4 * [s for d in read(SAMPLE / "dep", trees=SAMPLE / "const") for s in gold_sentences(d)]

@@ -1,18 +1,22 @@
 """A teacher's labels, and the students that learn from them."""
 
+import re
 import shutil
+from collections import Counter
 from dataclasses import replace
+from unittest.mock import patch
 
 import pytest
 import srsly
 import torch
 from helpers import EDUS, ROOT, SAMPLE, TEXT, run_project, sample_text, tiny_recipe
 from thinc.api import Config
+from torch.nn.functional import binary_cross_entropy_with_logits
 
 from spacy_edu import EduError, read
 from spacy_edu.data.ancestry import UNRECORDED, Ancestry
 from spacy_edu.encoding.backends import load_network
-from spacy_edu.encoding.encoder import fingerprint
+from spacy_edu.encoding.encoder import Encoder, fingerprint
 from spacy_edu.encoding.network import WindowNetwork
 from spacy_edu.encoding.weights import EncoderWeights
 from spacy_edu.models.resolve import load_encoder, load_model
@@ -20,10 +24,22 @@ from spacy_edu.project import encoder, gum, teach
 from spacy_edu.storage.folders import write_folder
 from spacy_edu.storage.model_files import ModelFiles, as_json
 from spacy_edu.training.curriculum import Curriculum
-from spacy_edu.training.pruning import narrow
-from spacy_edu.training.recipe import Recipe
+from spacy_edu.training.damage import DAMAGES
+from spacy_edu.training.hard_cases import HardCases
+from spacy_edu.training.loss import EncodedWindow, window_loss
+from spacy_edu.training.recipe import Recipe, new_network
 from spacy_edu.training.reserve import genre
-from spacy_edu.training.teaching import TeacherLabels
+from spacy_edu.training.saving import network_to_files
+from spacy_edu.training.sentences import TrainingSentence, no_tree
+from spacy_edu.training.teaching import TeacherLabels, most_doubted
+
+HARD_CASE = {
+    "genre": "verse",
+    "words": ["We", "left", "because", "it", "rained"],
+    "cuts": [2],
+    "joins": [4],
+    "unsure": [4],
+}
 
 
 @pytest.fixture
@@ -37,7 +53,8 @@ def teacher_labels(tmp_path):
 
 
 def test_a_teacher_labels_the_words_that_the_layout_reads(teacher_labels):
-    ((title, first, second),) = teacher_labels.documents()
+    sentences = [sentence for excerpt in teacher_labels.documents() for sentence in excerpt]
+    title, first, second = sorted(sentences, key=lambda s: f"Travel {TEXT} ".index(s.text))
     assert title.text + first.text + second.text == f"Travel {TEXT} "
     assert [sentence.opens_paragraph for sentence in (title, first, second)] == [True, True, False]
     pairs = [
@@ -53,7 +70,7 @@ def test_a_teacher_labels_the_words_that_the_layout_reads(teacher_labels):
 
 def test_only_changed_text_is_labelled_again(teacher_labels, tmp_path, monkeypatch):
     calls = []
-    monkeypatch.setattr(teach, "label_documents", lambda *given: calls.append(given) or [])
+    monkeypatch.setattr(teach, "relabelled", lambda *given: calls.append(given) or [])
     teach.teach("default", str(tmp_path / "text"), teacher_labels.folder)
     assert not calls and TeacherLabels.at(teacher_labels.folder) == teacher_labels
     (tmp_path / "text" / "a.md").write_text("Other words.")
@@ -63,27 +80,63 @@ def test_only_changed_text_is_labelled_again(teacher_labels, tmp_path, monkeypat
     )
 
 
-def test_a_second_teacher_labels_the_share_that_the_first_left(tmp_path, monkeypatch):
-    monkeypatch.setattr(teach, "_EXCERPT_CHARACTERS", 1)
-    monkeypatch.setattr(teach, "_SHARD_CHARACTERS", 1)
-    (tmp_path / "talk.txt").write_text("\n\n".join(f"We left at {hour}." for hour in range(8)))
-    second = replace(load_model("default"), fitted_documents=frozenset({"its own"}))
-    write_folder(tmp_path / "second", second.to_files())
+def sentence_with(doubt, word="word", disagreement=0.0):
+    """Make a paragraph of five words, in the middle of which a boundary has this probability."""
+    starts = (1, 0, doubt, 0, 0), (1, 0, 0, 0, 0)
+    return TrainingSentence(
+        (word,) * 5, (True,) * 5, no_tree(5), *starts, True, False, disagreement=disagreement
+    )
 
-    def labelled(teacher, *portion):
-        teach.teach(teacher, str(tmp_path / "talk.txt"), tmp_path / "out", teach.Portion(*portion))
-        return TeacherLabels.at(tmp_path / "out")
 
-    by_second = labelled(str(tmp_path / "second"), 0.25)
-    by_both = labelled("default", 0.75, True)
-    assert by_both.shards[:2] == by_second.shards
-    assert len({document[0].text for document in by_both.documents()}) == 6
-    assert "talk" in by_both.ancestry.texts and "its own" in by_both.ancestry.documents
-    replaced = labelled("default", 0.75)
-    assert not set(replaced.shards) & set(by_second.shards)
-    assert "its own" not in replaced.ancestry.documents
+def test_the_teacher_gets_the_excerpts_that_the_student_doubts_most():
+    document = [sentence_with(doubt) for doubt in (0.0, 0.5, 1.0, 0.2)]
+    assert most_doubted([document], 0.5) == [[document[1]], [document[3]]]
+    running = [document[0], *[replace(document[1], opens_paragraph=False)] * 5]
+    assert list(map(len, most_doubted([running], 1))) == [4, 2]
+
+
+def test_later_passes_take_only_the_excerpts_that_were_most_disputed():
+    words = ["one", "two", "three", "four"]
+    excerpts = [[sentence_with(0.5, word, rank)] for rank, word in enumerate(words)]
+    recipe = Recipe("", 1, 0, 0, 0, batch_pieces=1, taught_epochs=3, disputed_share=0.5)
+    tokenizer = EncoderWeights(load_encoder("shallow"), None).tokenizer
+    with patch.dict(DAMAGES, clear=True):
+        batches = Curriculum(recipe, tokenizer, str.split).batches([], excerpts)
+    seen = Counter(s.words[0] for batch in batches for window in batch for s in window.sentences)
+    assert seen == {"one": 1, "two": 1, "three": 3, "four": 3}
+
+
+def test_each_file_gives_a_limited_share_and_is_recorded(tmp_path, monkeypatch):
+    monkeypatch.setattr(teach, "_PAGE_CHARACTERS", 1)
+    (tmp_path / "text").mkdir()
+    for name, verb, count in (("talk", "left", 20), ("note", "ate", 2)):
+        paragraphs = (f"We {verb} at {hour}." for hour in range(count))
+        (tmp_path / "text" / f"{name}.txt").write_text("\n\n".join(paragraphs))
+    paths = "default", str(tmp_path / "text"), tmp_path / "out"
+    teach.teach(*paths, words_per_file=16)
+    labels = TeacherLabels.at(tmp_path / "out")
+    assert Counter(excerpt[0].words[1] for excerpt in labels.documents()) == {"left": 4, "ate": 2}
+    assert {"talk", "note"} <= labels.ancestry.texts
+    assert load_model("default").ancestry.documents.keys() <= labels.ancestry.documents.keys()
+    teach.teach(*paths, words_per_file=16, share=0.5)
+    assert len(list(TeacherLabels.at(tmp_path / "out").documents())) == 3
     with pytest.raises(EduError, match=r"share must lie above 0 .* got 50"):
-        labelled("default", 50)
+        teach.teach(*paths, share=50)
+
+
+def test_only_the_answered_gaps_of_a_hard_case_have_a_loss(tmp_path):
+    srsly.write_jsonl(tmp_path / "cases.jsonl", [HARD_CASE])
+    cases = HardCases.read(tmp_path / "cases.jsonl", 0.5)
+    assert cases.ancestry.texts == {"cases", "verse"}
+    network = WindowNetwork.from_weights(EncoderWeights(load_encoder("compact"), None))
+    window = [EncodedWindow(cases.sentences, network.tokenizer(HARD_CASE["words"]))]
+    odds = torch.tensor(network.read(window[0].pieces).boundaries[[2, 4], 0])
+    expected = binary_cross_entropy_with_logits(odds, torch.tensor([0.92, 0.25]), reduction="sum")
+    loss = window_loss(network, Recipe("", 1, 0, 0, 0, edu_weight=2), window, window)
+    assert loss.item() == pytest.approx(expected / len(HARD_CASE["words"]), rel=1e-3)
+    srsly.write_jsonl(tmp_path / "cases.jsonl", [HARD_CASE | {"cuts": [9]}])
+    with pytest.raises(EduError, match=r"cases\.jsonl is no file of hard cases"):
+        HardCases.read(tmp_path / "cases.jsonl", 1)
 
 
 def test_an_encoder_teaches_by_itself_and_a_temperature_softens_its_labels(tmp_path):
@@ -98,20 +151,23 @@ def test_an_encoder_teaches_by_itself_and_a_temperature_softens_its_labels(tmp_p
     assert sum(p > 0.5 for p in by_temperature[1]) == len(EDUS) - 2
     for sharp, soft in zip(*by_temperature, strict=True):
         assert soft == pytest.approx(sharp**0.5 / (sharp**0.5 + (1 - sharp) ** 0.5), abs=0.01)
-    assert labels.ancestry.documents.keys() == load_encoder("compact").learnt_documents
+    assert labels.ancestry.documents.keys() >= load_encoder("compact").learnt_documents
 
 
-def test_an_excerpt_never_ends_inside_fenced_code(monkeypatch):
-    monkeypatch.setattr(teach, "_EXCERPT_CHARACTERS", 1)
+def test_a_page_never_ends_inside_fenced_code(monkeypatch):
+    monkeypatch.setattr(teach, "_PAGE_CHARACTERS", 1)
     parts = ["Run this.", "```\na = 1\n\nb = 2\n```", "It adds."]
-    assert list(teach._excerpts("\n\n".join(parts))) == parts
+    assert list(teach._pages("\n\n".join(parts))) == parts
 
 
 def test_labels_of_version_1_are_read_and_their_sources_are_unrecorded(teacher_labels):
     index = {"version": 1, "shards": teacher_labels.shards, "learnt_documents": ["abc"]}
+    expected = [[replace(s, disagreement=0) for s in d] for d in teacher_labels.documents()]
+    shard = teacher_labels.folder / teacher_labels.shards[0]
+    srsly.write_json(shard, [[row[:7] for row in rows] for rows in srsly.read_json(shard)])
     srsly.write_json(teacher_labels.folder / "index.json", index)
     labels = TeacherLabels.at(teacher_labels.folder)
-    assert list(labels.documents()) == list(teacher_labels.documents())
+    assert list(labels.documents()) == expected
     assert labels.ancestry.documents == {"abc": ""} and labels.ancestry.texts == {UNRECORDED}
 
 
@@ -125,63 +181,60 @@ def test_labels_that_cannot_be_used_say_what_to_run(teacher_labels, tmp_path):
         teach.teach("fast", str(tmp_path / "text"), teacher_labels.folder)
 
 
-def test_a_control_takes_the_same_steps_with_no_word_of_the_teachers(teacher_labels):
-    gold = [encoder.gold_sentences(d) for d in read(SAMPLE / "dep", trees=SAMPLE / "const")]
-    recipe = Recipe("", 1, 2, 0, 0, batch_pieces=2000, taught_epochs=6, last_gold_epochs=1)
-    tokenizer = EncoderWeights(load_encoder("compact"), None).tokenizer
-    curriculum, teacher_labelled = (
-        Curriculum(recipe, tokenizer, str.split),
-        list(teacher_labels.documents()),
-    )
-
-    def have_teacher_labels(is_control):
-        batches = curriculum.batches(gold, teacher_labelled, is_control=is_control)
-        return [
-            any(0 < p < 1 for w in b for s in w.sentences for p in s.edu_starts) for b in batches
-        ]
-
-    student, control = have_teacher_labels(False), have_teacher_labels(True)
-    assert sum(student) == 6 and not student[-1]
-    assert len(control) == pytest.approx(len(student), abs=1) and not any(control)
-
-
-def test_narrowing_keeps_the_units_that_matter():
-    network = WindowNetwork.from_weights(EncoderWeights(load_encoder("shallow"), None))
-    for layer in network.pretrained_model.encoder.layer:
-        layer.intermediate.dense.weight.data[::2] = 0  # so these units are constant
+def test_a_grown_encoder_keeps_its_starts_layers_and_freezes_the_lowest(project):
+    recipe = encoder.read_recipe(tiny_recipe(project, layers=2))
     (document,) = read(SAMPLE / "dep" / "*bread*", trees=SAMPLE / "const")
-    window, half = network.tokenizer(TEXT.split()), network.encoder_config["intermediate_size"] // 2
-    before = network.read(window).boundaries
-    narrow(network, half, encoder.gold_sentences(document))
-    assert network.pretrained_model.encoder.layer[0].output.dense.weight.shape[1] == half
-    torch.testing.assert_close(network.read(window).boundaries, before, atol=1e-3, rtol=0)
+    small = new_network(replace(recipe, layers=1), [])
+    feed_forward = small.pretrained_model.encoder.layer[0]
+    for weight in (feed_forward.intermediate.dense.weight, feed_forward.intermediate.dense.bias):
+        weight.data = weight.data[8:] * 2
+    feed_forward.output.dense.weight.data = feed_forward.output.dense.weight.data[:, 8:] * 9
+    small.encoder_config["intermediate_size"] = 24
+    start = Encoder.from_files(network_to_files(small, None, ()))
+    grown = new_network(replace(recipe, frozen_layers=1), encoder.gold_sentences(document), start)
+    lowest, top = grown.eval().pretrained_model.encoder.layer
+    inputs = torch.randn(1, 5, 32)
+    torch.testing.assert_close(*(f.feed_forward_chunk(inputs) for f in (lowest, feed_forward)))
+    assert lowest.intermediate.dense.weight.shape == top.intermediate.dense.weight.shape
+    assert [any(p.requires_grad for p in f.parameters()) for f in (lowest, top)] == [False, True]
+    assert "NP" in grown.labels and not start.has_chart
 
 
 @pytest.mark.slow
-def test_the_student_workflow_takes_any_folder_of_text(project):
-    recipe = tiny_recipe(project)
-    recipe.write_text(recipe.read_text().replace("epochs = 12", "epochs = 1"))
-    gum.convert(SAMPLE, project)
-    encoder.train(recipe, project / "train.spacy", project / "dev.spacy", project / "first one")
-    (project / "configs" / "student_tiny.cfg").write_text(
-        f"{recipe.read_text()}taught_epochs = 3\nfeed_forward_size = 16\nhas_chart = false\n"
-        "bfloat16 = true\nlookahead_words = 2\n"
+def test_the_weights_workflow_trains_a_teacher_and_ships_its_students(project):
+    tiny = tiny_recipe(project).read_text()
+    teacher = f"{tiny}reserves_documents = false\nhard_case_epochs = 1\n"
+    (project / "configs/encoder_teacher.cfg").write_text(teacher)
+    student = (project / "configs/encoder_shallow.cfg").read_text()
+    (project / "configs/encoder_shallow.cfg").write_text(
+        re.sub(r"epochs = .*", "epochs = 0.3", student)
     )
     (project / "my text").mkdir()
     (project / "my text" / "a.txt").write_text(sample_text())
-    variables = {"text": "my text", "teacher": "default", "start": "first one", "encoder": "tiny"}
-    output = run_project(project, "student", gum="assets/sample", **variables)
+    srsly.write_jsonl(project / "assets/hard-cases.jsonl", [HARD_CASE])
+    steps = "fetch", "convert-for-weights", "train-teacher", "teach"
+    output = "".join(run_project(project, s, gum="assets/sample", text="my text") for s in steps)
+    assert float(output.rpartition("tag accuracy ")[2][:4]) > 30
+    teacher = load_encoder(str(project / "training/teacher"))
+    assert len(teacher.learnt_documents) == 6 and all(teacher.ancestry.documents.values())
+    assert teacher.ancestry.texts == {"hard-cases", "verse"}
+
+    # The shipped encoder to start from has learnt from the real GUM, which the sample is not.
+    with pytest.raises(AssertionError, match="commercial-only.* failed"):
+        run_project(project, "rebuild-fast")
+    lines = (project / "project.yml").read_text()
+    (project / "project.yml").write_text(lines.replace(" --commercial-only", ""))
+    output = run_project(project, "rebuild-fast")
+    assert "Training on 4 documents, with 2 reserved" in output
     assert "boundary head" in output and "bracket" not in output
-    student = load_encoder(str(project / "training" / "student_tiny"))
-    assert not student.has_chart and student.settings["config"]["intermediate_size"] == 16
-    start, teacher = load_encoder(str(project / "first one")), load_model("default").ancestry
-    assert student.learnt_documents == start.learnt_documents and student.rules.lookahead_words == 2
-    assert student.ancestry.documents.keys() == {*teacher.documents, *start.ancestry.documents}
-    assert all(start.ancestry.documents.values()) and student.ancestry.texts == {
-        *teacher.texts,
-        "a",
-    }
-    assert student.ancestry.pretrained == teacher.pretrained | start.ancestry.pretrained
+    student, start = (
+        load_model(str(project / "spacy_edu/weights/fast")).encoder,
+        load_encoder("shallow"),
+    )
+    assert not student.has_chart and student.rules.lookahead_words == 3
+    assert len(student.learnt_documents - start.learnt_documents) == 4
+    sources = teacher.ancestry | start.ancestry | Ancestry(texts=frozenset({"a"}))
+    assert student.ancestry == sources
     assert not any("f_label" in name for name in load_network(student, None).state_dict())
 
 
@@ -193,9 +246,15 @@ def test_a_teacher_that_learnt_what_it_may_not_is_refused(teacher_labels, projec
     paths = tiny_recipe(project), project / "train.spacy", project / "dev.spacy", project / "out"
     count = len(learnt) + commercial_only
     with pytest.raises(EduError, match=f"teacher of .* learnt from {count} documents that are"):
-        encoder.train(
-            *paths, encoder.Distillation(teacher_labels.folder, commercial_only=commercial_only)
-        )
+        encoder.train(*paths, lessons=teacher_labels.folder, commercial_only=commercial_only)
+
+
+def test_text_that_is_not_for_commercial_use_is_refused(teacher_labels, project):
+    gum.convert(SAMPLE, project)
+    replace(teacher_labels, ancestry=Ancestry(texts=frozenset({"web"}))).finish()
+    paths = tiny_recipe(project), project / "train.spacy", project / "dev.spacy", project / "out"
+    with pytest.raises(EduError, match="plain text 'web'"):
+        encoder.train(*paths, lessons=teacher_labels.folder, commercial_only=True)
 
 
 def test_a_start_that_learnt_a_reserved_document_is_refused(project):
@@ -206,10 +265,9 @@ def test_a_start_that_learnt_a_reserved_document_is_refused(project):
     write_folder(project / "start", ModelFiles(files | {"encoder.json": as_json(settings)}))
     paths = tiny_recipe(project), project / "train.spacy", project / "dev.spacy", project / "out"
     with pytest.raises(EduError, match="start learnt from 2 documents that are reserved"):
-        encoder.train(*paths, encoder.Distillation(start=str(project / "start")))
+        encoder.train(*paths, start=str(project / "start"))
 
 
-@pytest.mark.slow
 def test_the_licence_switch_leaves_non_commercial_genres_out_of_train(project):
     copy = shutil.copytree(SAMPLE, project / "assets" / "gum")
     for path in [path for path in copy.rglob("*") if path.is_file()]:
@@ -217,7 +275,7 @@ def test_the_licence_switch_leaves_non_commercial_genres_out_of_train(project):
         path.unlink()
         path.with_name(path.name.replace("_howto_", "_whow_")).write_text(content, "utf-8")
     gum.convert(copy, project / "all")
-    run_project(project, "convert", licences="commercial")
+    run_project(project, "convert")
     every_genre, commercial = (
         {genre(document.name) for document in read(project / folder / "train.spacy")}
         for folder in ("all", "corpus")
@@ -227,7 +285,7 @@ def test_the_licence_switch_leaves_non_commercial_genres_out_of_train(project):
 
 @pytest.mark.parametrize("name", ["compact", "shallow"])
 def test_a_shipped_student_has_its_recipes_shape_and_rules(name):
-    recipe = Recipe(**Config().from_disk(ROOT / f"configs/student_{name}.cfg")["encoder"])
+    recipe = Recipe(**Config().from_disk(ROOT / f"configs/encoder_{name}.cfg")["encoder"])
     shipped = load_encoder(name)
     config = srsly.json_loads(shipped.stored.files["encoder.json"])["config"]
     assert (config["num_hidden_layers"], shipped.has_chart) == (recipe.layers, recipe.has_chart)

@@ -19,7 +19,7 @@ from spacy_edu.pipeline.corpus import example_of
 from spacy_edu.storage.folders import write_folder
 from spacy_edu.storage.model_files import ModelFiles
 from spacy_edu.training.adapter import AdaptedLinear
-from spacy_edu.training.checkpoints import checkpoint_beside
+from spacy_edu.training.loop import checkpoint_beside
 from spacy_edu.training.reserve import genre, reserved_names
 
 
