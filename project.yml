@@ -162,9 +162,9 @@ commands:
     script:
       - >-
         python -m spacy_edu.project teach training/teacher "${vars.text}" training/lessons
-        --student shallow --words-per-file 100000 --share 0.25 --temperature 1.3
+        --student shallow --words-per-file 100000 --words 1000000 --share 0.25 --temperature 1.3
         --hard-cases "${vars.hard_cases}"
-    deps: ["training/teacher", "${vars.text}", "${vars.hard_cases}"]
+    deps: ["${vars.text}", "training/teacher", "${vars.hard_cases}"] # spaCy would join two adjacent variables
     outputs: ["training/lessons"]
 
   - name: rebuild-default

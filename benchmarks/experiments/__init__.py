@@ -1,1 +1,1 @@
-"""The experiments of Feng & Hirst (2014), and its future work: `python -m benchmarks.experiments`."""
+"""The experiments of Feng & Hirst (2014), and its future work. docs/accuracy.md runs them."""

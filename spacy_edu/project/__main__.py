@@ -38,6 +38,7 @@ OPTIONS: dict[str, dict[str, type]] = {
         "student": str,
         "share": float,
         "words_per_file": int,
+        "words": int,
         "hard_cases": Path,
     },
     "train-encoder": {"lessons": Path, "start": str, "hard_cases": Path, "commercial_only": bool},

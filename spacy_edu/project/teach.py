@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -48,6 +49,8 @@ class Selection:
     share: float = 1.0
     # The most words to take from one file, so that no genre outweighs the rest. 0 takes all.
     words_per_file: int = 0
+    # The student reads a fair sample of about this many of those words. 0 takes all.
+    words: int = 0
     # A file of hard cases, whose sentences are all labelled too.
     hard_cases: Path | None = None
 
@@ -69,10 +72,13 @@ def teach(teacher: str, source: str, output: Path, temperature: float = 1, **opt
     doubter = _without_crfs(resolve("fast").segmenter(student), temperature)
     nlp, files = blank_pipeline(language, splits=True), find_files([source])
     parts = _parts(files, selection.words_per_file)
+    if selection.words:
+        totals = accumulate(sum(len(page.split()) for page in part) for part in parts)
+        parts = parts[: 1 + sum(total < selection.words for total in totals)]
     if not parts:
         raise EduError(f"{source} holds no text. Name a folder of text files or JSON Lines.")
     ancestry |= student.ancestry | Ancestry(texts=frozenset(file.name for file in files))
-    jobs = [([with_tokens(nlp, Document("", t)) for t in part], selection.share) for part in parts]
+    jobs = [([Document("", page) for page in part], selection.share) for part in parts]
     if selection.hard_cases:
         cases = HardCases.read(selection.hard_cases, 1)
         documents = [as_document([sentence]) for sentence in cases.sentences]
@@ -83,7 +89,8 @@ def teach(teacher: str, source: str, output: Path, temperature: float = 1, **opt
         inputs = [document.text for document in documents], share, identity, student.sha256
         shards.append(f"{sha256(as_json(inputs))[:16]}.json")
         if not (output / shards[-1]).exists():
-            doubted = most_doubted(label_documents(doubter, documents), share)
+            tokenised = [with_tokens(nlp, document) for document in documents]
+            doubted = most_doubted(label_documents(doubter, tokenised), share)
             write_shard(output / shards[-1], relabelled(finder, doubted))
     TeacherLabels(output, shards, ancestry).finish()
     print(f"Labelled {source} with {teacher}, into {len(shards)} shards in {output}")

@@ -106,7 +106,8 @@ def test_every_step_of_the_project_takes_its_arguments_and_every_config_is_used(
     lines = [split(line) for command in commands for line in command["script"]]
     ours = [command_line().parse_args(line[3:]) for line in lines if line[2] == "spacy_edu.project"]
     assert {arguments.step for arguments in ours} == STEPS.keys()
-    named = {word for line in lines for word in line} | {"configs/rst_parser.cfg"}
+    named = {word for line in lines for word in line}
+    named |= {"configs/rst_parser.cfg", "configs/connective_finder.cfg"}  # for spacy train
     assert {f"configs/{path.name}" for path in ROOT.glob("configs/*.cfg")} <= named
 
 

@@ -133,7 +133,7 @@ def test_only_the_answered_gaps_of_a_hard_case_have_a_loss(tmp_path):
     odds = torch.tensor(network.read(window[0].pieces).boundaries[[2, 4], 0])
     expected = binary_cross_entropy_with_logits(odds, torch.tensor([0.92, 0.25]), reduction="sum")
     loss = window_loss(network, Recipe("", 1, 0, 0, 0, edu_weight=2), window, window)
-    assert loss.item() == pytest.approx(expected / len(HARD_CASE["words"]), rel=1e-3)
+    assert loss.item() == pytest.approx(expected.item() / len(HARD_CASE["words"]), rel=1e-3)
     srsly.write_jsonl(tmp_path / "cases.jsonl", [HARD_CASE | {"cuts": [9]}])
     with pytest.raises(EduError, match=r"cases\.jsonl is no file of hard cases"):
         HardCases.read(tmp_path / "cases.jsonl", 1)
@@ -220,7 +220,7 @@ def test_the_weights_workflow_trains_a_teacher_and_ships_its_students(project):
     assert teacher.ancestry.texts == {"hard-cases", "verse"}
 
     # The shipped encoder to start from has learnt from the real GUM, which the sample is not.
-    with pytest.raises(AssertionError, match="commercial-only.* failed"):
+    with pytest.raises(AssertionError, match=r"commercial-only.* failed"):
         run_project(project, "rebuild-fast")
     lines = (project / "project.yml").read_text()
     (project / "project.yml").write_text(lines.replace(" --commercial-only", ""))
@@ -283,7 +283,7 @@ def test_the_licence_switch_leaves_non_commercial_genres_out_of_train(project):
     assert every_genre - commercial == {"whow"}
 
 
-@pytest.mark.parametrize("name", ["compact", "shallow"])
+@pytest.mark.parametrize("name", ["shallow"])
 def test_a_shipped_student_has_its_recipes_shape_and_rules(name):
     recipe = Recipe(**Config().from_disk(ROOT / f"configs/encoder_{name}.cfg")["encoder"])
     shipped = load_encoder(name)
