@@ -177,6 +177,7 @@ commands:
       - "python -m spacy_edu.project ship training/encoder_compact compact"
       - >-
         python -m spacy train configs/default.cfg --output training/shipped_default
+        --initialize.components.edu_segmenter.encoder training/encoder_compact
         --paths.train corpus/commercial/train.spacy --paths.dev corpus/commercial/dev.spacy
       - "python -m spacy_edu.project ship training/shipped_default/model-best default"
     deps: ["configs/encoder_compact.cfg", "configs/default.cfg", "training/lessons"]
@@ -192,6 +193,7 @@ commands:
       - "python -m spacy_edu.project ship training/encoder_shallow shallow"
       - >-
         python -m spacy train configs/fast.cfg --output training/shipped_fast
+        --initialize.components.edu_segmenter.encoder training/encoder_shallow
         --paths.train corpus/commercial/train.spacy --paths.dev corpus/commercial/dev.spacy
       - "python -m spacy_edu.project ship training/shipped_fast/model-best fast"
     deps: ["configs/encoder_shallow.cfg", "configs/fast.cfg", "training/lessons"]
@@ -207,6 +209,7 @@ commands:
       - "python -m spacy_edu.project ship training/encoder_base base"
       - >-
         python -m spacy train configs/accurate.cfg --output training/shipped_accurate
+        --initialize.components.edu_segmenter.encoder training/encoder_base
         --paths.train corpus/all/train.spacy --paths.dev corpus/all/dev.spacy
       - "python -m spacy_edu.project ship training/shipped_accurate/model-best accurate"
     deps: ["configs/encoder_base.cfg", "configs/accurate.cfg", "corpus/all", "${vars.hard_cases}"]
