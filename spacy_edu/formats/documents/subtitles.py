@@ -165,7 +165,7 @@ def _spoken_lines(cues: list[_Cue]) -> Iterator[tuple[_Cue, str, str]]:
         for line in cue.lines:
             parts = _VOICE.split(line)
             for name, tagged in zip([None, *parts[1::2]], parts[::2], strict=True):
-                voice = voice if name is None else html.unescape(name).strip()
+                voice = voice if name is None else " ".join(html.unescape(name).split())
                 if words := _words(tagged):
                     lines.append((voice, words))
         yield from ((cue, *line) for line in lines[_rolled_up(shown, lines, cue, shown_until) :])

@@ -15,7 +15,7 @@ from openpyxl.comments import Comment
 from openpyxl.styles import Font
 from unique_words import UniqueWords
 
-from spacy_edu import EduError
+from spacy_edu import EduError, EduWarning
 from spacy_edu.cli.main import main
 from spacy_edu.formats.documents import archive
 
@@ -188,6 +188,13 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(read, monkeypatch):
     monkeypatch.setattr(archive, "MOST_UNPACKED_BYTES", 10**6)
     with pytest.raises(EduError, match="unpacks to over 1 MB"):
         read("a.odt", open_document("text", " " * 10**6))
+
+
+def test_text_that_is_passed_over_gets_a_warning(read):
+    with zipfile.ZipFile(data := io.BytesIO(FILES["a.xlsx"][0]), "a") as file:
+        file.writestr("xl/drawings/drawing1.xml", "<a:t>Prices rise in May.</a:t>")
+    with pytest.warns(EduWarning, match="text boxes is not read"):
+        assert read("a.xlsx", data.getvalue()).text == FILES["a.xlsx"][1]
 
 
 def test_a_locked_book_is_refused(read):

@@ -87,6 +87,7 @@ def test_subtitles_that_cannot_be_read_say_why(read):
         ("{0}\nwe left\n \nname\n{0}\nat noon", "we left at noon"),
         ("{0}\n \n10:30 -> 11:00 is the break.", "10:30 -> 11:00 is the break."),
         ("{0}\nIt is\n42\n{0} now.", "It is 42 now."),
+        ("{0}\n<v Ann Lee>We left\n\n{0}\n<v Ann\xa0Lee>early.", "Ann Lee: We left early."),
         ("NOTE\n10:30 -> 11:00\n\n{0}\nYes.", "Yes."),
     ],
 )

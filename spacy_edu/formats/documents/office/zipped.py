@@ -10,6 +10,7 @@ import zipfile
 from copy import deepcopy
 from typing import Any
 
+from ....errors import warn
 from ..archive import Archive
 from ..blocks import LOWERED, RAISED
 from ..numerals import formatted_number, whole_number
@@ -17,6 +18,11 @@ from ..symbols import shown_in
 from .marks import marked
 
 _MEDIA = re.compile(r"(?:^|/)(?:media|pictures|embeddings|fonts|thumbnails|objectreplacements)/")
+# The parts whose text anydoc passes over, by their path and by a tag in them.
+_UNREAD_PARTS = (
+    (r"xl/(?:drawings|charts)/[^/]+\.xml", b":t>"),
+    (r".+/content\.xml", b"<office:chart"),
+)
 _ON = ("1", "true")
 _SCRIPTS = {"superscript": RAISED, "subscript": LOWERED, "super": RAISED, "sub": LOWERED}
 # Excel's built-in formats for percentages and dates, by their ids.
@@ -42,6 +48,12 @@ def marked_zip(archive: Archive) -> bytes:
         changed = _slides(archive, main)
     elif main.endswith("workbook.xml"):
         changed = _workbook(archive, main)
+    if any(
+        re.fullmatch(path_pattern, path) and archive.holds(path, content)
+        for path_pattern, content in _UNREAD_PARTS
+        for path in archive.parts
+    ):
+        warn(f"{archive.place}: the text in its charts or in a sheet's text boxes is not read.")
     with zipfile.ZipFile(file := io.BytesIO(), "w") as copy:
         for path, part in archive.parts.items():
             if path in changed:

@@ -20,7 +20,7 @@ from .embedded import embedded_blocks
 from .inline import LEFT_OUT, InlineReader
 from .margins import with_margins
 from .numbering import Numbering
-from .package import Package, is_on, setting
+from .package import Package, child_at, is_on, setting
 from .styles import CONTENTS, Styles, fill, outline_role, run_properties
 
 _TYPED_BULLET = re.compile(r"[•◦▪■●○‣·➢\uf0b7\uf0a7]\s|[-–*]\t")
@@ -105,7 +105,7 @@ class BodyReader:
                 yield from self._table(element, ground) if is_table else self._embedded(element)
                 continue
             style = setting(element, "pPr/pStyle") or self._styles.default
-            shading = element.find("pPr/shd")
+            shading = child_at(element, "pPr/shd")
             colour = fill(self._styles.inherited(style, "pPr/shd") if shading is None else shading)
             look_of = partial(self._styles.look, ground.table_style, style)
             line.read(
@@ -178,7 +178,7 @@ class BodyReader:
         shown = [
             row
             for row in _outermost(table, ("tr",))
-            if row.find("trPr/del") is None and not is_on(setting(row, "trPr/hidden"))
+            if child_at(row, "trPr/del") is None and not is_on(setting(row, "trPr/hidden"))
         ]
         rows: list[list[list[FileBlock]]] = []
         merging: set[int] = set()
@@ -190,7 +190,7 @@ class BodyReader:
                 if merge := setting(cell, "tcPr/vMerge"):
                     merging.add(len(cells))
                 is_covered = merge not in (None, "restart") and len(cells) in merging_above
-                on = _Ground(fill(cell.find("tcPr/shd")) or ground.colour, style)
+                on = _Ground(fill(child_at(cell, "tcPr/shd")) or ground.colour, style)
                 width = min(whole_number(setting(cell, "tcPr/gridSpan"), 1), _WIDEST_CELL)
                 cells.append([] if is_covered else list(self._blocks_in(cell, on)))
                 cells += ([] for _ in range(width - 1))

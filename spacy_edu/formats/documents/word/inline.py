@@ -11,7 +11,7 @@ from ..notation import checkbox, grouped
 from ..numerals import whole_number
 from ..symbols import shown_in, symbol
 from .formulas import formula, symbol_of
-from .package import is_on, setting
+from .package import child_at, is_on, setting
 from .styles import Properties, RunLook, run_properties
 
 # Deleted or moved text, settings, and data that is no text. Any other element gives its text.
@@ -62,7 +62,7 @@ class InlineReader:
         for element in elements:
             tag = element.tag
             if tag == "r":
-                self._read(element, self._look_of(run_properties(element.find("rPr"))))
+                self._read(element, self._look_of(run_properties(child_at(element, "rPr"))))
             elif tag == "fldChar":
                 self._field_mark(element, look)
             elif tag == "instrText":

@@ -96,17 +96,22 @@ class Numbering:
         return list_id, whole_number(depth, 0)
 
 
+def _format(level: Any) -> str:
+    found = None if level is None else level.find(".//numFmt")
+    return "" if found is None else found.get("val", "")
+
+
 def _start(level: Any) -> int:
     """Give a level's first number. Word leaves the setting out where it is 0."""
     if level is None:
         return 1
-    return whole_number(setting(level, "start"), int(setting(level, ".//numFmt") != "decimal"))
+    return whole_number(setting(level, "start"), int(_format(level) != "decimal"))
 
 
 def _marker(levels: dict[int, Any], depth: int, counts: dict[int, int]) -> str:
     def number(placeholder: re.Match[str]) -> str:
         at = int(placeholder[1]) - 1
-        style = (setting(levels[at], ".//numFmt") if at in levels else None) or "decimal"
+        style = _format(levels.get(at)) or "decimal"
         if is_on(setting(level, "isLgl")) and not style.startswith("decimal"):
             style = "decimal"
         return written_number(counts[at], style) if at <= depth and at in counts else ""

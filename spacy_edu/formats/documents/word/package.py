@@ -62,8 +62,20 @@ def _plain_name(name: str) -> str:
 
 def setting(element: Any, path: str) -> str | None:
     """Give the value of a property, such as "pPr/pStyle". A switch with no value is on: "1"."""
-    found = element.find(path)
+    found = child_at(element, path)
     return None if found is None else found.get("val", "1")
+
+
+def child_at(element: Any, path: str) -> Any:
+    """Give the element at a plain path, or None. This is several times as fast as lxml's `find`."""
+    for tag in path.split("/"):
+        for child in element:
+            if child.tag == tag:
+                element = child
+                break
+        else:
+            return None
+    return element
 
 
 def is_on(value: str | None) -> bool:
