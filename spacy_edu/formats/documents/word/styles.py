@@ -65,7 +65,9 @@ class Styles:
         fonts = package.body.xpath(".//r/rPr/rFonts/@ascii", smart_strings=False)
         monospaced = sum(bool(MONOSPACED_FONT.search(font)) for font in fonts)
         self._trusts_fonts = monospaced < 0.9 * package.body.xpath("count(.//r)")
-        self.inherited, self.role, self.look = map(cache, (self._inherited, self._role, self._look))
+        self.inherited = cache(self._inherited)
+        self.role = cache(self._role)
+        self.look = cache(self._look)
 
     def chain(self, style_id: str | None) -> list[Any]:
         """Give a style's element, and those of the styles that it is based on."""
