@@ -35,10 +35,13 @@ def scored_nodes(document, tmp_path):
     return [[node[key] for key in keys] for node in record["rst_tree"]["nodes"]]
 
 
-def from_folders():
-    nlp = spacy_edu.load(SEGMENTER, lang="de")
+def with_parser(nlp):
     nlp.add_pipe("rst_parser", config={"model": str(PARSERS)})
     return nlp
+
+
+def from_folders():
+    return with_parser(spacy_edu.load(SEGMENTER, lang="de"))
 
 
 def saved_and_loaded(folder):
@@ -51,8 +54,8 @@ def test_shared_parts_and_a_family_of_parsers_give_the_released_result(way, tmp_
     nlp = {
         "folders": from_folders,
         "saved": lambda: saved_and_loaded(tmp_path / "pipeline"),
-        "pickle": lambda: unpickled("pipeline"),
-        "pickled again": lambda: pickle.loads(pickle.dumps(unpickled("pipeline"))),
+        "pickle": lambda: with_parser(unpickled("pipeline")),
+        "pickled again": lambda: pickle.loads(pickle.dumps(with_parser(unpickled("pipeline")))),
     }[way]()
     (document,) = spacy_edu.segment(nlp, RESULT["text"])
     assert plain(document.edus) == RESULT["parts"]["edus"]
