@@ -34,7 +34,8 @@ def words_of(text_page: Any, drawing: Drawing) -> Iterator[Word]:
     first_box, last_box = pdfium.FS_RECTF(), pdfium.FS_RECTF()
     x, y, bottom, top, unused = (ctypes.c_double() for _ in range(5))
     fonts: dict[int, tuple[Font, str]] = {}
-    place = drawing.from_file.on_point
+    to_x, to_y = drawing.from_file.e, drawing.from_file.f
+    most_x, most_y = drawing.width / 2 + 5, drawing.height / 2 + 5
     waiting = list(_stretches(text_page))[::-1]
     while waiting:
         text, first, last, command, follows_space = waiting.pop()
@@ -42,8 +43,8 @@ def words_of(text_page: Any, drawing: Drawing) -> Iterator[Word]:
             fonts[command] = _font(text_page, first)
         font, symbol_font = fonts[command]
         pdfium.FPDFText_GetCharOrigin(text_page, first, x, y)
-        origin = place(x.value, y.value)
-        if not (abs(origin[0]) < drawing.width / 2 + 5 and abs(origin[1]) < drawing.height / 2 + 5):
+        across, down = x.value + to_x, to_y - y.value
+        if not (-most_x < across < most_x and -most_y < down < most_y):
             continue
         pdfium.FPDFText_GetLooseCharBox(text_page, first, first_box)
         pdfium.FPDFText_GetLooseCharBox(text_page, last, last_box)
@@ -60,12 +61,13 @@ def words_of(text_page: Any, drawing: Drawing) -> Iterator[Word]:
             low, high = ((edge.value - y.value) / font.size for edge in (bottom, top))
             if low > 0.25 or (low < -0.04 and 0.1 < high < 0.38):
                 font = font._replace(size=round(0.7 * font.size, 1))
-                origin = place(x.value, bottom.value)
+                down = to_y - bottom.value
         if not text.isascii() and RIGHT_TO_LEFT.search(text):
             text = _with_ligatures_turned(text, text_page, first)
         if symbol_font:
             text = _as_shown(text, symbol_font)
-        baseline, order = turned(*origin, font.angle)[1], drawing.orders.get(command, 0)
+        baseline = turned(across, down, font.angle)[1] if font.angle else down
+        order = drawing.orders.get(command, 0)
         yield Word(_spelt_out(text), left, right, baseline, font, follows_space, order)
 
 
@@ -74,12 +76,13 @@ def _extent(first: Any, last: Any, font: Font, drawing: Drawing) -> tuple[float,
     if not font.angle:
         shift = drawing.from_file.e
         return min(first.left, last.left) + shift, max(first.right, last.right) + shift
-    edges = [
-        turned(*drawing.from_file.on_point(x, y), font.angle)[0]
+    corners = [
+        drawing.from_file.on_point(x, y)
         for box in (first, last)
         for x in (box.left, box.right)
         for y in (box.top, box.bottom)
     ]
+    edges = [turned(x, y, font.angle)[0] for x, y in corners]
     # The upright box around a slanted letter is wider than the letter.
     excess = font.size * abs(math.sin(math.radians(2 * font.angle))) / 2
     excess = min(excess, (max(edges) - min(edges)) / 2)
@@ -105,7 +108,8 @@ def _stretches(text_page: Any) -> Iterator[tuple[str, int, int, int, bool]]:
         # PDFium also sees a line's end before a superscript, so only places show those.
         follows_space = not end or bool(text[end : stretch.start()].strip("\r\n"))
         start, end = stretch.span()
-        if (command := command_of(start)) == command_of(end - 1):
+        command = command_of(start)
+        if end - start == 1 or command == command_of(end - 1):
             yield spelt[start:end], start, end - 1, command, follows_space
             continue
         for command, group in groupby(range(start, end), command_of):

@@ -175,8 +175,9 @@ def _from_the_right(row: list[Word]) -> list[Word]:
 
 def _gap(before: Word, after: Word) -> float:
     """Measure the space between two words, in font sizes."""
-    width = max(after.left - before.right, before.left - after.right)
-    return width / max(before.font.size, after.font.size)
+    forward, back = after.left - before.right, before.left - after.right
+    first, second = before.font.size, after.font.size
+    return (forward if forward > back else back) / (first if first > second else second)
 
 
 def _split_at_gaps(row: list[Word]) -> Iterator[list[Word]]:
@@ -243,6 +244,8 @@ def _line(words: Sequence[Word], page: int, height: float) -> PdfLine:
 
 def _runs(words: Sequence[Word], styles: Sequence[str], spaced: set[int]) -> list[Run]:
     """Give a line's text. `spaced` has the indices of the words that follow a space."""
+    if set(styles) == {PLAIN} and not any(word.is_struck for word in words):
+        return [Run("".join([" " * (i in spaced) + word.text for i, word in enumerate(words)]))]
     pieces: list[tuple[str, str, bool]] = []  # text, style, and whether it is struck out
     for index, (word, style) in enumerate(zip(words, styles, strict=True)):
         before, last_style = words[index - 1], styles[index - 1] if index else PLAIN

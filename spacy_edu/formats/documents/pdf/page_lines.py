@@ -21,7 +21,7 @@ def page_lines(page: Page) -> list[PdfLine]:
     if not page.words:
         return []
     angle = _angle_of_text(page.words)
-    words = [_seen_at(word, angle) for word in page.words]
+    words = [_seen_at(word, angle) if angle or word.font.angle else word for word in page.words]
     if angle % 90 or any(0 < abs(word.font.angle) < _SLOPE for word in page.words):
         words.sort(key=lambda word: word.command)  # PDFium shuffles the words of sloping lines
     strokes = [turned_box(stroke, angle) for stroke in page.strokes]
@@ -54,7 +54,7 @@ def page_lines(page: Page) -> list[PdfLine]:
 def _angle_of_text(words: Sequence[Word]) -> float:
     """Find the angle at which most lines run. That of a scan is seldom quite 0."""
     ((angle, _),) = Counter(word.font.angle for word in words).most_common(1)
-    level = [_seen_at(word, angle) for word in words[:200]]
+    level = [_seen_at(word, angle) if angle or word.font.angle else word for word in words[:100]]
     # Some OCR programs set each word upright, so only the words' places show the tilt.
     slopes = [
         (a.baseline - b.baseline) / (b.left - a.left)
@@ -68,8 +68,6 @@ def _angle_of_text(words: Sequence[Word]) -> float:
 
 def _seen_at(word: Word, angle: float) -> Word:
     """Give a word as it stands on the page that is turned by this angle."""
-    if not (angle or word.font.angle):
-        return word
     slope = (word.font.angle - angle + 180) % 360 - 180
     if abs(slope) >= _SLOPE:
         return word._replace(font=word.font._replace(angle=slope))

@@ -9,6 +9,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy
@@ -168,10 +169,21 @@ def _may_be_cut(command: Any) -> bool:
 
 def visible_words(words: list[Word], drawing: Drawing, page: Any) -> list[Word]:
     """Give the words that show, and those of an OCR layer, which stand for a picture's words."""
-    texts = drawing.texts.values()
-    if not drawing.shapes and not any(t.is_unpainted or _doubt(t, _PAPER) for t in texts):
+    # Text needs no closer look if it is drawn after all shapes, and in a colour of its own.
+    last = max((shape.order for shape in drawing.shapes), default=0)
+    colours = {shape.colour for shape in (_PAPER, *drawing.shapes) if shape.colour}
+    inks = {text.colour for text in drawing.texts.values()}
+    faint = inks  # unless there are few enough colours to compare
+    if len(inks) * len(colours) < 1000:
+        faint = {ink for ink in inks if min(ink) > 230 or any(_blends(ink, c) for c in colours)}
+    doubtful = {
+        order: text
+        for order, text in drawing.texts.items()
+        if order < last or text.colour in faint or text.is_unpainted or text.may_be_cut
+    }
+    drawn = [(word, doubtful[word.command]) for word in words if word.command in doubtful]
+    if not drawn:
         return words
-    drawn = [(word, drawing.texts[word.command]) for word in words if word.command in drawing.texts]
     tops = _top_shapes([word for word, _ in drawn], drawing)
     # OCR programs write their words with no ink, or under the scan.
     unseen = sum(
@@ -223,6 +235,7 @@ def _doubt(text: TextCommand, top: Shape) -> str | None:
     return _CUT if text.may_be_cut else None
 
 
+@lru_cache(1024)
 def _blends(ink: Colour, ground: Colour) -> bool:
     contrast = max(abs(ink[0] - ground[0]), abs(ink[1] - ground[1]), abs(ink[2] - ground[2]))
     return contrast * ink[3] / 255 < 2 * _FAINTEST

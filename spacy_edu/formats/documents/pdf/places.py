@@ -52,8 +52,9 @@ class Word(NamedTuple):
 
     def middle(self) -> tuple[float, float]:
         """Give the word's middle on the page as it lies."""
-        y = self.baseline - 0.3 * self.font.size
-        return turned((self.left + self.right) / 2, y, -self.font.angle)
+        font = self.font
+        x, y = (self.left + self.right) / 2, self.baseline - 0.3 * font.size
+        return turned(x, y, -font.angle) if font.angle else (x, y)
 
 
 class Page(NamedTuple):
