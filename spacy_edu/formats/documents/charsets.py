@@ -91,5 +91,6 @@ def _codec(label: str) -> str | None:
         return "gb18030" if found.name == "gbk" else found.codec_info.name
     with suppress(LookupError, ValueError):
         b"a\xff".decode(label, "replace")
-        return codecs.lookup(label).name
+        name = codecs.lookup(label).name
+        return None if name.endswith(("punycode", "escape")) else name  # these are no charsets
     return None

@@ -57,7 +57,7 @@ def spelt_out(runs: Sequence[Run]) -> Sequence[Run]:
         text = text_of(stretch)
         if is_struck and (words := text.strip()):
             stretch = [stretch[0]._replace(text=text.replace(words, f"~~{words}~~"), style=PLAIN)]
-        spelt += (run._replace(is_struck=False) for run in stretch)
+        spelt += (run._replace(is_struck=False) for run in stretch) if is_struck else stretch
     return spelt
 
 

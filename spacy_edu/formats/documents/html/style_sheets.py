@@ -51,14 +51,16 @@ _HINTS = {
     "display": ("display:{}", ("svg", "g", "text", "tspan")),
     "visibility": ("visibility:{}", ("svg", "g", "text", "tspan")),
 }
-_HINTING = frozenset(_HINTS)
+_STYLING = frozenset(("style", *_HINTS))
 
 
 class Style(dict[str, str]):
     """CSS properties with their values. Elements share one Style, which can be a cache's key."""
 
-    def __hash__(self) -> int:  # type: ignore[override]
-        return id(self)
+    __hash__ = object.__hash__  # type: ignore[assignment]
+
+
+_NO_STYLE = Style()
 
 
 class StyleSheets:
@@ -89,11 +91,13 @@ class StyleSheets:
 
     def style_of(self, element_id: int, tag: str, attributes: Mapping[str, Any]) -> Style:
         """Give an element's style, from its attributes and the sheets. Do not change it."""
-        hints = []
-        if not _HINTING.isdisjoint(attributes):
-            for name, (hint, tags) in _HINTS.items():
-                if name in attributes and (not tags or tag in tags):
-                    hints.append(hint.format(attributes[name] or ""))
+        if element_id not in self._bodies and _STYLING.isdisjoint(attributes):
+            return _NO_STYLE
+        hints = [
+            _HINTS[name][0].format(value or "")
+            for name, value in attributes.items()
+            if name in _HINTS and tag in (_HINTS[name][1] or (tag,))
+        ]
         return _cascaded(*hints, *self._bodies.get(element_id, ()), attributes.get("style") or "")
 
     def _matches(self, sheet: str) -> Iterator[tuple[tuple[bool, int], list[Any], str]]:

@@ -151,7 +151,9 @@ class _PageWalker:
             counts = len(self._blocks), self._light_texts
             self._open.append(_OpenElement(element, tag, display, look, context, None, *counts))
             return True
-        opening, closing = _AROUND.get(tag) or _gaps(tag, display, outer.display)
+        opening, closing = _AROUND.get(tag, ("", ""))
+        if not opening and (display or outer.display or tag == "div"):
+            opening = closing = _gap(tag, display, outer.display)
         if tag == "tspan" and not attributes.keys().isdisjoint(("x", "y")):  # a drawing's next line
             opening = " "
         if tag in ("sup", "sub") and outer.look.style in (RAISED, LOWERED):
@@ -311,15 +313,15 @@ class _PageWalker:
         self._marker = ""
 
 
-def _gaps(tag: str, display: str, outer_display: str) -> tuple[str, str]:
+def _gap(tag: str, display: str, outer_display: str) -> str:
     """Give what parts an inline element from its neighbours, where a style sets it apart."""
     if tag == "div" and display != "inline":
-        return " ", " "
+        return " "
     if outer_display.endswith(("flex", "grid")) or display == "table-cell":
-        return " ", " "
+        return " "
     if display in ("block", "flex", "grid", "list-item", "table", "table-row"):
-        return (" ", " ") if outer_display == "inline-block" else (LINE_BREAK.text,) * 2
-    return "", ""
+        return " " if outer_display == "inline-block" else LINE_BREAK.text
+    return ""
 
 
 def _field_text(field: Any) -> str:
