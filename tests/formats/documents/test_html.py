@@ -138,6 +138,8 @@ HALF = "<mfrac><mn>1</mn><mn>2</mn></mfrac>"
     (f"<span hidden><math>{HALF}</math></span><img class=math alt='one half'>", "1/2"),
     ("2<sup>1</sup>/<sub>2</sub> hours", "2 1/2 hours"),
     ("log<sub>2</sub>8, 10<span style='vertical-align: super'>3</span>", "log₂8, 10³"),
+    ("5 <font face=Symbol>m</font>g, 2 <b style='font-family: \"Symbol\"'>W</b>", "5 μg, 2 Ω"),
+    ("<p style='font-family: Symbol'>p <i style='font: 9pt Arial'>pi</i>", "π pi"),
     ("2<sup>2<sup>3</sup></sup>", "2^(2^3)"),
     ("<s>90</s> 60, <strike>9</strike> 6, <del>8</del> 5", "~~90~~ 60, ~~9~~ 6, 5"),
     ("<style>.a { text-decoration: line-through }</style><b class=a>90</b> 60", "~~90~~ 60"),

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ..blocks import INLINE_CODE, LOWERED, NOTE_MARK, PLAIN, RAISED
+from ..symbols import SYMBOL_FONTS
 from .style_sheets import UNKNOWN, Style
 
 _WHITE, _TRANSPARENT = "#ffffff", "transparent"
@@ -29,6 +30,7 @@ class Look(NamedTuple):
     keeps_lines: bool = False
     is_invisible: bool = False
     has_no_size: bool = False
+    symbol_font: str = ""
     colour: str = UNKNOWN
     background: str = UNKNOWN
 
@@ -69,6 +71,9 @@ def look_inside(outer: Look, tag: str, style: Style) -> Look:
         changes["is_struck"] = True
     if weight := style.get("font-weight"):
         changes["is_bold"] = weight.startswith(("bold", "6", "7", "8", "9"))
+    if (fonts := style.get("font-family", "inherit")) != "inherit":
+        font = fonts.partition(",")[0].strip("\"' ")
+        changes["symbol_font"] = font if font in SYMBOL_FONTS else ""
     if spacing := style.get("white-space"):
         changes["keeps_lines"] = spacing.startswith(("pre", "break"))
     if (visibility := style.get("visibility", "inherit")) != "inherit":

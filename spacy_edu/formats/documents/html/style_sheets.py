@@ -12,10 +12,10 @@ from typing import Any
 UNKNOWN = "unknown"
 _SCREEN_PIXELS = {"width": 1280, "height": 800}
 _PROPERTIES = (
-    "display|visibility|opacity|color|background(?:-color|-image)?|font(?:-size|-weight)?|position"
-    "|left|top|right|text-(?:indent|shadow|decoration(?:-line)?)|(?:max-)?(?:height|width)|clip"
-    "|clip-path|overflow(?:-y)?|padding-(?:top|bottom)|transition|animation(?:-name)?|vertical-align"
-    "|white-space|list-style(?:-type)?|content-visibility|transform|-webkit-text-stroke"
+    "display|(?:content-)?visibility|opacity|color|background(?:-color|-image)?|position|left|top"
+    "|right|font(?:-size|-weight|-family)?|text-(?:indent|shadow|decoration(?:-line)?)|transform"
+    "|(?:max-)?(?:height|width)|clip|clip-path|overflow(?:-y)?|padding-(?:top|bottom)|transition"
+    "|animation(?:-name)?|vertical-align|white-space|list-style(?:-type)?|-webkit-text-stroke"
 )
 _DECLARATION = re.compile(rf"(?:^|;)\s*({_PROPERTIES})\s*:([^;]*)")
 _SHORTHANDS = {
@@ -47,6 +47,7 @@ _HINTS = {
     "bgcolor": ("background:{}", ()),
     "background": ("background-image:{}", ()),
     "color": ("color:{}", ("font",)),
+    "face": ("font-family:{}", ("font",)),
     "size": ("font-size:medium", ("font",)),
     "display": ("display:{}", ("svg", "g", "text", "tspan")),
     "visibility": ("visibility:{}", ("svg", "g", "text", "tspan")),
@@ -179,7 +180,10 @@ def _cascaded(*bodies: str) -> Style:
     for body in bodies:
         for name, written in _DECLARATION.findall(_COMMENT.sub("", body.lower())):
             value, is_important, _ = written.partition("!")
-            (important if is_important else normal)[_SHORTHANDS.get(name, name)] = value.strip()
+            style = important if is_important else normal
+            style[_SHORTHANDS.get(name, name)] = value.strip()
+            if name == "font":
+                style["font-family"] = value.strip()
     normal.update(important)
     return normal
 

@@ -11,6 +11,7 @@ from ..blocks import ASIDE_END, ASIDE_START, INLINE_CODE, LOWERED, RAISED, FileB
 from ..builder import LINE_BREAK
 from ..notation import checkbox
 from ..numerals import numeral, whole_number
+from ..symbols import shown_in
 from .appearance import TAG_LOOKS, Look, is_hidden, is_out_of_view, look_inside, page_look
 from .furniture import UNSHOWN_TAGS, always_shown, left_out
 from .grids import Grid, GridCell
@@ -283,6 +284,8 @@ class _PageWalker:
             text = "" if look.has_no_size else " "
         elif not look.is_bold:
             self._light_texts += 1
+        if look.symbol_font:  # Word and Outlook write μ as an m in the font Symbol
+            text = shown_in(look.symbol_font, text)
         if look.keeps_lines and "\n" in text:
             for line in text.split("\n"):
                 self._runs += [Run(line, look.style, is_struck=look.is_struck), LINE_BREAK]
