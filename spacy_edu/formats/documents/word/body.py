@@ -15,8 +15,7 @@ from ..blocks import ASIDE_END, ASIDE_START, INLINE_CODE, FileBlock, Run, as_cel
 from ..builder import LINE_BREAK
 from ..numerals import whole_number
 from ..signatures import ZIP_MARK
-from .charts import chart_table
-from .embedded import embedded_blocks
+from .embedded import chart_table, embedded_blocks
 from .inline import LEFT_OUT, InlineReader
 from .margins import with_margins
 from .numbering import Numbering
