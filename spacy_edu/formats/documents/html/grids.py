@@ -68,7 +68,8 @@ class Grid:
         for number, (group, cells) in enumerate(self.rows):
             if group.mem_id != self.rows[number - 1][0].mem_id:
                 covered_until.clear()
-            rows.append(row := [])
+            row: list[list[Run]] = []
+            rows.append(row)
             for cell in cells:
                 while covered_until.get(len(row), 0) > number and len(row) < _WIDEST_TABLE:
                     row.append([])

@@ -36,7 +36,7 @@ _TAGS_OF_ROLES = {
     "row": "tr",
 }
 # What browsers put around these tags' text.
-_AROUND = {"q": "“”", "rt": "()", "button": "  ", "textarea": "  "}
+_AROUND = {"q": ("“", "”"), "rt": ("(", ")"), "button": (" ", " "), "textarea": (" ", " ")}
 _NUMERALS = {
     **dict.fromkeys(("lower-alpha", "lower-latin"), "a"),
     **dict.fromkeys(("upper-alpha", "upper-latin"), "A"),
