@@ -23,6 +23,7 @@ if _TYPE_CHECKING:
     from .pipeline.rst_nodes import RstNode
     from .spacy_doc.tokenising import GuardedTokenizer
     from .splitting import split
+    from .streaming.stream import EduStream
 
 __version__ = "0.4.0"
 __all__ = [
@@ -36,6 +37,7 @@ __all__ = [
     "Edu",
     "EduError",
     "EduSegmenter",
+    "EduStream",
     "EduWarning",
     "GuardedTokenizer",
     "Node",
@@ -65,6 +67,7 @@ _HOMES = {
     "Document": ".data.document",
     "Edu": ".data.document",
     "EduSegmenter": ".pipeline.component",
+    "EduStream": ".streaming.stream",
     "RstNode": ".pipeline.rst_nodes",
     "split": ".splitting",
 }

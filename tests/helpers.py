@@ -24,6 +24,14 @@ HARD_INPUTS = [
 ]
 TEXT = "She stayed home because the trains weren't running. Her sister walked to work."
 EDUS = ["She stayed home", "because the trains weren't running.", "Her sister walked to work."]
+# Makes a new process behave as if these three libraries were not installed.
+SLIM = """
+import sys
+from importlib.machinery import PathFinder
+find = PathFinder.find_spec
+absent = ("torch", "transformers", "benepar")
+PathFinder.find_spec = lambda name, *rest: None if name in absent else find(name, *rest)
+"""
 # Run in a new process, this makes any use of the network an error.
 OFFLINE = """
 import socket

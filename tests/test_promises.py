@@ -57,12 +57,16 @@ def test_the_python_names():
         "Edu",
         "EduError",
         "EduSegmenter",
+        "EduStream",
         "EduWarning",
         "GuardedTokenizer",
         "Node",
         "RstNode",
         "RstParser",
     }
+    assert signature(spacy_edu.EduStream) == (
+        "(model=None, *, lang='en', min_length=0, max_length=None, commercial_only=False)"
+    )
     assert signature(spacy_edu.Edu) == "(start, end, score=None)"
     positional = [field.name for field in fields(spacy_edu.Document) if not field.kw_only]
     assert positional == ["name", "text", "edus", "tokens", "sentence_starts"]
@@ -139,7 +143,7 @@ def test_the_commands_flags_and_formats():
     (commands,) = (a for a in command_line()._actions if isinstance(a, argparse._SubParsersAction))
     expected = {
         "segment": f"{CONNECTIVES} "
-        f"{INPUT} {OUTPUT} {MODEL} --nbest --keep-going --jobs --scheduler "
+        f"{INPUT} {OUTPUT} {MODEL} --nbest --stream --keep-going --jobs --scheduler "
         "--lang-column",
         "chunk": f"{INPUT} {MODEL} --to --output -o --force --keep-going "
         "--jobs --scheduler --max-length --overlap --unit --tokenizer "

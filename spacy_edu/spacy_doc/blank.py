@@ -1,7 +1,6 @@
 """Makes blank spaCy pipelines with our tokenizer, also for callers that only want tokens."""
 
 import re
-import threading
 from functools import lru_cache
 from typing import Any
 
@@ -54,19 +53,18 @@ class OffsetTokenizer:
 
     def __init__(self, language: str, splits: bool) -> None:
         self._language, self._splits = language, splits
-        self._of_thread = threading.local()
-        self._nlp()  # a language that spaCy lacks should fail now, and not with each text
+        # A memory zone is not safe in a pipeline that two threads use at once, so each call borrows
+        # one. The first is made now, so that a language that spaCy lacks fails now.
+        self._idle = [blank_pipeline(language, splits)]
 
     def __call__(self, text: str) -> list[tuple[int, int]]:
-        nlp = self._nlp()
+        try:
+            nlp = self._idle.pop()
+        except IndexError:
+            nlp = blank_pipeline(self._language, self._splits)
         # The zone frees the text's words from the vocabulary. No error may pass through a zone,
         # as that leaves it broken in spaCy 3.8.2.
         with nlp.memory_zone():
             offsets = outcome(lambda whole: token_offsets(nlp, whole), text)
+        self._idle.append(nlp)
         return result_of(offsets)
-
-    def _nlp(self) -> Language:
-        """Give this thread's pipeline. A memory zone is not safe in one that threads share."""
-        if not hasattr(self._of_thread, "nlp"):
-            self._of_thread.nlp = blank_pipeline(self._language, self._splits)
-        return self._of_thread.nlp

@@ -4,16 +4,7 @@ import os
 import re
 
 import pytest
-from helpers import EDUS, ROOT, SAMPLE, TEXT, python
-
-# Makes a new process behave as if these three libraries were not installed.
-SLIM = """
-import sys
-from importlib.machinery import PathFinder
-find = PathFinder.find_spec
-absent = ("torch", "transformers", "benepar")
-PathFinder.find_spec = lambda name, *rest: None if name in absent else find(name, *rest)
-"""
+from helpers import EDUS, ROOT, SAMPLE, SLIM, TEXT, python
 
 
 @pytest.mark.parametrize("model", ["default", pytest.param("accurate", marks=pytest.mark.slow)])
