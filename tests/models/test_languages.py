@@ -21,7 +21,7 @@ from spacy_edu.layout.blocks import blocks_of
 from spacy_edu.layout.structure import with_structure
 from spacy_edu.models.resolve import load_model, resolve
 from spacy_edu.spacy_doc.tokenising import with_tokens
-from spacy_edu.training import tuning
+from spacy_edu.training import segmenter_model
 from spacy_edu.training.untagged import usual_spaces
 
 GERMAN = "".join(UNITS["de"])
@@ -211,7 +211,7 @@ def test_any_text_gets_the_guarantees(text, language):
 @pytest.mark.slow
 def test_training_moves_the_encoder_to_new_guidelines(cli, monkeypatch):
     """Here, every "y" opens a unit."""
-    monkeypatch.setattr(tuning, "LEAST_WORDS", 100)
+    monkeypatch.setattr(segmenter_model, "LEAST_WORDS", 100)
     things = "pan vino queso sal agua arroz aceite miel leche fruta".split()
     for number, thing in enumerate(things):
         lines = (f"Compramos {thing}\ny {other}.\n" for other in things if other != thing)
