@@ -37,6 +37,8 @@ PAIRS = {
     "on one hand": ["on the other hand"],
     "if": ["then"],
 }
+_PAIR_REACH = 4  # the second half is among so many connectives after the first
+# A candidate is kept if it is this likely to be a connective of any sense.
 _LEAST_ODDS = 0.6
 # What is left at an argument's start when its connective is taken off.
 _PAUSES = frozenset({",", ":", ";", "-", "--", "–", "—"})
@@ -77,7 +79,8 @@ class ConnectiveTagger:
             map(_arguments, around.slots.tolist(), argument_choices()[choices].tolist())
         )
 
-        connectives, pairs = [], dict(self._paired(section, found, stretches))
+        connectives, paired = [], self._paired(section, found, senses, stretches)
+        pairs = {half: pair for pair in paired for half in pair}
         for index, candidate in enumerate(found):
             leader, other = pairs.get(index, (index, index))
             halves, sense = sorted([found[leader], found[other]]), senses[leader]
@@ -93,28 +96,30 @@ class ConnectiveTagger:
         return np.equal.outer(labels, labels).astype(np.float32)
 
     def _paired(
-        self, section: Section, found: Sequence[Candidate], arguments: Sequence[Sequence[Stretch]]
-    ) -> Iterator[tuple[int, tuple[int, int]]]:
-        """Yield the index of each half of a pair, with that of the leading half and of the other.
+        self,
+        section: Section,
+        found: Sequence[Candidate],
+        senses: Sequence[int],
+        arguments: Sequence[Sequence[Stretch]],
+    ) -> Iterator[tuple[int, int]]:
+        """Yield the indices of each pair's halves. First comes the half that is in Arg2.
 
-        The leader is the half in Arg2: the "or" of "either … or", and the "if" of "if … then".
+        That is the "or" of "either … or", and the "if" of "if … then".
         """
         names = [" ".join(self.lexicon.phrases[candidate.phrase]) for candidate in found]
-        for index, name in enumerate(names):
-            for later in range(index + 1, min(index + 5, len(found))) if name in self.pairs else ():
-                if names[later] == name:
-                    break
-                if names[later] not in self.pairs[name]:
-                    continue
-                distance = section.sentence_at(found[later].first) - section.sentence_at(
-                    found[index].first
-                )
-                if name == "if":
-                    if not distance and arguments[index][1][1] == found[later].first:
-                        yield from ((half, (index, later)) for half in (index, later))
-                elif not distance or arguments[later][0][0] <= found[index].first:
-                    yield from ((half, (later, index)) for half in (index, later))
-                break
+        for first, name in enumerate(names):
+            following = range(first + 1, min(first + 1 + _PAIR_REACH, len(found)))
+            rivals = [name, *self.pairs[name]] if name in self.pairs else []
+            second = next((index for index in following if names[index] in rivals), first)
+            if names[second] == name:
+                continue
+            start, later = found[first].first, found[second].first
+            are_close = section.sentence_at(start) == section.sentence_at(later)
+            if name != "if":
+                if are_close or arguments[second][0][0] <= start:
+                    yield second, first
+            elif are_close and (arguments[first][1][1] == later or senses[first] == senses[second]):
+                yield first, second
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,8 @@ _EXCEPTION = "Expansion.Exception.Arg2-as-except"
 # For some common phrases: the stand-ins that fit the same place in a sentence, under their senses.
 _SUBORDINATORS = {
     "if": {
-        _CONDITION: "provided|provided that|providing that|as long as|so long as|on condition that|"
+        _CONDITION: "provided|provided that|provided that|provided that|"
+        "providing that|as long as|so long as|on condition that|"
         "on the condition that|in the event that|in the event|in case|assuming|assuming that|"
         "supposing|only if|if and only if|if and when|to the extent that|insofar as|whenever",
         _UNLESS: "unless|unless|unless|unless|unless|unless|unless and until|lest",
@@ -55,11 +56,11 @@ _STAND_INS = {
     for common, senses in {**_SUBORDINATORS, _OPENERS: _ADVERBIALS}.items()
     for phrase in common.split("|")
 }
-_SHARE = 0.5
+_SHARE = 0.6
 
 
 def swapped(document: Document, chance: random.Random) -> Document:
-    """Copy a document of GUM, with stand-ins for about half of the connectives that have any."""
+    """Copy a document of GUM, with stand-ins for most of the connectives that have any."""
     text, openings = document.text, set(document.sentence_starts or ())
     edits, senses = {}, {}
     uses = [found.arguments for found in document.connectives or ()]

@@ -14,16 +14,18 @@ from ..training.reserve import genre
 from .connective_swaps import swapped
 from .gum import NON_COMMERCIAL_GENRES, split_names
 
+_COPIES = 2
+
 
 def train(gum: Path, encoder: str, output: Path) -> None:
-    """Train on the `PDTB=` annotation of the train set, and on a copy with rarer connectives."""
+    """Train on the `PDTB=` annotation of the train set, and on copies with rarer connectives."""
     names = [n for n in split_names(gum)["train"] if genre(n) not in NON_COMMERCIAL_GENRES]
     files = [InputFile(gum / "dep" / f"{name}.conllu") for name in names]
     documents = [document for _, document in read_files(files, ReadOptions())]
     if not (count := sum(len(document.connectives or ()) for document in documents)):
         raise EduError(f"{gum / 'dep'} has no explicit relations under PDTB=. Use GUM 11 or later.")
     chance = random.Random(0)
-    copies = [swapped(document, chance) for document in documents]
+    copies = [swapped(document, chance) for document in documents * _COPIES]
     model = new_finder(load_encoder(encoder), ENGLISH, documents, ConnectiveRecipe(), copies)
     write_folder(output, model.stored)
     print(f"Trained {output} on {count:,} connectives in {len(documents)} documents")

@@ -34,20 +34,24 @@ from ..encoding.encoder import Encoder, fingerprint
 from ..models.connective_model import ConnectiveModel
 
 Gold = Mapping[Offsets, Connective]
-_KNOWN_WORDS = 300
-# A choice of arguments is taught only if both overlap the annotator's by this word F1.
+_KNOWN_WORDS, _FEW_USES = 300, 20
+# Arguments are taught only if some choice overlaps both of the annotator's by this word F1.
 _LEAST_OVERLAP = 0.5
+# How much more a choice of arguments counts as right, for each point of that overlap.
+_SHARPNESS = 10
+# A mark's row is seldom used, so its steps are so many times larger.
+_MARK_RATE = 5
 
 
 @dataclass(frozen=True)
 class ConnectiveRecipe:
     """How to train. `temperature` divides the senses' scores at the end, to calibrate them."""
 
-    epochs: int = 12
+    epochs: int = 4
     learning_rate: float = 2e-3
     weight_decay: float = 0.1
-    dropout: float = 0.3
-    temperature: float = 1.0
+    dropout: float = 0.35
+    temperature: float = 1.2
     seed: int = 0
 
 
@@ -127,13 +131,14 @@ def trained_tagger(
 
 
 def _priors(lessons: Sequence[_Lesson], shape: tuple[int, int]) -> torch.Tensor:
-    """Start each phrase from how often it has each sense. A rare one would never learn that."""
+    """Start a rare phrase from how often it has each sense, which it would never learn."""
     counts = torch.full(shape, 0.02)
     counts[:, 0] = 0.5
     for lesson in lessons:
         shares = lesson.senses / lesson.senses.sum(1, keepdim=True)
         counts.index_add_(0, torch.from_numpy(lesson.inputs.marks[:, 0]), shares)
-    return (counts / counts.max(1, keepdim=True).values).log()
+    rarity = _FEW_USES / (_FEW_USES + counts[:, 1:].sum(1, keepdim=True))
+    return rarity * (counts / counts.max(1, keepdim=True).values).log()
 
 
 def _dropout(random_: np.random.Generator, share: float, rows: torch.Tensor) -> torch.Tensor:
@@ -144,13 +149,16 @@ def _dropout(random_: np.random.Generator, share: float, rows: torch.Tensor) -> 
 
 def _fit(network: ConnectiveNetwork, lessons: list[_Lesson], recipe: ConnectiveRecipe) -> None:
     weights = {name: weight.requires_grad_() for name, weight in network.weights.items()}
-    # A mark's row is seldom used, so it needs larger steps.
     groups = [
-        {"params": [w for name, w in weights.items() if (".marks." in name) == is_mark]}
-        | {"lr": recipe.learning_rate * (MARK_RATE if is_mark else 1)}
-        for is_mark in (False, True)
+        {
+            "params": [weight],
+            "lr": recipe.learning_rate * (_MARK_RATE if ".marks." in name else 1),
+            # Decay would wear away all that is known of a rare phrase.
+            "weight_decay": 0.0 if name.endswith(("prior", "phrase")) else recipe.weight_decay,
+        }
+        for name, weight in weights.items()
     ]
-    optimiser = torch.optim.AdamW(groups, weight_decay=recipe.weight_decay, fused=True)
+    optimiser = torch.optim.AdamW(groups, fused=True)
     steps, order = recipe.epochs * len(lessons), random.Random(recipe.seed)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min(20 * (step + 1) / steps, 1 - step / steps)
@@ -163,9 +171,6 @@ def _fit(network: ConnectiveNetwork, lessons: list[_Lesson], recipe: ConnectiveR
             schedule.step()
 
 
-MARK_RATE, SHARP, ARG_WEIGHT = 5, 10, 1.0
-
-
 def _loss(network: ConnectiveNetwork, lesson: _Lesson) -> torch.Tensor:
     totals = network.totals(torch.from_numpy(lesson.section.vectors()))
     candidates = network.candidates(totals, lesson.inputs)
@@ -174,7 +179,7 @@ def _loss(network: ConnectiveNetwork, lesson: _Lesson) -> torch.Tensor:
     if lesson.around is not None:
         scores = network.argument_scores(totals, candidates[lesson.connectives], lesson.around)
         scores = functional.log_softmax(scores.masked_fill(lesson.overlaps < 0, -1e9), -1)
-        loss = loss - ARG_WEIGHT * (scores + SHARP * lesson.overlaps).logsumexp(-1).sum()
+        loss = loss - (scores + _SHARPNESS * lesson.overlaps).logsumexp(-1).sum()
     return loss
 
 
