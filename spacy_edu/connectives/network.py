@@ -84,7 +84,7 @@ def _roles_in_choices() -> NDArray[np.float32]:
 
 def open_choices(slots: Indices) -> NDArray[np.bool_]:
     """Tell for each connective which choices start and end in slots that have words."""
-    return (slots[..., 1] > slots[..., 0])[:, argument_choices().T].all(1)
+    return np.asarray((slots[..., 1] > slots[..., 0])[:, argument_choices().T].all(1))
 
 
 @dataclass(frozen=True)

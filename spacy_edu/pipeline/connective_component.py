@@ -138,7 +138,7 @@ class ConnectiveFinder(ModelPipe):
         self._engine = Engine(self._engine.job, connective_model=trained)
 
     def _use(self, files: ModelFiles | None, name: str = UNNAMED) -> None:
-        model = files and replace(ConnectiveModel.from_files(files), name=name)
+        model = replace(ConnectiveModel.from_files(files), name=name) if files else None
         job = Job(language=self._language, task=Task.CONNECT, connectives=self._settings)
         self._engine = Engine(job, connective_model=model)
 

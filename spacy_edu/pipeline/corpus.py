@@ -61,10 +61,10 @@ def example_of(
     given = (
         replace(document, tokens=None, sentence_starts=None, trees=None) if raw_text else document
     )
-    make_doc = annotated_doc if gold_edus else unannotated_doc
     # DISRPT's files of connectives have no EDUs.
     has_only_connectives = document.edus is None and document.connectives is not None
     make_reference = unannotated_doc if has_only_connectives else annotated_doc
+    make_doc = make_reference if gold_edus else unannotated_doc
     return Example(
         make_doc(nlp.vocab, with_tokens(nlp, replace(given, rst_tree=None))),
         with_connectives(make_reference(nlp.vocab, with_tokens(nlp, document)), document),

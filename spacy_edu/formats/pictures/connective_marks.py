@@ -33,7 +33,7 @@ class ConnectiveMarks:
 
     def __call__(self, start: int, end: int) -> str:
         first = bisect_right(self._found, start, key=lambda found: found.end)
-        parts, position = [], start
+        parts, position = list[str](), start
         for found in self._found[first : bisect_left(self._found, end, key=lambda c: c.start)]:
             opening, closing = max(found.start, position), min(found.end, end)
             if opening < closing:
