@@ -146,7 +146,8 @@ def main() -> None:
             bare_f1, _ = in_one_call(name.strip("`"), spoken)
             accuracy.append([f"{name} on the whole text", "", f1, "", "", bare_f1, "", ""])
             total, percentiles = sum(clean.seconds), np.percentile(clean.seconds, [50, 99])
-            speed.append([name, *(1000 * percentiles).tolist(), round(len(clean.seconds) / total)])
+            times = (f"{1000 * percentile:.2f}" for percentile in percentiles)
+            speed.append([name, *times, round(len(clean.seconds) / total)])
             speed[-1].append(total / seconds)
     measures = ["mean wait", "longest"]
     header = ["cut by", "words before the first chunk", "F1", *measures, "F1, bare", *measures]
