@@ -133,5 +133,5 @@ def test_lemmas_depend_on_the_tag_and_fall_back_on_the_word():
 
 
 def test_the_segmenter_imports_neither_spacy_nor_torch():
-    code = "import sys, spacy_edu.segmenter.fitting; print({'spacy', 'torch'} & set(sys.modules))"
+    code = "import sys, spacy_edu.edu.fitting; print({'spacy', 'torch'} & set(sys.modules))"
     assert python("-c", code).stdout.strip() == "set()"
