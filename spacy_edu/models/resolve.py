@@ -102,6 +102,14 @@ class Choice:
         members = self.family.languages if self.family else ()
         return file_hash(self.folder / MANIFEST, *(self.folder / m / MANIFEST for m in members))
 
+    def has_files(self, stored: ModelFiles) -> bool:
+        """Tell whether a stored model is this one. Only its language may differ."""
+        own = self._files().files
+        differing = {
+            name for name in {*own, *stored.files} if own.get(name) != stored.files.get(name)
+        }
+        return differing <= ({MODEL_SETTINGS, PARSER_SETTINGS} if self.family else set())
+
     def offers(self, guidelines: str | None) -> bool:
         """Tell whether the model's family has a member that follows these guidelines."""
         return self.family is not None and guidelines in self.family.languages

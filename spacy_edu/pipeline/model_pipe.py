@@ -13,7 +13,7 @@ from spacy.util import load_config
 
 from ..data.ancestry import Ancestry
 from ..data.pickling import is_versioned, versioned, without_version
-from ..errors import warn
+from ..errors import EduError, warn
 from ..models.model import UNNAMED
 from ..models.terms import obstacle_to_commercial_use, require_commercial_use
 from ..run.engine import Engine
@@ -60,10 +60,8 @@ class ModelPipe(Pipe):
     def from_disk(self: Self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         """Use the model in the folder `path`. `exclude` is ignored."""
         folder = Path(path)
-        config = folder.parent / "config.cfg"
-        name = (folder.parent if config.is_file() else folder).resolve().name
-        self._use(read_folder(folder), name)
-        if config.is_file():
+        self._use_stored(read_folder(folder))
+        if (config := folder.parent / "config.cfg").is_file():
             _warn_of_unused_model(config, folder, self._settings.model)
         return self
 
@@ -73,7 +71,7 @@ class ModelPipe(Pipe):
 
     def from_bytes(self: Self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         """Use the model that `to_bytes` gave as `data`. `exclude` is ignored."""
-        self._use(unpacked(data))
+        self._use_stored(unpacked(data))
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -104,6 +102,15 @@ class ModelPipe(Pipe):
         """Read the model now, so that a wrong setting fails at once."""
         self._ancestry()
         return self
+
+    def _use_stored(self, files: ModelFiles) -> None:
+        """Use a stored model. It keeps the settings' name if that still means the same model."""
+        try:
+            choice = self._engine.choice
+            name = choice.name if choice.has_files(files) else UNNAMED
+        except EduError:  # the settings name a folder that is gone
+            name = UNNAMED
+        self._use(files, name)
 
     def _use(self, files: ModelFiles | None, name: str = UNNAMED) -> None:
         """Make the engine, with the model in these files or else the one that the settings name."""

@@ -55,8 +55,8 @@ def test_a_language_gets_its_own_guidelines_or_those_that_it_names():
     assert len(french._.edus) > len(german._.edus)
     with pytest.raises(EduError, match=r'guidelines must be "deu\.rst\.pcc".*got \'pcc\''):
         spacy_edu.load(lang="de", guidelines="pcc")
-    with pytest.raises(EduError, match='use the model "multilingual"'):
-        build(guidelines="deu.rst.pcc")
+    with pytest.raises(EduError, match='or name "multilingual"'):
+        build(model="default", guidelines="deu.rst.pcc")
 
 
 @pytest.mark.slow

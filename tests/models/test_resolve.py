@@ -92,6 +92,16 @@ def test_a_segmenter_gets_the_parser_that_goes_with_it(segmenter, language, pars
     assert resolve_both(Settings(segmenter), RstSettings(), language)[1].name == parser
 
 
+def test_a_saved_model_keeps_its_name_only_while_that_means_the_same_weights(nlp, tmp_path):
+    def named_by(pipeline):
+        return next(spacy_edu.segment(pipeline, TEXT)).model
+
+    nlp.to_disk(tmp_path)
+    assert named_by(spacy.load(tmp_path)) == "default"
+    assert named_by(build().from_bytes(nlp.to_bytes())) == "default"
+    assert named_by(build().from_bytes(build(model="fast").to_bytes())) == "custom"
+
+
 def test_a_saved_pipeline_runs_its_own_model_whatever_its_config_names(tmp_path):
     """Up to 0.3, the config of a German pipeline said "default", and it held another model."""
     nlp = spacy_edu.load(ROOT / "tests" / "format2" / "member", lang="de")

@@ -34,7 +34,7 @@ def parsing(language, **settings):
 
 
 def model_of(nlp):
-    return nlp.get_pipe("rst_parser")._engine.model
+    return nlp.get_pipe("rst_parser")._engine.parser
 
 
 def write_german_trees():
@@ -56,8 +56,8 @@ def test_guidelines_name_a_treebank():
     assert model_of(parsing("de", guidelines="eng.erst.gum")).guidelines == "eng.erst.gum"
     with pytest.raises(EduError, match=r'guidelines must be "deu\.rst\.pcc".*got \'pcc\''):
         parsing("de", guidelines="pcc")
-    with pytest.raises(EduError, match='use the parser "multilingual"'):
-        parsing("en", guidelines="deu.rst.pcc")
+    with pytest.raises(EduError, match='or name "multilingual"'):
+        parsing("en", model="default", guidelines="deu.rst.pcc")
 
 
 def test_an_english_parser_refuses_another_language_unless_it_recorded_none(tmp_path):
@@ -77,7 +77,7 @@ def test_an_english_base_refuses_a_corpus_in_another_language(cli):
 
 def test_each_treebank_but_the_german_has_a_relation_that_joins_units():
     for language in TREEBANKS:
-        labels = load_parser("default", language).labels
+        labels = load_parser("multilingual", language).labels
         assert (SAME_UNIT in {relation_class(name) for _, name in labels}) == (language != "de")
 
 
