@@ -156,7 +156,7 @@ def test_the_commands_flags_and_formats():
         "convert": f"{INPUT} {OUTPUT}",
         "evaluate": f"{CONNECTIVES} "
         f"{INPUT} {MODEL} --predicted --json --to --output -o --differences "
-        "--keep-going --rst-model --labels",
+        "--keep-going --rst-model --labels --force",
         "train": f"{INPUT} --output -o --base --dev --lang --parser --encoder-path --guidelines "
         "--commercial-only",
         "explain": MODEL,
@@ -175,7 +175,7 @@ def test_the_keys_of_what_is_printed(cli, nlp):
     Path("a.txt").write_text(TEXT)
     cli("segment", "a.txt", "--nbest", 1, "--output", "a.jsonl")
     (record,) = srsly.read_jsonl("a.jsonl")
-    assert record.keys() == {"id", "text", "edus", "nbest", "source"}
+    assert record.keys() == {"id", "text", "edus", "nbest", "source", "model"}
     assert (
         list(record["edus"][0]) == "start_char end_char text score sentence paragraph block".split()
     )
@@ -190,10 +190,7 @@ def test_the_keys_of_what_is_printed(cli, nlp):
 def test_the_projects_workflows_and_variables():
     project = srsly.read_yaml(ROOT / "project.yml")
     names = {*project["workflows"], *(command["name"] for command in project["commands"])}
-    assert names >= set(
-        "train package adapt rst-dt encoder score-encoder export-parser ship-encoder refresh "
-        "experiments experiments-rst-dt benchmark".split()
-    )
+    assert names >= set("train package adapt rst-dt rst-dt-parser export-parser weights".split())
     assert project["vars"].keys() >= set(
-        "gum model encoder split version corpus base lang parser rst_dt jobs authors_python".split()
+        "gum model licences split version corpus base lang parser rst_dt rst_model".split()
     )
