@@ -13,6 +13,7 @@ GENRES = "academic bio conversation court interview news speech textbook vlog vo
 PRETRAINED = {"all-MiniLM-L12-v2", "roberta-base", "roberta-large"}
 TEXTS = {
     *"biomedical fiction meetings mixed news speeches technical".split(),
+    *"clinical contracts dialogue howto letters maths reference verse hard-cases".split(),
     *(f"markdown-{kind}" for kind in ("guides", "policies", "programming")),
 }
 _ROW = re.compile(r"^\| `(\w+)` \|.*\| (yes|no) \|$", re.MULTILINE)
