@@ -283,7 +283,7 @@ def test_the_licence_switch_leaves_non_commercial_genres_out_of_train(project):
     assert every_genre - commercial == {"whow"}
 
 
-@pytest.mark.parametrize("name", ["shallow"])
+@pytest.mark.parametrize("name", ["compact", "shallow"])
 def test_a_shipped_student_has_its_recipes_shape_and_rules(name):
     recipe = Recipe(**Config().from_disk(ROOT / f"configs/encoder_{name}.cfg")["encoder"])
     shipped = load_encoder(name)
