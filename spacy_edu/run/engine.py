@@ -233,7 +233,7 @@ class Engine:
         """The job's models: the segmenter first, and the discourse parser last."""
         job, settings = self.job, self.job.settings
         if job.task is Task.CONNECT:
-            return ()
+            return (self.connective_choice,)
         if job.rst is None:
             # The usual model for chunks has no use for constituency trees that the user brings.
             task = job.task if settings.parser == "auto" else Task.SEGMENT

@@ -22,6 +22,7 @@ from spacy_edu.storage.parts import LARGE_TENSOR, listed_parts
 # A digest of the hashes in each folder's manifest, as released. Only retraining may change one.
 RELEASED = {
     "accurate": "3384b6b982ba4ea9",
+    "connectives/default": "a627242e79c2b368",
     "default": "6d0e843b671a289f",
     "encoders/base": "04ba205521e231e4",
     "encoders/compact": "c7c599580be398d2",
