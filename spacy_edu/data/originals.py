@@ -45,7 +45,7 @@ class Originals:
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> "Originals":
-        sentences = {
+        sentences: dict[str, Any] = {
             key: tuple(ConlluSentence(**s) for s in plain[key]) for key in ("conllu", "tok")
         }
         return cls(**plain | sentences)

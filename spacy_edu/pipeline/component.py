@@ -233,7 +233,7 @@ class EduSegmenter(ModelPipe):
         self._engine = Engine(self._engine.job, trained)
 
     def _use(self, files: ModelFiles | None, name: str = UNNAMED) -> None:
-        model = files and replace(Model.from_files(files), name=name)
+        model = replace(Model.from_files(files), name=name) if files else None
         job = Job(self._settings, self._language, hands_on_vectors=self._hands_on_vectors)
         self._engine = Engine(job, model)
 

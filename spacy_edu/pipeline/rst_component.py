@@ -147,7 +147,7 @@ class RstParser(ModelPipe):
         self._engine = Engine(self._engine.job, parser=trained)
 
     def _use(self, files: ModelFiles | None, name: str = UNNAMED) -> None:
-        parser = files and replace(RstModel.from_files(files), name=name)
+        parser = replace(RstModel.from_files(files), name=name) if files else None
         job = Job(language=self._language, task=Task.PARSE, rst=self._settings)
         self._engine = Engine(job, parser=parser)
 

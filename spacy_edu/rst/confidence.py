@@ -93,7 +93,7 @@ def attachments(tree: DiscourseTree) -> Iterator[tuple[object, object]]:
     """Yield the place and the label of each node but the root."""
     for node, parent in zip(tree.nodes, tree.parents, strict=True):
         if parent is not None:
-            label = node.nuclearity, relation_class(node.relation)
+            label = node.nuclearity, relation_class(node.relation or "")
             yield (node[:2], tree.nodes[parent][:2]), label
 
 

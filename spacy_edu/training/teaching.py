@@ -86,7 +86,7 @@ def as_document(excerpt: Sequence[TrainingSentence]) -> Document:
         for word, space in zip(sentence.words, sentence.spaces, strict=True):
             tokens.append((len(text), len(text) + len(word)))
             text += word + " " * space
-    return Document("", text, tokens=tuple(tokens))
+    return Document("", text, tokens=tokens)
 
 
 def _training_sentence(passage: Passage, sentence: SegmentedSentence) -> TrainingSentence:
