@@ -6,7 +6,7 @@ import pytest
 from helpers import ROOT
 
 from spacy_edu.data.ancestry import UNRECORDED
-from spacy_edu.models.resolve import MULTILINGUAL, SHIPPED, SHIPPED_ENCODERS, resolve
+from spacy_edu.models.resolve import MULTILINGUAL, SHIPPED, SHIPPED_ENCODERS, load_parser, resolve
 
 # Each of these lists what is allowed, so that a new source fails until its terms are checked.
 GENRES = "academic bio conversation court interview news speech textbook vlog voyage".split()
@@ -56,3 +56,7 @@ def test_the_card_names_each_source(name):
     genres = {document.split("_")[1] for document in ancestry.documents.values()}
     sources = ancestry.pretrained | ancestry.texts | genres
     assert [source for source in sources if f"{source}`" not in card] == []
+
+
+def test_the_default_parser_learnt_from_just_the_default_segmenters_sources():
+    assert load_parser("default").ancestry == resolve("default").segmenter().ancestry

@@ -23,11 +23,12 @@ from spacy_edu.storage.parts import LARGE_TENSOR, listed_parts
 RELEASED = {
     "accurate": "3384b6b982ba4ea9",
     "connectives/default": "a627242e79c2b368",
-    "default": "6d0e843b671a289f",
+    "default": "38f4fac6cf215886",
     "encoders/base": "04ba205521e231e4",
-    "encoders/compact": "c7c599580be398d2",
-    "encoders/shallow": "dcdfd6df6c140b9f",
-    "fast": "6b1a5cbb3b00ca2d",
+    "encoders/compact": "a85f13435d6f8c87",
+    "encoders/compact_all": "c7c599580be398d2",
+    "encoders/shallow": "2e23367f95ee28f3",
+    "fast": "969d007cee5c4b7d",
     "multilingual": "450292a638b987a5",
     "multilingual/deu.rst.pcc": "6f763ced52ea48e7",
     "multilingual/eng.erst.gum": "ae0e8ccb548719de",
@@ -39,7 +40,7 @@ RELEASED = {
     "multilingual/zho.rst.gcdt": "3abfdcf508699a90",
     "paper": "a537e83aef25b408",
     "parsers/accurate": "24208fb5747dedcd",
-    "parsers/default": "22d49d52ccb121cb",
+    "parsers/default": "b8ec332f70c2197c",
     "parsers/multilingual": "3f5b5a60762e6d63",
     "parsers/multilingual/deu.rst.pcc": "7f6c8c0cb9445fea",
     "parsers/multilingual/eng.erst.gum": "e346d62c20275caa",
@@ -155,6 +156,7 @@ def test_shipping_replaces_a_model_and_drops_the_parts_that_nothing_uses(tmp_pat
     for name in ("default", "accurate"):
         ship.ship_parser("trained", name)
         assert read_folder(weights / "parsers" / name).files == changed
+    ship.ship("compact", "compact_all")
     ship.ship("default", "paper")
     ship.ship(str(SHIPPED / "multilingual"), "multilingual")
 
