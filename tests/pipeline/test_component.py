@@ -63,11 +63,11 @@ def test_typography_moves_no_boundary(nlp, change):
 
 
 def test_sentences_come_from_the_model_not_from_punctuation(nlp):
-    doc = nlp("Prof. Adeyemi joined Acme Inc. in May. How to apply\nPlease send us a letter.")
+    doc = nlp("Prof. Adeyemi joined Acme Inc. in May. Results\nThe drug had no effect.")
     assert [s.text for s in doc.sents] == [
         "Prof. Adeyemi joined Acme Inc. in May.",
-        "How to apply\n",
-        "Please send us a letter.",
+        "Results\n",
+        "The drug had no effect.",
     ]
 
 
