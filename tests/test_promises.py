@@ -165,7 +165,8 @@ def test_the_commands_flags_and_formats():
         name: {"-h", "--help", *flags.split()} for name, flags in expected.items()
     }
     both = "conllu tok spacy rs3 rs4 jsonl edus csv tsv dis rsd"
-    assert set(READABLE) == set(f"{both} txt ptb dep html docx pdf eml vtt srt".split())
+    office = "docx doc rtf pptx ppt xlsx xls odt odp ods epub"
+    assert set(READABLE) == set(f"{both} {office} txt ptb dep html pdf eml vtt srt".split())
     assert set(WRITABLE) == set(f"{both} merge html svg".split())
 
 

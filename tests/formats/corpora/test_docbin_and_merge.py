@@ -41,7 +41,7 @@ def test_merge_from_python_has_the_brackets_that_the_command_writes(cli, nlp, ro
 
 def test_merge_says_so_if_the_model_cannot_be_had_for_its_brackets(nlp):
     nlp.to_disk("saved")
-    saved_nlp = spacy.load("saved")
+    saved_nlp = build(model="saved")
     Path("saved").rename("moved")
     doc = saved_nlp("We left.")
     with pytest.warns(EduWarning, match="'saved' is not at hand"):
