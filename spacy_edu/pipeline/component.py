@@ -64,6 +64,7 @@ class EduSegmenter(ModelPipe):
     """
 
     _settings_class, _usual_scorer = Settings, staticmethod(score_examples)
+    _model_attribute = "model"
     _hands_on_vectors = False
 
     def _hand_on_vectors(self) -> None:
@@ -244,9 +245,6 @@ class EduSegmenter(ModelPipe):
 
     def _ancestry(self) -> Ancestry:
         return ancestry_in_use(self._engine.model, self._settings)
-
-    def _loaded_name(self) -> str | None:
-        return self._engine.model.name if self._engine.holds("model") else None
 
 
 def _word_splitter(language: str, splits: bool) -> Callable[[str], list[str]]:

@@ -23,12 +23,12 @@ from ..spacy_doc.conversion import document_of, segmented_document, spans_at
 from ..spacy_doc.details import RST_MODEL_ATTR, relations_in, set_tree, tree_in
 from ..spacy_doc.stored_connectives import HANDED_ON, connectives_in, set_connectives
 from ..storage.model_files import ModelFiles
-from .model_pipe import ModelPipe, is_made_up
+from .model_pipe import PipeOverEdus, is_made_up
 from .scorer import score_connectives
 
 
 @public
-class ConnectiveFinder(ModelPipe):
+class ConnectiveFinder(PipeOverEdus):
     """Finds words such as "because" and "unless", and puts them in `doc.spans["connectives"]`.
 
     A span's label is its sense in PDTB 3, `span._.sense` adds the direction, and
@@ -44,6 +44,7 @@ class ConnectiveFinder(ModelPipe):
     """
 
     _settings_class, _usual_scorer = ConnectiveSettings, staticmethod(score_connectives)
+    _model_attribute = "connective_model"
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -74,13 +75,8 @@ class ConnectiveFinder(ModelPipe):
         if not isinstance(doc, Doc):
             raise EduError(f"The finder takes a Doc, got {type(doc).__name__}. Call nlp(text).")
         handed = HANDED_ON.pop(doc, None)
-        if key not in doc.spans:
-            if not doc.text.strip():
-                return Document("", "", [], [])
-            raise EduError(
-                f"The Doc has no EDUs in doc.spans[{key!r}]. Put your own there, or add the "
-                f'segmenter first: nlp.add_pipe("edu_segmenter", before="{self.name}")'
-            )
+        if not self._has_edus(doc, key):
+            return Document("", "", [], [])
         if handed is not None and handed.encoder == self._engine.connective_model.encoder:
             # The vectors bring their words, so the slow conversion of the whole Doc is spared.
             edus = sorted(Edu(edu.start_char, edu.end_char) for edu in doc.spans[key])
@@ -147,7 +143,3 @@ class ConnectiveFinder(ModelPipe):
 
     def _ancestry(self) -> Ancestry:
         return self._engine.connective_model.ancestry
-
-    def _loaded_name(self) -> str | None:
-        engine = self._engine
-        return engine.connective_model.name if engine.holds("connective_model") else None

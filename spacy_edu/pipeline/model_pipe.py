@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
+from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import load_config
 
@@ -28,11 +29,13 @@ Scorer = Callable[..., dict[str, Any]]
 class ModelPipe(Pipe):
     """A component whose model is a folder of files. The model is read on first use.
 
-    A subclass names its settings' class and its usual scorer, and has the methods at the end.
+    A subclass names its settings' class, its usual scorer and the engine's attribute that holds its
+    model. It also has the methods at the end.
     """
 
     _settings_class: type
     _usual_scorer: Any
+    _model_attribute: str
     _engine: Engine
 
     def __init__(
@@ -103,6 +106,11 @@ class ModelPipe(Pipe):
         self._ancestry()
         return self
 
+    def _loaded_name(self) -> str | None:
+        """Give the model's name, or None if the model has not been read yet."""
+        engine, attribute = self._engine, self._model_attribute
+        return getattr(engine, attribute).name if engine.holds(attribute) else None
+
     def _use_stored(self, files: ModelFiles) -> None:
         """Use a stored model. It keeps the settings' name if that still means the same model."""
         try:
@@ -124,9 +132,23 @@ class ModelPipe(Pipe):
         """Give all that the model learnt from."""
         raise NotImplementedError
 
-    def _loaded_name(self) -> str | None:
-        """Give the model's name, or None if the model has not been read yet."""
-        raise NotImplementedError
+
+class PipeOverEdus(ModelPipe):
+    """A component that comes after the segmenter, and labels what it finds among the EDUs."""
+
+    @property
+    def hide_labels(self) -> bool:
+        """Keeps spaCy from asking for `labels` before `from_disk` has brought the model."""
+        return self._loaded_name() is None
+
+    def _has_edus(self, doc: Doc, key: str) -> bool:
+        """Tell whether a Doc has EDUs under `key`. Only a Doc with no words may lack them."""
+        if key not in doc.spans and doc.text.strip():
+            raise EduError(
+                f"The Doc has no EDUs in doc.spans[{key!r}]. Put your own there, or add the "
+                f'segmenter first: nlp.add_pipe("edu_segmenter", before="{self.name}")'
+            )
+        return key in doc.spans
 
 
 def require_commercial_components(nlp: Language) -> None:

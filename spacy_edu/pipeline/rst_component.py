@@ -28,12 +28,12 @@ from ..spacy_doc.details import TREE_ATTR, leaves_in, relations_in, set_tree
 from ..storage.model_files import ModelFiles
 from ..training.rst_adapting import USUAL_EPOCHS, adapted_parser, require_language_of
 from ..training.rst_examples import rst_examples
-from .model_pipe import ModelPipe, is_made_up
+from .model_pipe import PipeOverEdus, is_made_up
 from .scorer import score_rst_trees
 
 
 @public
-class RstParser(ModelPipe):
+class RstParser(PipeOverEdus):
     """Builds a discourse tree over `doc.spans["edu"]`, which `doc._.rst_tree` then gives.
 
     Add one with `nlp.add_pipe("rst_parser", config={...})`. The settings are:
@@ -52,16 +52,12 @@ class RstParser(ModelPipe):
     """
 
     _settings_class, _usual_scorer = RstSettings, staticmethod(score_rst_trees)
+    _model_attribute = "parser"
 
     @property
     def labels(self) -> tuple[str, ...]:
         """The relations that the parser can give."""
         return tuple(sorted({relation for _, relation in self._engine.parser.labels}))
-
-    @property
-    def hide_labels(self) -> bool:
-        """Keeps spaCy from asking for `labels` before `from_disk` has brought the model."""
-        return not self._engine.holds("parser")
 
     def __call__(self, doc: Doc) -> Doc:
         """Parse a Doc in place, and return it."""
@@ -85,13 +81,8 @@ class RstParser(ModelPipe):
         key = self.cfg["spans_key"]
         if not isinstance(doc, Doc):
             raise EduError(f"The parser takes a Doc, got {type(doc).__name__}. Call nlp(text).")
-        if key not in doc.spans:
-            if not doc.text.strip():
-                return Document("", "", [], [])
-            raise EduError(
-                f"The Doc has no EDUs in doc.spans[{key!r}]. Put your own there, or add the "
-                f'segmenter first: nlp.add_pipe("edu_segmenter", before="{self.name}")'
-            )
+        if not self._has_edus(doc, key):
+            return Document("", "", [], [])
         group = doc.spans[key]
         for edu, following in pairwise(leaves_in(group)):
             if following.start < edu.end:
@@ -156,6 +147,3 @@ class RstParser(ModelPipe):
 
     def _ancestry(self) -> Ancestry:
         return self._engine.parser.ancestry
-
-    def _loaded_name(self) -> str | None:
-        return self._engine.parser.name if self._engine.holds("parser") else None

@@ -244,3 +244,13 @@ def test_spacy_trains_it_on_disrpts_files_which_have_no_edus(tmp_path):
     train(ROOT / "configs" / "connective_finder.cfg", tmp_path / "out", overrides=paths)
     meta = srsly.read_json(tmp_path / "out" / "model-best" / "meta.json")
     assert meta["performance"]["connectives_f"] == 1
+
+
+def test_a_saved_pipeline_opens_when_its_finders_folder_is_gone(tmp_path):
+    nlp = spacy_edu.load()
+    nlp.add_pipe("connective_finder").to_disk(tmp_path / "mine")
+    nlp.replace_pipe("connective_finder", "connective_finder", config={"model": f"{tmp_path}/mine"})
+    nlp.to_disk(tmp_path / "pipeline")
+    (tmp_path / "mine").rename(tmp_path / "moved")
+    doc = spacy.load(tmp_path / "pipeline")("We left because it rained.")
+    assert [span.text for span in doc.spans["connectives"]] == ["because"]
