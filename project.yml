@@ -38,12 +38,10 @@ workflows:
     - rebuild-default
     - rebuild-fast
     - rebuild-accurate
-    - rebuild-paper
     - rebuild-connectives
+    - train-tree-teacher
+    - teach-trees
     - rebuild-parser
-    - rebuild-accurate-parser
-    - rebuild-multilingual
-    - calibrate
 
 commands:
   - name: fetch
@@ -133,7 +131,7 @@ commands:
     deps: ["spacy_edu/weights/encoders"]
     outputs: ["training/benepar_gum"]
 
-  # The rest are the steps of the workflow "weights". Each resumes its training if it is stopped.
+  # These are the steps of the workflow "weights". Each resumes its training if it is stopped.
 
   - name: convert-for-weights
     help: "Convert GUM with its discourse trees, with and without its non-commercial genres"
@@ -162,18 +160,17 @@ commands:
     script:
       - >-
         python -m spacy_edu.project teach training/teacher "${vars.text}" training/lessons
-        --student shallow --words-per-file 100000 --words 1000000 --share 0.25 --temperature 1.3
-        --hard-cases "${vars.hard_cases}"
+        --words-per-file 30000 --temperature 1.3 --hard-cases "${vars.hard_cases}"
     deps: ["${vars.text}", "training/teacher", "${vars.hard_cases}"] # spaCy would join two adjacent variables
     outputs: ["training/lessons"]
 
   - name: rebuild-default
-    help: "Grow the compact encoder from the shallow one, fit the CRFs of default, and ship both"
+    help: "Train the compact encoder further, fit the CRFs of default, and ship both"
     script:
       - >-
         python -m spacy_edu.project train-encoder configs/encoder_compact.cfg
         corpus/commercial/train.spacy corpus/commercial/dev.spacy training/encoder_compact
-        --start shallow --lessons training/lessons --commercial-only
+        --start compact --lessons training/lessons --commercial-only
       - "python -m spacy_edu.project ship training/encoder_compact compact"
       - >-
         python -m spacy train configs/default.cfg --output training/shipped_default
@@ -215,6 +212,48 @@ commands:
     deps: ["configs/encoder_base.cfg", "configs/accurate.cfg", "corpus/all", "${vars.hard_cases}"]
     outputs: ["training/encoder_base", "training/shipped_accurate"]
 
+  - name: rebuild-connectives
+    help: "Train the connective finder on the compact encoder, and ship it"
+    script:
+      - "python -m spacy_edu.project train-connectives assets/gum compact training/connectives"
+      - "python -m spacy_edu.project ship-connectives training/connectives"
+    deps: ["assets/gum", "spacy_edu/weights/encoders/compact"]
+    outputs: ["training/connectives"]
+
+  - name: train-tree-teacher
+    help: "Train a discourse parser on the teacher's adapters"
+    script:
+      - >-
+        python -m spacy_edu.project train-rst-parser configs/parser_teacher.cfg
+        corpus/commercial_trees/train.spacy corpus/commercial_trees/dev.spacy training/parser_teacher
+    deps: ["configs/parser_teacher.cfg", "corpus/commercial_trees", "training/teacher"]
+    outputs: ["training/parser_teacher"]
+
+  - name: teach-trees
+    help: "Let that parser give discourse trees to pages of the plain text"
+    script:
+      - >-
+        python -m spacy_edu.project teach-trees training/parser_teacher "${vars.text}"
+        training/tree_lessons --words-per-file 30000
+    deps: ["training/parser_teacher", "${vars.text}"]
+    outputs: ["training/tree_lessons"]
+
+  - name: rebuild-parser
+    help: "Train the default discourse parser further, on those trees and GUM's, and ship it"
+    script:
+      - >-
+        python -m spacy_edu.project train-rst-parser configs/parser_default.cfg
+        corpus/commercial_trees/train.spacy corpus/commercial_trees/dev.spacy training/parser_default
+        --lessons training/tree_lessons
+      - >-
+        python -m spacy_edu.project calibrate training/parser_default corpus/commercial_trees
+        training/parser_default
+      - "python -m spacy_edu.project ship-rst-parser training/parser_default default"
+    deps: ["configs/parser_default.cfg", "corpus/commercial_trees", "training/tree_lessons"]
+    outputs: ["training/parser_default"]
+
+  # The rest rebuild the models that learn from no teacher.
+
   - name: rebuild-paper
     help: "Fit the CRFs of paper to its encoder's trees, and ship them"
     script:
@@ -224,27 +263,6 @@ commands:
       - "python -m spacy_edu.project ship training/shipped_paper/model-best paper"
     deps: ["configs/paper.cfg", "corpus/all"]
     outputs: ["training/shipped_paper"]
-
-  - name: rebuild-connectives
-    help: "Train the connective finder on the compact encoder, and ship it"
-    script:
-      - "python -m spacy_edu.project train-connectives assets/gum compact training/connectives"
-      - "python -m spacy_edu.project ship-connectives training/connectives"
-    deps: ["assets/gum", "spacy_edu/weights/encoders/compact"]
-    outputs: ["training/connectives"]
-
-  - name: rebuild-parser
-    help: "Train the default discourse parser on the compact encoder, and ship it"
-    script:
-      - >-
-        python -m spacy_edu.project train-rst-parser configs/parser_default.cfg
-        corpus/commercial_trees/train.spacy corpus/commercial_trees/dev.spacy training/parser_default
-      - >-
-        python -m spacy_edu.project calibrate training/parser_default corpus/commercial_trees
-        training/parser_default
-      - "python -m spacy_edu.project ship-rst-parser training/parser_default default"
-    deps: ["configs/parser_default.cfg", "corpus/commercial_trees", "training/encoder_compact"]
-    outputs: ["training/parser_default"]
 
   - name: rebuild-accurate-parser
     help: "Train the accurate discourse parser on the base encoder, and ship it"

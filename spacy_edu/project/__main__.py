@@ -14,6 +14,7 @@ STEPS = {
     "fetch": ("gum.fetch", "SOURCE TAG output"),
     "convert": ("gum.convert", "gum output"),
     "teach": ("teach.teach", "TEACHER TEXT output"),
+    "teach-trees": ("teach.teach_trees", "TEACHER TEXT output"),
     "train-encoder": ("encoder.train", "config train dev output"),
     "export-parser": ("encoder.export", "ENCODER output"),
     "convert-languages": ("disrpt.convert", "config DISRPT RRT gum output"),
@@ -33,14 +34,9 @@ STEPS = {
 # Each step's options, which its function takes by name. An option of type bool is a flag.
 OPTIONS: dict[str, dict[str, type]] = {
     "convert": {"licences": str},
-    "teach": {
-        "temperature": float,
-        "student": str,
-        "share": float,
-        "words_per_file": int,
-        "words": int,
-        "hard_cases": Path,
-    },
+    "teach": {"temperature": float, "words_per_file": int, "hard_cases": Path},
+    "teach-trees": {"words_per_file": int},
+    "train-rst-parser": {"lessons": Path},
     "train-encoder": {"lessons": Path, "start": str, "hard_cases": Path, "commercial_only": bool},
     "convert-languages": {"rrg": str},
 }

@@ -11,6 +11,7 @@ from ..data.discourse import DiscourseTree
 from ..data.document import Document
 from ..data.languages import ENGLISH
 from ..data.relations import rst_dt_class
+from ..encoding.encoder import Encoder
 from ..errors import EduError, require_torch
 from ..formats.files.finding import InputFile, find_files
 from ..formats.files.inputs import ReadOptions, read_files
@@ -21,6 +22,7 @@ from ..spacy_doc.blank import OffsetTokenizer
 from ..storage.folders import write_folder
 from ..training.rst_examples import rst_examples
 from ..training.rst_scores import calibrated, print_rst_scores
+from ..training.teaching import TeacherLabels
 from .gum import RST, SPLITS
 
 if TYPE_CHECKING:
@@ -71,15 +73,30 @@ def _write(documents: Sequence[Document], path: Path) -> None:
     print(f"Converted {len(documents)} documents into {path}")
 
 
-def train(config: Path, train_path: Path, dev_path: Path, output: Path) -> None:
-    """Train a discourse parser by the config's [parser] section, save it, and print dev scores."""
+def train(
+    config: Path, train_path: Path, dev_path: Path, output: Path, lessons: Path | None = None
+) -> None:
+    """Train a discourse parser by the config's [parser] section, save it, and print dev scores.
+
+    That section names an `encoder` to build on, or as `start` a parser to train further.
+    `lessons` is a folder that the teach-trees step wrote.
+    """
     require_torch("Training a parser")
     from ..training.rst_fitting import fit_discourse_parser
 
-    start, recipe = read_parser_recipe(config, lambda given: load_encoder(given.pop("encoder")))
+    def start_of(given: dict[str, Any]) -> Encoder | RstModel:
+        if "start" in given:
+            return load_parser(given.pop("start"))
+        return load_encoder(given.pop("encoder"))
+
+    start, recipe = read_parser_recipe(config, start_of)
     tokenise = OffsetTokenizer(ENGLISH, splits=True)
-    examples = rst_examples(_read(train_path), tokenise)
-    model = fit_discourse_parser(examples, start, ENGLISH, recipe, output, print)
+    examples, taught = rst_examples(_read(train_path), tokenise), []
+    if lessons:
+        labels = TeacherLabels.at(lessons)
+        pages = (page for shard in labels.shards for page in _read(lessons / shard))
+        taught = [replace(e, source=labels.ancestry) for e in rst_examples(pages, tokenise)]
+    model = fit_discourse_parser(examples, start, ENGLISH, recipe, output, print, taught)
     write_folder(output, model.stored)
     print_rst_scores("Dev scores", model, _read(dev_path), tokenise)
 

@@ -1,11 +1,11 @@
-"""Labels a folder of plain text with a teacher, for a student encoder to learn from."""
+"""Labels a folder of plain text with a teacher, for an encoder or a parser to learn from."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import cast
 
 from ..data.ancestry import Ancestry
 from ..data.batching import batches
@@ -14,13 +14,16 @@ from ..data.progress import progress
 from ..edu.passes import Segmenter
 from ..edu.stage import EduFinder
 from ..edu.syntax.sources import WINDOWS
-from ..errors import EduError
+from ..errors import EduError, result_of
 from ..formats.files.finding import InputFile, find_files
 from ..formats.files.inputs import ReadOptions, read_files
+from ..formats.files.outputs import Output
 from ..models.model import Model
 from ..models.resolve import load_encoder, load_model, resolve
-from ..models.settings import Settings
+from ..models.settings import RstSettings, Settings
 from ..models.stages import load_finder
+from ..run.engine import Engine
+from ..run.job import Job
 from ..spacy_doc.blank import blank_pipeline
 from ..spacy_doc.tokenising import with_tokens
 from ..storage.folders import packed
@@ -36,64 +39,99 @@ from ..training.teaching import (
     write_shard,
 )
 
-Item = TypeVar("Item")
 _PAGE_CHARACTERS, _SHARD_CHARACTERS = 2_000, 100_000
+# A page for a discourse tree is about as long as one of GUM's documents.
+_TREE_PAGE_CHARACTERS = 4_000
 
 
-@dataclass(frozen=True)
-class Selection:
-    """Which text a teacher labels. A slow teacher has time for only some of it."""
+def teach(
+    teacher: str,
+    source: str,
+    output: Path,
+    temperature: float = 1,
+    words_per_file: int = 0,
+    hard_cases: Path | None = None,
+) -> None:
+    """Label the texts in `source` with EDUs, sentences and syntax, and write them to `output`.
 
-    # The encoder whose doubts choose the text, and the share of the text to choose.
-    student: str = "shallow"
-    share: float = 1.0
-    # The most words to take from one file, so that no genre outweighs the rest. 0 takes all.
-    words_per_file: int = 0
-    # The student reads a fair sample of about this many of those words. 0 takes all.
-    words: int = 0
-    # A file of hard cases, whose sentences are all labelled too.
-    hard_cases: Path | None = None
-
-    def __post_init__(self) -> None:
-        if not 0 < self.share <= 1:
-            raise EduError(f"share must lie above 0 and be at most 1, got {self.share:g}.")
-
-
-def teach(teacher: str, source: str, output: Path, temperature: float = 1, **options: Any) -> None:
-    """Label texts in `source` with `teacher`, and write the labels to `output`.
-
-    The teacher is a model, or the folder of an encoder, whose log-odds are then divided by
-    `temperature`. `options` are those of `Selection`. Each shard is named by a hash of all that it
-    depends on, so a second run labels only what is new.
+    teacher: a model, or the folder of an encoder, whose log-odds are divided by `temperature`.
+    words_per_file: about how many words of each file the teacher labels, so that no genre
+        outweighs the rest. It gets those that the shallow encoder doubts most. 0 labels all.
+    hard_cases: a file of hard cases, whose sentences are all labelled too.
     """
-    selection = Selection(**options)
     finder, language, ancestry, identity = _loaded(teacher, temperature)
-    student = load_encoder(selection.student)
-    doubter = _without_crfs(resolve("fast").segmenter(student), temperature)
-    nlp, files = blank_pipeline(language, splits=True), find_files([source])
-    parts = _parts(files, selection.words_per_file)
-    if selection.words:
-        totals = accumulate(sum(len(page.split()) for page in part) for part in parts)
-        parts = parts[: 1 + sum(total < selection.words for total in totals)]
-    if not parts:
-        raise EduError(f"{source} holds no text. Name a folder of text files or JSON Lines.")
-    ancestry |= student.ancestry | Ancestry(texts=frozenset(file.name for file in files))
-    jobs = [([Document("", page) for page in part], selection.share) for part in parts]
-    if selection.hard_cases:
-        cases = HardCases.read(selection.hard_cases, 1)
-        documents = [as_document([sentence]) for sentence in cases.sentences]
-        jobs += [(part, 1) for part in _in_shards(documents, lambda document: len(document.text))]
+    student = resolve("fast").segmenter()
+    doubter, nlp = _without_crfs(student, temperature), blank_pipeline(language, splits=True)
+    jobs = []
+    for file in (files := find_files([source])):
+        pages = _pages_of(file, _PAGE_CHARACTERS)
+        share = min(1, words_per_file / max(1, sum(map(_word_count, pages)))) or 1
+        jobs += [(part, share) for part in _in_shards(pages)]
+    ancestry |= student.ancestry | _ancestry_of_text(source, files, bool(jobs))
+    if hard_cases:
+        cases = HardCases.read(hard_cases, 1)
+        jobs += [(part, 1) for part in _in_shards([as_document([s]) for s in cases.sentences])]
         ancestry |= cases.ancestry
-    shards = []
-    for documents, share in progress(jobs, "Labelling"):
-        inputs = [document.text for document in documents], share, identity, student.sha256
-        shards.append(f"{sha256(as_json(inputs))[:16]}.json")
-        if not (output / shards[-1]).exists():
-            tokenised = [with_tokens(nlp, document) for document in documents]
-            doubted = most_doubted(label_documents(doubter, tokenised), share)
-            write_shard(output / shards[-1], relabelled(finder, doubted))
+
+    def label(pages: Sequence[Document], share: float, path: Path) -> None:
+        doubted = most_doubted(
+            label_documents(doubter, [with_tokens(nlp, p) for p in pages]), share
+        )
+        write_shard(path, relabelled(finder, doubted))
+
+    identity += sha256(packed(student.to_files()))
+    shards = [
+        _shard(output, ".json", pages, f"{identity} {share}", partial(label, pages, share))
+        for pages, share in progress(jobs, "Labelling")
+    ]
     TeacherLabels(output, shards, ancestry).finish()
     print(f"Labelled {source} with {teacher}, into {len(shards)} shards in {output}")
+
+
+def teach_trees(teacher: str, source: str, output: Path, words_per_file: int = 0) -> None:
+    """Give pages of the texts in `source` the trees of the parser `teacher`, over `fast`'s EDUs.
+
+    Each file gives about `words_per_file` words, from its texts' first pages on. 0 takes all.
+    """
+    engine, pages = Engine(Job(Settings("fast"), rst=RstSettings(teacher))), []
+    for file in (files := find_files([source])):
+        found = _pages_of(file, _TREE_PAGE_CHARACTERS)
+        taken = zip(found, accumulate(map(_word_count, found), initial=0), strict=False)
+        pages += [page for page, before in taken if not 0 < words_per_file <= before]
+    ancestry = _ancestry_of_text(source, files, bool(pages))
+
+    def label(part: Sequence[Document], path: Path) -> None:
+        Output.at(path, "spacy").write((None, result_of(parsed)) for parsed in engine(part))
+
+    identity = engine.parser.sha256 + sha256(packed(engine.model.to_files()))
+    shards = [
+        _shard(output, ".spacy", part, identity, partial(label, part))
+        for part in progress(_in_shards(pages), "Parsing")
+    ]
+    TeacherLabels(
+        output, shards, ancestry | engine.parser.ancestry | engine.model.ancestry
+    ).finish()
+    print(f"Parsed {source} with {teacher}, into {len(shards)} shards in {output}")
+
+
+def _shard(
+    folder: Path,
+    extension: str,
+    pages: Sequence[Document],
+    identity: str,
+    write: Callable[[Path], None],
+) -> str:
+    """Write a shard unless it exists, and give its name, which hashes all that it depends on."""
+    name = sha256(as_json([identity, *(page.text for page in pages)]))[:16] + extension
+    if not (folder / name).exists():
+        write(folder / name)
+    return name
+
+
+def _ancestry_of_text(source: str, files: Sequence[InputFile], has_text: bool) -> Ancestry:
+    if not has_text:
+        raise EduError(f"{source} holds no text. Name a folder of text files or JSON Lines.")
+    return Ancestry(texts=frozenset(file.name for file in files))
 
 
 def _without_crfs(model: Model, temperature: float) -> EduFinder:
@@ -124,33 +162,31 @@ def _loaded(teacher: str, temperature: float) -> tuple[EduFinder, str, Ancestry,
     return _without_crfs(model, temperature), model.language, model.encoder.ancestry, identity
 
 
-def _parts(files: Sequence[InputFile], words_per_file: int) -> list[list[str]]:
-    """Cut the files into pages, and deal those into parts that are each a fair sample of all."""
-
-    def shuffled(pages: Iterable[str], seed: str = "") -> list[str]:
-        return sorted(pages, key=lambda page: sha256((seed + page).encode(errors="replace")))
-
-    taken = []
-    for file in files:
-        texts, words = (document.text for _, document in read_files([file], ReadOptions())), 0
-        for page in shuffled(page for text in texts for page in _pages(text) if page.strip()):
-            if 0 < words_per_file <= words:
-                break
-            taken.append(page)
-            words += len(page.split())
-    return _in_shards(shuffled(taken, "all files"), len)
+def _pages_of(file: InputFile, characters: int) -> list[Document]:
+    """Cut a file's texts into pages: all the first pages, shuffled, then the second, and so on."""
+    placed = [
+        (number, sha256(page.encode(errors="replace")), page)
+        for _, document in read_files([file], ReadOptions())
+        for number, page in enumerate(_pages(document.text, characters))
+    ]
+    return [Document("", page) for *_, page in sorted(placed) if page.strip()]
 
 
-def _in_shards(items: Sequence[Item], size: Callable[[Item], int]) -> list[list[Item]]:
-    return list(batches(items, size, full_size=_SHARD_CHARACTERS, most_items=_SHARD_CHARACTERS))
+def _word_count(page: Document) -> int:
+    return len(page.text.split())
 
 
-def _pages(text: str) -> Iterator[str]:
+def _in_shards(pages: Sequence[Document]) -> list[list[Document]]:
+    size = _SHARD_CHARACTERS
+    return list(batches(pages, lambda page: len(page.text), full_size=size, most_items=size))
+
+
+def _pages(text: str, characters: int) -> Iterator[str]:
     """Cut a text at blank lines, but not inside fenced code, which would then be read as prose."""
     paragraphs: list[str] = []
     size = fences = 0
     for paragraph in text.split("\n\n"):
-        if size >= _PAGE_CHARACTERS and fences % 2 == 0:
+        if size >= characters and fences % 2 == 0:
             yield "\n\n".join(paragraphs)
             paragraphs, size = [], 0
         paragraphs.append(paragraph)

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from ..data.languages import UNSPACED
 from ..encoding.pieces import PieceTokenizer
-from .damage import DAMAGES, as_tokenised, with_glued_marks
+from .damage import DAMAGED_SHARE, DAMAGES, as_tokenised, with_glued_marks, without_punctuation
 from .loss import EncodedWindow
 from .recipe import Recipe
 from .sentences import Tokenise, TrainingSentence, per_word
@@ -18,8 +18,6 @@ Documents = Sequence[Sequence[TrainingSentence]]
 Batch = list[EncodedWindow]
 AnyBatch = TypeVar("AnyBatch")
 WINDOW_WORDS = 110
-# The share of windows that get each kind of damage.
-DAMAGED_SHARE = 0.05
 _LETTERS = rf"[^\W{UNSPACED}]+"
 _COMPOUND = re.compile(rf"{_LETTERS}(?:[-'’./]{_LETTERS})*|\.+|-+|\S")
 
@@ -57,7 +55,7 @@ class Curriculum:
             windows = [
                 self._masked(sentences, rng)
                 for document in documents
-                for sentences in training_windows(document, self.tokenise, rng)
+                for sentences in training_windows(document, self.recipe, self.tokenise, rng)
             ]
             rng.shuffle(windows)
             batches: list[Batch] = [[]]
@@ -106,19 +104,31 @@ def interleaved(*lists: Sequence[AnyBatch]) -> list[AnyBatch]:
 
 
 def training_windows(
-    document: Sequence[TrainingSentence], tokenise: Tokenise, rng: random.Random
+    document: Sequence[TrainingSentence], recipe: Recipe, tokenise: Tokenise, rng: random.Random
 ) -> Iterator[list[TrainingSentence]]:
     """Cut a document into windows at random, and make some of them look like users' text."""
     start = 0
     while start < len(document):
         end = _window_end(document, start, rng)
-        window = _disguised(document[start:end], tokenise, rng)
+        window = _disguised(document[start:end], recipe, tokenise, rng)
         if end < len(document) and not document[end].opens_paragraph and rng.random() < 0.25:
             # At run time a window often stops in the middle of a sentence.
             kept = range(min(rng.randint(2, 12), len(document[end].words)))
             window.append(replace(document[end].keeping(kept), trains_phrases=False))
-        yield window
+        yield from _cut_short(window, rng) if rng.random() < recipe.cut_short_share else [window]
         start = end
+
+
+def _cut_short(window: list[TrainingSentence], rng: random.Random) -> list[list[TrainingSentence]]:
+    """Make two windows as a stream does: one stops at any word, and one starts with its EDU."""
+    (index,) = rng.choices(range(len(window)), [len(sentence.words) for sentence in window])
+    sentence = replace(window[index], trains_phrases=False)
+    last = rng.randrange(len(sentence.words))
+    first = max(word for word in range(last + 1) if not word or sentence.edu_starts[word] > 0.5)
+    return [
+        [*window[:index], sentence.keeping(range(last + 1))],
+        [sentence.keeping(range(first, len(sentence.words))), *window[index + 1 :]],
+    ]
 
 
 def _window_end(document: Sequence[TrainingSentence], start: int, rng: random.Random) -> int:
@@ -136,11 +146,12 @@ def _window_end(document: Sequence[TrainingSentence], start: int, rng: random.Ra
 
 
 def _disguised(
-    sentences: Sequence[TrainingSentence], tokenise: Tokenise, rng: random.Random
+    sentences: Sequence[TrainingSentence], recipe: Recipe, tokenise: Tokenise, rng: random.Random
 ) -> list[TrainingSentence]:
     """Damage some windows, and tokenise some in another way than the corpus does."""
     window = list(sentences)
-    damages = [damage for damage in DAMAGES.values() if rng.random() < DAMAGED_SHARE]
+    shares = {without_punctuation: recipe.unpunctuated_share}
+    damages = [d for d in DAMAGES.values() if rng.random() < shares.get(d, DAMAGED_SHARE)]
     for damage in damages:
         window = [damage(sentence, rng) for sentence in window]
     tokenisation = rng.random()

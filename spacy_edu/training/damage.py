@@ -13,6 +13,8 @@ from ..data.stops import STOPS
 from .sentences import Tokenise, TrainingSentence
 
 Damage = Callable[[TrainingSentence, Random], TrainingSentence]
+# The share of training windows that get each kind of damage.
+DAMAGED_SHARE = 0.05
 # A word's replacement: each new word, its tag, and whether a space follows it.
 _Parts = list[tuple[str, str, bool]]
 _PUNCTUATION = re.compile(rf"[{STOPS},;:…—–\"“”]+|--+")

@@ -1,7 +1,7 @@
 """The settings of an encoder's training, and the untrained network that they describe."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, cast
@@ -9,7 +9,6 @@ from typing import Any, cast
 import safetensors.numpy
 import srsly
 import torch
-from torch.nn.functional import normalize, pad
 
 from ..edu.syntax.chart import chart_labels
 from ..encoding.encoder import ARCHITECTURE, TOKENIZER, WEIGHTS, Encoder
@@ -25,6 +24,7 @@ from ..encoding.weights import PRETRAINED, EncoderWeights, Floats, prefix_of
 from ..errors import EduError
 from ..storage.model_files import file_hash
 from .adapter import add_adapters, round_frozen_weights
+from .damage import DAMAGED_SHARE
 from .precision import has_bfloat16
 from .sentences import TrainingSentence
 
@@ -41,6 +41,9 @@ class Recipe:
     batch_pieces: int = 500
     dropout: float = 0.1
     masked_share: float = 0.05
+    # The share of windows that lose their punctuation, and that are cut as a stream's words are.
+    unpunctuated_share: float = DAMAGED_SHARE
+    cut_short_share: float = 0.0
     edu_weight: float = 4.0  # in the loss, where phrases and tags each weigh 1
     sentence_weight: float = 1.0
     adapter_rank: int = 0  # 0 trains the layers themselves
@@ -114,16 +117,17 @@ def new_network(
 ) -> WindowNetwork:
     """Build the network that a recipe describes, ready for training.
 
-    It starts as the pretrained encoder with new heads, or as the trained encoder `start`. If the
-    recipe has more layers than `start`, the rest come from the pretrained encoder. Only the weights
-    that the recipe trains are left unfrozen. The tags and phrase labels come from `start` or from
-    `sentences`. With neither, the network gets only boundary heads.
+    It starts as the pretrained encoder with new heads, or as the trained encoder `start`. Only
+    the weights that the recipe trains are left unfrozen. The tags and phrase labels come from
+    `start` or from `sentences`. With neither, the network gets only boundary heads.
     """
     torch.manual_seed(recipe.seed)
-    if start and start.settings["config"]["num_hidden_layers"] >= recipe.layers:
-        published = start.settings["config"]
-    else:
-        published = srsly.read_json(recipe.file("config.json"))
+    published = start.settings["config"] if start else srsly.read_json(recipe.file("config.json"))
+    if recipe.layers > published["num_hidden_layers"]:
+        raise EduError(
+            f"The recipe has {recipe.layers} layers, and the encoder to start from only "
+            f"{published['num_hidden_layers']}. Lower layers, or start from a deeper encoder."
+        )
     config = {key: published[key] for key in ARCHITECTURE} | {
         "num_hidden_layers": recipe.layers,
         "hidden_dropout_prob": recipe.dropout,
@@ -194,31 +198,8 @@ def _load_pretrained(
         name.removeprefix(PRETRAINED): torch.from_numpy(weight)
         for name, weight in start_weights.items()
     }
-    for layer in range(recipe.layers):
-        _widen(trained, published, layer, network.encoder_config["intermediate_size"])
     for name, weight in network.pretrained_model.state_dict().items():
         weight.copy_(trained[name] if name in trained else published(name))
-
-
-def _widen(
-    trained: dict[str, torch.Tensor],
-    published: Callable[[str], torch.Tensor],
-    layer: int,
-    units: int,
-) -> None:
-    """Fill a trained layer's feed-forward part up to `units`, without changing its output.
-
-    The new units are the pretrained ones that are least like any it has. They start silent.
-    """
-    inner, outer = (f"encoder.layer.{layer}.{part}.dense" for part in ("intermediate", "output"))
-    own = trained.get(f"{inner}.weight")
-    if own is None or len(own) >= units:
-        return
-    likeness = normalize(published(f"{inner}.weight")) @ normalize(own).T
-    added = likeness.amax(1).argsort()[: units - len(own)]
-    for name in (f"{inner}.weight", f"{inner}.bias"):
-        trained[name] = torch.cat([trained[name], published(name)[added]])
-    trained[f"{outer}.weight"] = pad(trained[f"{outer}.weight"], (0, len(added)))
 
 
 def _take_weights(network: WindowNetwork, trained: Mapping[str, Floats], recipe: Recipe) -> None:

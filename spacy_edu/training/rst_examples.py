@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from itertools import pairwise
+from operator import or_
 from random import Random
 
 from ..data.ancestry import Ancestry
@@ -65,10 +67,7 @@ def ancestry_of(document: Document) -> Ancestry:
 
 def trained_ancestry(start: Encoder, examples: Iterable[RstExample]) -> Ancestry:
     """Give all that a parser has learnt from, once it is trained from `start` on the examples."""
-    documents = {
-        key: name for example in examples for key, name in example.source.documents.items()
-    }
-    return start.ancestry | Ancestry(documents=documents)
+    return reduce(or_, (example.source for example in examples), start.ancestry)
 
 
 def labels_in(examples: Iterable[RstExample]) -> list[Label]:

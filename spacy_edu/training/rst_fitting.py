@@ -19,6 +19,7 @@ from ..rst.binary import RIGHT, Split
 from ..rst.network import WIDTH, Network, Scorer, weight_shapes
 from ..rst.search import Label
 from ..rst.units import windows_of
+from .curriculum import interleaved
 from .loop import checkpoint_beside, train_network
 from .recipe import Recipe, new_network
 from .rst_examples import RstExample, labels_in, rst_batches, trained_ancestry
@@ -30,7 +31,7 @@ _SPLITS_IN_A_BATCH = 100
 
 @dataclass(frozen=True)
 class RstRecipe:
-    """The settings of the training: a config's [parser] section, without its `encoder`."""
+    """The settings of the training: a config's [parser] section, without its start."""
 
     epochs: float
     learning_rate: float
@@ -40,6 +41,8 @@ class RstRecipe:
     # How many of the encoder's lowest layers stay as they are. An encoder with adapters ignores it.
     frozen_layers: int = 0
     encoder_path: str | None = None
+    # The passes over a teacher's trees, which are spread among those over gold.
+    taught_epochs: float = 1
 
 
 def fit_discourse_parser(
@@ -49,13 +52,16 @@ def fit_discourse_parser(
     settings: RstRecipe,
     output: Path | None,
     report: Callable[[str], None],
+    taught: Sequence[RstExample] = (),
 ) -> RstModel:
     """Train a discourse parser on `examples`, starting from an encoder or from another parser.
+
+    `taught` are more examples, whose trees a teacher made.
 
     While it trains, a checkpoint lies beside the folder `output`, so that a stopped run resumes.
     With `output=None` there is no checkpoint. The caller saves the returned model.
     """
-    labels = labels_in(examples)
+    labels = labels_in([*examples, *taught])
     if not labels:
         raise EduError(
             "The corpus has no discourse trees. Use rs3, rs4, dis or rsd files with some."
@@ -67,12 +73,15 @@ def fit_discourse_parser(
     network = RstNetwork(word_network, labels, recipe.masked_share)
     if isinstance(start, RstModel):
         network.take_weights(start.weights(), start.labels)
-    batches = list(rst_batches(examples, recipe.epochs, Random(recipe.seed)))
-    with checkpoint_beside(output, recipe, start.sha256, examples) as checkpoint:
-        train_network(network, batches, recipe, checkpoint, report, network.loss)
-    files = network_to_files(
-        word_network, encoder.pretrained, (), trained_ancestry(encoder, examples)
+    rng = Random(recipe.seed)
+    batches = interleaved(
+        list(rst_batches(examples, recipe.epochs, rng)),
+        list(rst_batches(taught, recipe.taught_epochs, rng)),
     )
+    with checkpoint_beside(output, recipe, start.sha256, examples, taught) as checkpoint:
+        train_network(network, batches, recipe, checkpoint, report, network.loss)
+    ancestry = trained_ancestry(encoder, [*examples, *taught])
+    files = network_to_files(word_network, encoder.pretrained, (), ancestry)
     return RstModel.from_files(
         parser_files(files, labels, weights_file(network.weights_above_encoder()), language)
     )

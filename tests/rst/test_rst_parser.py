@@ -200,14 +200,19 @@ def test_train_parser_learns_a_corpus_with_its_own_relations(cli):
 
 @pytest.mark.slow
 def test_the_workflows_train_a_parser_on_gum_and_on_rst_dt(project):
-    recipe = '[parser]\nencoder = "shallow"\nepochs = 1\nlearning_rate = 0.0001\n'
-    (project / "configs" / "parser_default.cfg").write_text(recipe)
+    settings = "epochs = 1\nlearning_rate = 0.0001\n"
+    for name, start in (("teacher", 'encoder = "shallow"'), ("default", 'start = "default"')):
+        (project / f"configs/parser_{name}.cfg").write_text(f"[parser]\n{start}\n{settings}")
+    (project / "training" / "teacher").mkdir(parents=True)
+    (project / "assets" / "text").mkdir()
+    (project / "assets" / "text" / "weather.txt").write_text(RAIN)
     run_project(project, "fetch", gum="assets/sample")
-    run_project(project, "convert-for-weights")
-    (project / "training" / "encoder_compact").mkdir(parents=True)
+    for step in ("convert-for-weights", "train-tree-teacher", "teach-trees"):
+        run_project(project, step)
     assert "Parseval" in run_project(project, "rebuild-parser")
     shipped = load_parser(str(project / "spacy_edu/weights/parsers/default"))
     assert ("NS", "causal-cause") in shipped.labels and shipped.calibration
+    assert "weather" in shipped.ancestry.texts
     for part in ("TRAINING", "TEST"):
         shutil.copytree(TREES, project / "mine" / part)
     run_project(project, "rst-dt-parser", rst_dt="mine", rst_model="training/parser_default")

@@ -1,6 +1,7 @@
 """The damage that training puts into sentences, which must leave each label on its word."""
 
 import re
+from dataclasses import replace
 from random import Random
 from unittest.mock import patch
 
@@ -16,8 +17,10 @@ from spacy_edu.data.syntax_tree import SyntaxTree
 from spacy_edu.project.encoder import gold_sentences
 from spacy_edu.training.curriculum import training_windows
 from spacy_edu.training.damage import DAMAGES, as_tokenised
+from spacy_edu.training.recipe import Recipe
 from spacy_edu.training.sentences import TrainingSentence
 
+RECIPE = Recipe("", 1, 0, 0, 0)
 GOLD = 4 * [s for d in read(SAMPLE / "dep", trees=SAMPLE / "const") for s in gold_sentences(d)]
 TOKENIZER = spacy.blank("en").tokenizer
 
@@ -78,7 +81,7 @@ def test_each_damage_shows_and_moves_no_label(name, sign):
 
 @given(st.integers(0, 10_000))
 def test_windows_hold_every_sentence_once_with_all_its_boundaries(seed):
-    windows = training_windows(GOLD[:15], tokenise, Random(seed))
+    windows = training_windows(GOLD[:15], RECIPE, tokenise, Random(seed))
     whole = [sentence for window in windows for sentence in window if sentence.trains_phrases]
     assert [len(initials(sentence)) for sentence in whole] == [
         sum(sentence.edu_starts) for sentence in GOLD[:15]
@@ -92,7 +95,7 @@ def test_disguised_windows_keep_their_labels_on_the_same_words(seed):
     # The other kinds respell words, or glue a label's word to the one before it.
     kinds = {name: DAMAGES[name] for name in ("no punctuation", "no last mark", "lower case")}
     with patch.dict(DAMAGES, kinds, clear=True):
-        windows = list(training_windows(gold, str.split, Random(seed)))
+        windows = list(training_windows(gold, RECIPE, str.split, Random(seed)))
     whole = [sentence for window in windows for sentence in window if sentence.trains_phrases]
 
     def openings(sentence):
@@ -101,6 +104,28 @@ def test_disguised_windows_keep_their_labels_on_the_same_words(seed):
         return [word.lower() for word, is_start in pairs if is_start]
 
     assert list(map(openings, whole)) == list(map(openings, gold))
+
+
+@given(st.integers(0, 10_000))
+def test_a_window_that_is_cut_short_goes_on_from_the_start_of_its_last_edu(seed):
+    sentence = max(GOLD, key=lambda sentence: sum(sentence.edu_starts))
+    recipe = replace(RECIPE, cut_short_share=1)
+    with patch("spacy_edu.training.curriculum._disguised", lambda window, *_: list(window)):
+        (head,), (tail,) = training_windows([sentence], recipe, tokenise, Random(seed))
+    end, start = len(head.words), len(sentence.words) - len(tail.words)
+    assert (head.words, head.edu_starts) == (sentence.words[:end], sentence.edu_starts[:end])
+    assert (tail.words, tail.edu_starts) == (sentence.words[start:], sentence.edu_starts[start:])
+    assert head.edu_starts[start] and not any(head.edu_starts[start + 1 :])
+    assert not head.trains_phrases and not tail.trains_phrases
+
+
+def test_a_recipe_sets_how_many_windows_lose_their_punctuation():
+    def windows_with_stops(share):
+        recipe = replace(RECIPE, unpunctuated_share=share)
+        windows = training_windows(GOLD, recipe, tokenise, Random(0))
+        return sum(window[0].words[-1] == "." for window in windows)
+
+    assert windows_with_stops(1) == 0 < windows_with_stops(0)
 
 
 def test_a_token_that_glues_two_sentences_goes_with_the_first():

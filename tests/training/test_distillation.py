@@ -19,7 +19,7 @@ from spacy_edu.encoding.backends import load_network
 from spacy_edu.encoding.encoder import Encoder, fingerprint
 from spacy_edu.encoding.network import WindowNetwork
 from spacy_edu.encoding.weights import EncoderWeights
-from spacy_edu.models.resolve import load_encoder, load_model
+from spacy_edu.models.resolve import load_encoder, load_model, load_parser
 from spacy_edu.project import encoder, gum, teach
 from spacy_edu.storage.folders import write_folder
 from spacy_edu.storage.model_files import ModelFiles, as_json
@@ -106,22 +106,38 @@ def test_later_passes_take_only_the_excerpts_that_were_most_disputed():
     assert seen == {"one": 1, "two": 1, "three": 3, "four": 3}
 
 
-def test_each_file_gives_a_limited_share_and_is_recorded(tmp_path, monkeypatch):
-    monkeypatch.setattr(teach, "_PAGE_CHARACTERS", 1)
+@pytest.fixture
+def two_files(tmp_path):
+    """Write a long file and a short one, whose paragraphs have four words."""
     (tmp_path / "text").mkdir()
     for name, verb, count in (("talk", "left", 20), ("note", "ate", 2)):
         paragraphs = (f"We {verb} at {hour}." for hour in range(count))
         (tmp_path / "text" / f"{name}.txt").write_text("\n\n".join(paragraphs))
-    paths = "default", str(tmp_path / "text"), tmp_path / "out"
-    teach.teach(*paths, words_per_file=16)
+    return str(tmp_path / "text")
+
+
+def test_each_file_gives_a_limited_share_and_is_recorded(two_files, tmp_path):
+    teach.teach("default", two_files, tmp_path / "out", words_per_file=16)
     labels = TeacherLabels.at(tmp_path / "out")
     assert Counter(excerpt[0].words[1] for excerpt in labels.documents()) == {"left": 4, "ate": 2}
     assert {"talk", "note"} <= labels.ancestry.texts
     assert load_model("default").ancestry.documents.keys() <= labels.ancestry.documents.keys()
-    teach.teach(*paths, words_per_file=16, share=0.5)
-    assert len(list(TeacherLabels.at(tmp_path / "out").documents())) == 3
-    with pytest.raises(EduError, match=r"share must lie above 0 .* got 50"):
-        teach.teach(*paths, share=50)
+    teach.teach("default", two_files, tmp_path / "out")
+    assert len(list(TeacherLabels.at(tmp_path / "out").documents())) == 22
+
+
+def test_a_parser_gives_trees_to_the_first_pages_of_each_file(two_files, tmp_path, monkeypatch):
+    monkeypatch.setattr(teach, "_TREE_PAGE_CHARACTERS", 20)
+    teach.teach_trees("default", two_files, tmp_path / "out", words_per_file=16)
+    labels = TeacherLabels.at(tmp_path / "out")
+    pages = [page for shard in labels.shards for page in read(labels.folder / shard)]
+    assert [page.text.split("\n\n") for page in pages] == [
+        [f"We {verb} at {hour}." for hour in (first, first + 1)]
+        for verb, first in (("ate", 0), ("left", 0), ("left", 2))
+    ]
+    assert all(page.checked_rst_tree() for page in pages)
+    assert {"talk", "note"} <= labels.ancestry.texts
+    assert load_parser("default").ancestry.documents.keys() <= labels.ancestry.documents.keys()
 
 
 def test_only_the_answered_gaps_of_a_hard_case_have_a_loss(tmp_path):
@@ -154,10 +170,9 @@ def test_an_encoder_teaches_by_itself_and_a_temperature_softens_its_labels(tmp_p
     assert labels.ancestry.documents.keys() >= load_encoder("compact").learnt_documents
 
 
-def test_a_page_never_ends_inside_fenced_code(monkeypatch):
-    monkeypatch.setattr(teach, "_PAGE_CHARACTERS", 1)
+def test_a_page_never_ends_inside_fenced_code():
     parts = ["Run this.", "```\na = 1\n\nb = 2\n```", "It adds."]
-    assert list(teach._pages("\n\n".join(parts))) == parts
+    assert list(teach._pages("\n\n".join(parts), 1)) == parts
 
 
 def test_labels_of_version_1_are_read_and_their_sources_are_unrecorded(teacher_labels):
@@ -181,23 +196,18 @@ def test_labels_that_cannot_be_used_say_what_to_run(teacher_labels, tmp_path):
         teach.teach("fast", str(tmp_path / "text"), teacher_labels.folder)
 
 
-def test_a_grown_encoder_keeps_its_starts_layers_and_freezes_the_lowest(project):
+def test_a_student_starts_with_its_starts_layers_and_cannot_have_more(project):
     recipe = encoder.read_recipe(tiny_recipe(project, layers=2))
-    (document,) = read(SAMPLE / "dep" / "*bread*", trees=SAMPLE / "const")
-    small = new_network(replace(recipe, layers=1), [])
-    feed_forward = small.pretrained_model.encoder.layer[0]
-    for weight in (feed_forward.intermediate.dense.weight, feed_forward.intermediate.dense.bias):
-        weight.data = weight.data[8:] * 2
-    feed_forward.output.dense.weight.data = feed_forward.output.dense.weight.data[:, 8:] * 9
-    small.encoder_config["intermediate_size"] = 24
-    start = Encoder.from_files(network_to_files(small, None, ()))
-    grown = new_network(replace(recipe, frozen_layers=1), encoder.gold_sentences(document), start)
-    lowest, top = grown.eval().pretrained_model.encoder.layer
-    inputs = torch.randn(1, 5, 32)
-    torch.testing.assert_close(*(f.feed_forward_chunk(inputs) for f in (lowest, feed_forward)))
-    assert lowest.intermediate.dense.weight.shape == top.intermediate.dense.weight.shape
+    first = new_network(recipe, [])
+    first.pretrained_model.encoder.layer[0].output.dense.bias.data += 3
+    start = Encoder.from_files(network_to_files(first, None, ()))
+    lowest, top = new_network(
+        replace(recipe, frozen_layers=1), [], start
+    ).pretrained_model.encoder.layer
+    assert lowest.output.dense.bias.mean() > 2 > top.output.dense.bias.mean()
     assert [any(p.requires_grad for p in f.parameters()) for f in (lowest, top)] == [False, True]
-    assert "NP" in grown.labels and not start.has_chart
+    with pytest.raises(EduError, match="has 3 layers, and the encoder to start from only 2"):
+        new_network(replace(recipe, layers=3), [], start)
 
 
 @pytest.mark.slow
