@@ -34,13 +34,13 @@ workflows:
     - fetch
     - convert-for-weights
     - train-teacher
+    - train-tree-teacher
     - teach
+    - teach-trees
     - rebuild-default
     - rebuild-fast
     - rebuild-accurate
     - rebuild-connectives
-    - train-tree-teacher
-    - teach-trees
     - rebuild-parser
 
 commands:
@@ -146,23 +146,49 @@ commands:
     outputs: ["corpus/all", "corpus/commercial", "corpus/trees", "corpus/commercial_trees"]
 
   - name: train-teacher
-    help: "Train the teacher on GUM's commercially usable genres and the hard cases"
+    help: "Train the teacher on GUM's commercially usable genres and the hard cases, in two rounds"
     script:
       - >-
         python -m spacy_edu.project train-encoder configs/encoder_teacher.cfg
         corpus/commercial/train.spacy corpus/commercial/dev.spacy training/teacher
         --hard-cases "${vars.hard_cases}" --commercial-only
-    deps: ["configs/encoder_teacher.cfg", "corpus/commercial", "${vars.hard_cases}"]
-    outputs: ["training/teacher"]
+      - >-
+        python -m spacy_edu.project train-encoder configs/encoder_teacher_second.cfg
+        corpus/commercial/train.spacy corpus/commercial/dev.spacy training/teacher_second
+        --start training/teacher --hard-cases "${vars.hard_cases}" --commercial-only
+    deps:
+      - "configs/encoder_teacher.cfg"
+      - "configs/encoder_teacher_second.cfg"
+      - "corpus/commercial"
+      - "${vars.hard_cases}"
+    outputs: ["training/teacher", "training/teacher_second"]
+
+  - name: train-tree-teacher
+    help: "Train a discourse parser on the teacher's adapters"
+    script:
+      - >-
+        python -m spacy_edu.project train-rst-parser configs/parser_teacher.cfg
+        corpus/commercial_trees/train.spacy corpus/commercial_trees/dev.spacy training/parser_teacher
+    deps: ["configs/parser_teacher.cfg", "corpus/commercial_trees", "training/teacher"]
+    outputs: ["training/parser_teacher"]
 
   - name: teach
     help: "Let the teacher label the plain text that the shallow encoder doubts most"
     script:
       - >-
-        python -m spacy_edu.project teach training/teacher "${vars.text}" training/lessons
+        python -m spacy_edu.project teach training/teacher_second "${vars.text}" training/lessons
         --words-per-file 30000 --temperature 1.3 --hard-cases "${vars.hard_cases}"
-    deps: ["${vars.text}", "training/teacher", "${vars.hard_cases}"] # spaCy would join two adjacent variables
+    deps: ["${vars.text}", "training/teacher_second", "${vars.hard_cases}"] # spaCy would join two adjacent variables
     outputs: ["training/lessons"]
+
+  - name: teach-trees
+    help: "Let the teacher's parser give discourse trees to pages of the plain text"
+    script:
+      - >-
+        python -m spacy_edu.project teach-trees training/parser_teacher "${vars.text}"
+        training/tree_lessons --words-per-file 30000
+    deps: ["training/parser_teacher", "${vars.text}"]
+    outputs: ["training/tree_lessons"]
 
   - name: rebuild-default
     help: "Train the compact encoder further, fit the CRFs of default, and ship both"
@@ -220,26 +246,8 @@ commands:
     deps: ["assets/gum", "spacy_edu/weights/encoders/compact"]
     outputs: ["training/connectives"]
 
-  - name: train-tree-teacher
-    help: "Train a discourse parser on the teacher's adapters"
-    script:
-      - >-
-        python -m spacy_edu.project train-rst-parser configs/parser_teacher.cfg
-        corpus/commercial_trees/train.spacy corpus/commercial_trees/dev.spacy training/parser_teacher
-    deps: ["configs/parser_teacher.cfg", "corpus/commercial_trees", "training/teacher"]
-    outputs: ["training/parser_teacher"]
-
-  - name: teach-trees
-    help: "Let that parser give discourse trees to pages of the plain text"
-    script:
-      - >-
-        python -m spacy_edu.project teach-trees training/parser_teacher "${vars.text}"
-        training/tree_lessons --words-per-file 30000
-    deps: ["training/parser_teacher", "${vars.text}"]
-    outputs: ["training/tree_lessons"]
-
   - name: rebuild-parser
-    help: "Train the default discourse parser further, on those trees and GUM's, and ship it"
+    help: "Train the default discourse parser further, on the teacher's trees and GUM's, and ship it"
     script:
       - >-
         python -m spacy_edu.project train-rst-parser configs/parser_default.cfg

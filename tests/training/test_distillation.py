@@ -215,6 +215,8 @@ def test_the_weights_workflow_trains_a_teacher_and_ships_its_students(project):
     tiny = tiny_recipe(project).read_text()
     teacher = f"{tiny}reserves_documents = false\nhard_case_epochs = 1\n"
     (project / "configs/encoder_teacher.cfg").write_text(teacher)
+    second = teacher.replace("epochs = 12", "epochs = 1")
+    (project / "configs/encoder_teacher_second.cfg").write_text(second)
     student = (project / "configs/encoder_shallow.cfg").read_text()
     (project / "configs/encoder_shallow.cfg").write_text(
         re.sub(r"epochs = .*", "epochs = 0.3", student)
