@@ -21,12 +21,12 @@ from ..run.engine import Engine
 from .scanner import StreamWord, text_of
 
 # These were chosen on GUM dev. A boundary this likely is final after one more word.
-SURE = 0.8
+SURE = 0.6
 # Any other is final after this many, and gets a look then if it is at least DOUBTFUL.
 LOOKAHEAD, DOUBTFUL = 4, 0.3
 # Looks are this many words apart at a unit's start, and come closer as more words are waiting.
 # Punctuation brings a look forward.
-LONGEST_STRIDE, SHORTEST_STRIDE, CLOSER_BY_WORD = 7, 3, 0.35
+LONGEST_STRIDE, SHORTEST_STRIDE, CLOSER_BY_WORD = 8, 3, 0.4
 # The model reads from the start of the sentence, or else of a unit, that lies at most MOST_CONTEXT
 # words before the first open place. A unit's start must lie at least LEAST_CONTEXT before it.
 LEAST_CONTEXT, MOST_CONTEXT = 6, 16
