@@ -115,7 +115,8 @@ def _usual_inputs(encoder: Any) -> dict[nn.Module, torch.Tensor]:
         for module in encoder.modules()
         if isinstance(module, nn.Linear)
     ]
-    encoder.eval()(torch.arange(_PROBED_PIECES)[None] * 37 % encoder.config.vocab_size)
+    pieces = torch.arange(_PROBED_PIECES)[None] * 37 % encoder.config.vocab_size
+    encoder.eval()(pieces, attention_mask=torch.ones_like(pieces))
     for hook in hooks:
         hook.remove()
     return inputs

@@ -51,7 +51,7 @@ class ConnectiveRecipe:
     learning_rate: float = 2e-3
     weight_decay: float = 0.1
     dropout: float = 0.35
-    temperature: float = 1.4
+    temperature: float = 1.3
     seed: int = 0
 
 

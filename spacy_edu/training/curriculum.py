@@ -150,8 +150,9 @@ def _disguised(
 ) -> list[TrainingSentence]:
     """Damage some windows, and tokenise some in another way than the corpus does."""
     window = list(sentences)
-    shares = {without_punctuation: recipe.unpunctuated_share}
-    damages = [d for d in DAMAGES.values() if rng.random() < shares.get(d, DAMAGED_SHARE)]
+    shares = dict.fromkeys(DAMAGES.values(), DAMAGED_SHARE)
+    shares[without_punctuation] = recipe.unpunctuated_share
+    damages = [damage for damage in DAMAGES.values() if rng.random() < shares[damage]]
     for damage in damages:
         window = [damage(sentence, rng) for sentence in window]
     tokenisation = rng.random()

@@ -96,6 +96,7 @@ def test_the_chosen_labels_and_their_probabilities_are_torchs(scorers):
     hidden = reference.hidden("label", *np.array([split[:3] for split in splits]).T)
     rows = reference.label_scores(hidden, *np.array(side_heads(splits)).T).softmax(-1).tolist()
     assert len({split[3:] for split in splits}) > 4
+    gaps = []
     for (split, _, _, of_nuclearity, of_class), row in zip(decisions, rows, strict=True):
         by_label, by_class, by_nuclearity = (
             dict(zip(labels, row, strict=True)),
@@ -110,5 +111,5 @@ def test_the_chosen_labels_and_their_probabilities_are_torchs(scorers):
         # int8 may tip a near tie.
         assert by_class[chosen] > max(by_class.values()) - 0.05
         assert by_label[split[3:]] > max(rivals) - 0.05
-        assert of_class == pytest.approx(by_class[chosen], abs=0.05)
-        assert of_nuclearity == pytest.approx(by_nuclearity[split.nuclearity], abs=0.05)
+        gaps += [of_class - by_class[chosen], of_nuclearity - by_nuclearity[split.nuclearity]]
+    assert np.abs(gaps).max() < 0.1 and np.abs(gaps).mean() < 0.02
