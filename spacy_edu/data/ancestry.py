@@ -33,12 +33,17 @@ class Ancestry:
         return cls(unknown, texts=unknown) | cls.of_fingerprints(fingerprints)
 
     def __or__(self, other: "Ancestry") -> "Ancestry":
-        names = {key: name or self.documents.get(key, "") for key, name in other.documents.items()}
-        return Ancestry(
-            self.pretrained | other.pretrained,
-            {**self.documents, **names},
-            self.texts | other.texts,
-        )
+        return self.union([other])
+
+    def union(self, others: Iterable["Ancestry"]) -> "Ancestry":
+        """Add any number of other records to this one, in one pass."""
+        pretrained, documents, texts = set(self.pretrained), dict(self.documents), set(self.texts)
+        for other in others:
+            pretrained |= other.pretrained
+            texts |= other.texts
+            for key, name in other.documents.items():
+                documents[key] = name or documents.get(key, "")
+        return Ancestry(frozenset(pretrained), documents, frozenset(texts))
 
     def as_record(self) -> dict[str, Any]:
         return {

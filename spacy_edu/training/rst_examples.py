@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
 from itertools import pairwise
-from operator import or_
 from random import Random
 
 from ..data.ancestry import Ancestry
@@ -67,7 +65,7 @@ def ancestry_of(document: Document) -> Ancestry:
 
 def trained_ancestry(start: Encoder, examples: Iterable[RstExample]) -> Ancestry:
     """Give all that a parser has learnt from, once it is trained from `start` on the examples."""
-    return reduce(or_, (example.source for example in examples), start.ancestry)
+    return start.ancestry.union(example.source for example in examples)
 
 
 def labels_in(examples: Iterable[RstExample]) -> list[Label]:
